@@ -1,0 +1,96 @@
+import * as v from 'valibot';
+
+/** Where a configuration file comes from, and so what it may change. */
+export interface Layer {
+  kind: 'package' | 'user' | 'repository';
+  /** False for a repository file that nobody has trusted; `what` is then reported as being ignored. */
+  mayLoosen(what: string): boolean;
+  /** False for every repository file, trusted or not. */
+  isOwn(what: string): boolean;
+}
+
+/** One topic of the configuration: its file, that file's shape, and how layers add up. */
+export interface Section<File, Value> {
+  /** Relative to a layer's root, without `.yml`. Files in a folder of that name plus `.d` are read after it. */
+  path: string;
+  schema: v.GenericSchema<unknown, File>;
+  empty: Value;
+  /** Returns a new value. It may throw an Error, whose message is reported with the file's name. */
+  merge(base: Value, file: File, layer: Layer): Value;
+}
+
+function withPlainKeys(input: unknown): unknown {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input;
+  const result = new Map<string, unknown>();
+  for (const [typed, value] of Object.entries(input)) {
+    const key = typed.toLowerCase().replaceAll('-', '_');
+    // The second spelling of a key stays as typed, so that the schema reports it.
+    if (value !== null) result.set(result.has(key) ? `${typed} (given twice)` : key, value);
+  }
+  return Object.fromEntries(result);
+}
+
+/** Reads a mapping's keys in any letter case, and takes a key with no value as absent. */
+export function anyCase<Output>(schema: v.GenericSchema<unknown, Output>): v.GenericSchema<unknown, Output> {
+  return v.pipe(
+    v.unknown(),
+    v.check((input) => !Array.isArray(input), 'expected "key: value" lines, not a list'),
+    v.transform(withPlainKeys),
+    schema,
+  );
+}
+
+/** A mapping in which an unknown key is a mistake. */
+export function fields<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<Entries, undefined>>> {
+  const known = Object.keys(entries).join(', ');
+  return anyCase(
+    v.strictObject(entries, (issue) => {
+      if (issue.expected === 'never') return `unknown key; the keys here are ${known}`;
+      return issue.expected === 'Object' ? `expected "key: value" lines with ${known}` : 'this key is required';
+    }),
+  );
+}
+
+/** One of some words, in any letter case. */
+export function choice<const Options extends readonly string[]>(
+  options: Options,
+): v.GenericSchema<unknown, Options[number]> {
+  const expected = `expected one of ${options.join(', ')}`;
+  return v.pipe(v.string(expected), v.trim(), v.toLowerCase(), v.picklist(options, expected));
+}
+
+/** A number in a range, quoted or not. */
+export function numberIn(min: number, max: number): v.GenericSchema<unknown, number> {
+  const expected = (issue: v.BaseIssue<unknown>): string =>
+    `expected a number from ${min} to ${max}, not ${issue.received}`;
+  return v.pipe(
+    v.unknown(),
+    v.transform((input) => (typeof input === 'string' && /^\s*\d*\.?\d+\s*$/.test(input) ? Number(input) : input)),
+    v.number(expected),
+    v.minValue(min, expected),
+    v.maxValue(max, expected),
+  );
+}
+
+export const flag: v.GenericSchema<unknown, boolean> = v.pipe(
+  v.unknown(),
+  v.transform(String),
+  choice(['true', 'false', 'yes', 'no', 'on', 'off']),
+  v.transform((word) => ['true', 'yes', 'on'].includes(word)),
+);
+
+/** A list that may be left out. One item needs no brackets. */
+export function listOf<Item>(item: v.GenericSchema<unknown, Item>) {
+  return v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((input) => (Array.isArray(input) ? input : [input])),
+      v.array(item),
+    ),
+    [],
+  );
+}
+
+export const name: v.GenericSchema<unknown, string> = v.pipe(v.string('expected a name'), v.trim(), v.nonEmpty());

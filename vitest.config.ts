@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/real-agents/**', '**/node_modules/**'],
+    testTimeout: 120_000,
+  },
+});
