@@ -76,7 +76,7 @@ export function numberIn(min: number, max: number): v.GenericSchema<unknown, num
 
 export const flag: v.GenericSchema<unknown, boolean> = v.pipe(
   v.unknown(),
-  v.transform(String),
+  v.transform((input): unknown => String(input)),
   choice(['true', 'false', 'yes', 'no', 'on', 'off']),
   v.transform((word) => ['true', 'yes', 'on'].includes(word)),
 );

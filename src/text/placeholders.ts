@@ -2,5 +2,13 @@
 export const BLOCKED = '[blocked: suspected prompt injection]';
 export const REDACTED = '[secret redacted by devops]';
 export const TRUNCATED = '[truncated by devops:';
+/** Stands for the first character of one of our tags inside a body. */
+export const ESCAPED_BRACKET = '&#60;';
 
-export const PLACEHOLDERS: readonly string[] = [BLOCKED, REDACTED, TRUNCATED];
+export const PLACEHOLDERS: readonly string[] = [
+  BLOCKED,
+  REDACTED,
+  TRUNCATED,
+  `${ESCAPED_BRACKET}external-content`,
+  `${ESCAPED_BRACKET}/external-content`,
+];

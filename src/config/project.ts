@@ -1,0 +1,33 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { readBytes, realPath } from './read.js';
+
+export interface Project {
+  /** A real path. */
+  root: string;
+  /** The same for a repository and all its worktrees: the common git folder, or else the root. */
+  repository: string;
+}
+
+function nearest(folder: string, entry: string): string | undefined {
+  if (existsSync(join(folder, entry))) return folder;
+  return dirname(folder) === folder ? undefined : nearest(dirname(folder), entry);
+}
+
+/** Reads git's own pointer files, because starting git would cost more than the rest of a hook. */
+export function gitFolders(root: string): { own: string; common: string } {
+  const dotGit = join(root, '.git');
+  const pointer = (file: string): string | undefined =>
+    statSync(file, { throwIfNoEntry: false })?.isFile() ? readBytes(file, 65_536)?.toString().trim() : undefined;
+  const own = resolve(root, pointer(dotGit)?.replace(/^gitdir:\s*/, '') ?? '.git');
+  return { own, common: realPath(resolve(own, pointer(join(own, 'commondir')) ?? '.')) };
+}
+
+/** The git top level, else the nearest folder with `.workflow`, else `cwd` itself. */
+export function findProject(cwd: string): Project {
+  const start = realPath(cwd);
+  const top = nearest(start, '.git');
+  if (top) return { root: top, repository: gitFolders(top).common };
+  const root = nearest(start, '.workflow') ?? start;
+  return { root, repository: root };
+}

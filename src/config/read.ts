@@ -1,0 +1,50 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Problem } from '../text/problem.js';
+
+const MAX_LINKS = 40;
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
+}
+
+/** A regular file's bytes, or undefined if there is none. A pipe or device would hang a hook, so it is an error. */
+export function readBytes(path: string, limit: number, flags = 0): Buffer | undefined {
+  let descriptor: number;
+  try {
+    // Most files that we look for do not exist, and this way of learning so throws nothing.
+    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw new Problem(`${path} cannot be read (${codeOf(error)})`, 'make it a plain file that you may read');
+  }
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new Problem(`${path} is not a regular file`, 'remove it');
+    if (stats.size > limit) throw new Problem(`${path} is larger than ${limit} bytes`, 'shorten or remove it');
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Where a path leads, through symbolic links, even if its last parts do not exist yet. */
+export function realPath(path: string, links = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path || path.length > 4096 || links > MAX_LINKS) return resolve(path);
+    const inParent = join(realPath(dirname(path), links), basename(path));
+    try {
+      // Writing through a dangling link creates its target.
+      return realPath(resolve(dirname(inParent), readlinkSync(inParent)), links + 1);
+    } catch {
+      return inParent;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+/** Wildcard matching that returns only to the last star, so no pattern can make it backtrack for long. */
+function matchesSequence(
+  pattern: ArrayLike<string>,
+  items: ArrayLike<string>,
+  star: string,
+  matchesOne: (expected: string, item: string) => boolean,
+): boolean {
+  let [p, i, lastStar, resume] = [0, 0, -1, 0];
+  while (i < items.length) {
+    const expected = pattern[p];
+    if (expected === star) [lastStar, resume] = [p++, i];
+    else if (expected !== undefined && matchesOne(expected, items[i] ?? '')) [p, i] = [p + 1, i + 1];
+    else if (lastStar >= 0) [p, i] = [lastStar + 1, ++resume];
+    else return false;
+  }
+  while (pattern[p] === star) p++;
+  return p === pattern.length;
+}
+
+/** `*` stands for any run of characters and `?` for one. */
+export function matchesName(pattern: string, name: string): boolean {
+  return matchesSequence(pattern, name, '*', (expected, found) => expected === '?' || expected === found);
+}
+
+/** Segment by segment; `**` stands for any number of segments, or none. */
+export function matchesPath(pattern: readonly string[], segments: readonly string[]): boolean {
+  return matchesSequence(pattern, segments, '**', matchesName);
+}
