@@ -1,0 +1,131 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { execaSync } from 'execa';
+import { standingPolicy } from '../../config/standing-policy.js';
+import { visibleLine } from '../../text/display.js';
+import { Problem } from '../../text/problem.js';
+import { mainCheckout } from './checkout.js';
+import { missingFolders, readExact, realLocation } from './files.js';
+import type { Edit, Installer, Scope } from './installer.js';
+import { jsonEdit } from './json-edit.js';
+import { blockEdit, GIT_EXCLUDE, MARKDOWN } from './managed-block.js';
+import { type InstallRecord, installs } from './records.js';
+
+/** One file's text before and after; undefined is no file. `record` is what to keep for a later uninstall. */
+export interface Change {
+  file: string;
+  purpose: string;
+  before: string | undefined;
+  after: string | undefined;
+  record?: InstallRecord;
+  installer?: Installer;
+}
+
+/** Planning reads and checks every file and writes none, so that a refusal leaves all of them alone. */
+export interface Plan {
+  changes: Change[];
+  warnings: string[];
+}
+
+interface Target {
+  file: string;
+  purpose: string;
+  edit: Edit;
+  installer?: Installer;
+}
+
+/** What git printed, or undefined when it answered no or is not there. */
+function git(root: string, ...args: string[]): string | undefined {
+  const result = execaSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, reject: false });
+  return result.exitCode === 0 ? result.stdout : undefined;
+}
+
+function isLink(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+function isInside(root: string, file: string): boolean {
+  return realLocation(file).startsWith(realLocation(root) + sep);
+}
+
+function settingsTarget(installer: Installer, scope: Scope): Target {
+  const file = installer.settingsFile(scope);
+  return { file, purpose: `${installer.title} hooks`, edit: jsonEdit(installer, visibleLine(file)), installer };
+}
+
+/** None when AGENTS.md links out of the project: a cloned repository must not aim our write at another file. */
+function policyTargets(root: string): Target[] {
+  const file = join(root, 'AGENTS.md');
+  if (isLink(file) && !(existsSync(file) && isInside(root, file))) return [];
+  const edit = blockEdit(MARKDOWN, () => standingPolicy().trim().split(/\r?\n/), visibleLine(file));
+  return [{ file, purpose: 'standing policy', edit }];
+}
+
+function excludeTargets(root: string, paths: string[]): Target[] {
+  const location = git(root, 'rev-parse', '--git-path', 'info/exclude');
+  if (location === undefined) return [];
+  const file = resolve(root, location);
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+  const edit = blockEdit(GIT_EXCLUDE, (lines) => [...new Set([...lines, ...patterns])], visibleLine(file));
+  return [{ file, purpose: "keeps this machine's paths out of git", edit }];
+}
+
+function adding({ edit, ...target }: Target): Change {
+  const { file } = target;
+  const before = readExact(file);
+  if (before === undefined && isLink(file)) {
+    throw new Problem(`${visibleLine(file)} is a symlink to nothing`, 'create its target or remove the link');
+  }
+  // A record outlives a file that someone deleted or reverted, and says nothing about the one there now.
+  const known = before !== undefined && edit.remove(before, {}) !== before ? installs.read(file) : undefined;
+  const { text, notes } = edit.add(before, known?.notes ?? {});
+  const folders = known?.folders ?? [...missingFolders(file), ...missingFolders(installs.location(file))];
+  return {
+    ...target,
+    before,
+    after: text,
+    record: { created: known?.created ?? before === undefined, folders, notes },
+  };
+}
+
+function removing({ edit, ...target }: Target): Change {
+  const before = readExact(target.file);
+  if (before === undefined) return { ...target, before, after: undefined };
+  const record = installs.read(target.file);
+  const text = edit.remove(before, record?.notes ?? {});
+  const wasMade = text !== before && edit.isEmpty(text) && (record?.created ?? true) && !isLink(target.file);
+  return { ...target, before, after: wasMade ? undefined : text };
+}
+
+export function planInit(installers: Installer[], scope: Scope): Plan {
+  const changes = installers.map((installer) => adding(settingsTarget(installer, scope)));
+  const warnings = changes.flatMap(({ installer, after }) => installer?.warnings(scope, after ?? '') ?? []);
+  if (scope.kind === 'user') return { changes, warnings };
+
+  const checkout = mainCheckout(scope.root);
+  const paths = changes
+    .filter(({ file }) => isInside(checkout, file))
+    .map(({ file }) => relative(realLocation(checkout), realLocation(file)));
+  for (const path of paths.filter((path) => git(checkout, 'ls-files', '--', path))) {
+    const name = visibleLine(path);
+    warnings.push(`git tracks ${name}, which now holds this machine's paths. Untrack it with \`git rm --cached\`.`);
+  }
+  const exposed = paths.filter((path) => git(checkout, 'check-ignore', '--no-index', '--', path) === undefined);
+  const policy = policyTargets(scope.root);
+  if (policy.length === 0) warnings.push('AGENTS.md links to no file of this project, so it was left alone.');
+  const exclude = exposed.length > 0 ? excludeTargets(checkout, exposed) : [];
+  return { changes: [...changes, ...[...policy, ...exclude].map(adding)], warnings };
+}
+
+export function planUninstall(installers: Installer[], scope: Scope): Plan {
+  const targets = installers.map((installer) => settingsTarget(installer, scope));
+  if (scope.kind === 'project') {
+    // Worktrees share their hooks, so the policy goes from each one in which `init` wrote it.
+    const worktrees = (git(scope.root, 'worktree', 'list', '--porcelain') ?? '')
+      .split('\n')
+      .flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? [])
+      .filter((root) => realLocation(root) !== realLocation(scope.root) && installs.read(join(root, 'AGENTS.md')));
+    targets.push(...[scope.root, ...worktrees].flatMap(policyTargets), ...excludeTargets(scope.root, []));
+  }
+  return { changes: targets.map(removing), warnings: [] };
+}

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { visibleLine } from '../text/display.js';
+import { Problem } from '../text/problem.js';
+import { claudeCode } from './claude-code/installer.js';
+import type { Installer, Scope } from './install/installer.js';
+
+export const INSTALLERS: Installer[] = [claudeCode];
+export const DEFAULT_INSTALLER: Installer = claudeCode;
+
+export function installersNamed(names: string[]): Installer[] {
+  const known = INSTALLERS.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new Problem(`"${visibleLine(unknown)}" is not a supported agent`, `choose from ${known.join(', ')}`);
+  }
+  return INSTALLERS.filter(({ name }) => names.includes(name));
+}
+
+export function installersFound(scope: Scope): Installer[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return INSTALLERS.filter((installer) =>
+    [...installer.traces(scope), ...folders.map((folder) => join(folder, installer.program))].some(existsSync),
+  );
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { applyPlan } from '../agents/install/apply.js';
+import { planInit } from '../agents/install/plan.js';
+import { DEFAULT_INSTALLER, INSTALLERS, installersFound, installersNamed } from '../agents/installers.js';
+import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
+
+function init(options: InstallOptions & { agent?: string[] }): void {
+  const scope = scopeOf(options);
+  const chosen = options.agent ? installersNamed(options.agent) : installersFound(scope);
+  const installers = chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
+  const plan = planInit(installers, scope);
+  if (!options.dryRun) applyPlan(plan);
+  const titles = installers.map(({ title }) => title).join(', ');
+  if (chosen.length === 0) plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
+  printPlan(plan, options, (changed) =>
+    changed
+      ? `Hooks are wired for ${titles}. Start a new session to use them.`
+      : `Hooks are already wired for ${titles}. Nothing to change.`,
+  );
+}
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description('wire the hooks into the coding agents on this machine')
+    .option('--agent <name...>', `only these agents (${INSTALLERS.map(({ name }) => name).join(', ')})`)
+    .option('--user', 'for all of your projects, not only this one')
+    .option('--dry-run', 'list the files that would change')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', '\nExample:\n  $ devops init --agent claude-code --dry-run')
+    .action(init);
+}
