@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { CATEGORIES } from '../detect/finding.js';
+import { type Rule, searchFor } from '../detect/rule.js';
+import { choice, fields, type Layer, listOf, name, numberIn, type Section } from './section.js';
+
+const MAX_PATTERN_LENGTH = 4000;
+/** One match is medium, two are high. */
+const DEFAULT_WEIGHT = 0.65;
+
+const id = v.pipe(
+  name,
+  v.toLowerCase(),
+  v.regex(/^[\w.-]{1,64}$/, 'expected up to 64 letters, digits, dots or dashes'),
+);
+const source = v.pipe(
+  v.string('expected a regular expression'),
+  v.nonEmpty('expected a regular expression'),
+  v.maxLength(MAX_PATTERN_LENGTH, `a pattern may have ${MAX_PATTERN_LENGTH} characters at most`),
+);
+
+const schema = fields({
+  terms: v.optional(v.record(name, source), {}),
+  rules: listOf(
+    fields({
+      id,
+      category: choice(CATEGORIES),
+      weight: v.optional(numberIn(0, 1), DEFAULT_WEIGHT),
+      pattern: source,
+      keywords: listOf(name),
+      reads: v.optional(choice(['folded', 'original']), 'folded'),
+    }),
+  ),
+  disable: listOf(id),
+});
+
+export type PatternFile = v.InferOutput<typeof schema>;
+
+function toRule(entry: PatternFile['rules'][number], terms: PatternFile['terms'], layer: Layer): Rule {
+  const isShipped = layer.kind === 'package';
+  // Shipped patterns are wrapped for reading; their line breaks mean nothing.
+  const unwrap = (pattern: string): string => (isShipped ? pattern.replace(/\n */g, '') : pattern.replace(/\n$/, ''));
+  const pattern = unwrap(entry.pattern).replace(/\{\{([\w-]+)\}\}/g, (_, term: string) => {
+    const meaning = Object.hasOwn(terms, term) ? terms[term] : undefined;
+    if (meaning === undefined) throw new Error(`rule ${entry.id} uses {{${term}}}, which is not under "terms"`);
+    return `(?:${unwrap(meaning)})`;
+  });
+  const keywords = entry.reads === 'folded' ? entry.keywords.map((word) => word.toLowerCase()) : entry.keywords;
+  const rule: Rule = { ...entry, pattern, keywords, engine: isShipped ? 'native' : 're2' };
+  if (!isShipped) check(rule);
+  return rule;
+}
+
+function check(rule: Rule): void {
+  if (rule.pattern.length > MAX_PATTERN_LENGTH) {
+    throw new Error(`with its terms, the pattern of rule ${rule.id} is over ${MAX_PATTERN_LENGTH} characters`);
+  }
+  let matchesNothing: boolean;
+  try {
+    matchesNothing = searchFor(rule)('').length > 0;
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    throw new Error(`the pattern of rule ${rule.id} is not valid RE2 (no look-around or back-references): ${cause}`);
+  }
+  if (matchesNothing)
+    throw new Error(`the pattern of rule ${rule.id} matches empty text, so it would match everything`);
+}
+
+function merge(base: Rule[], file: PatternFile, layer: Layer): Rule[] {
+  const rules = new Map(base.map((rule) => [rule.id, rule]));
+  const seen = new Set<string>();
+  for (const entry of file.rules) {
+    if (seen.has(entry.id)) throw new Error(`rule ${entry.id} is given twice`);
+    seen.add(entry.id);
+    const rule = toRule(entry, file.terms, layer);
+    if (!rules.has(rule.id) || layer.mayLoosen(`redefining the rule ${rule.id}`)) rules.set(rule.id, rule);
+  }
+  for (const disabled of file.disable) {
+    // Not an error: an earlier layer may have switched the same rule off.
+    if (rules.has(disabled) && layer.mayLoosen(`disabling the rule ${disabled}`)) rules.delete(disabled);
+  }
+  return [...rules.values()];
+}
+
+export const patterns: Section<PatternFile, Rule[]> = { path: 'governance/patterns', schema, empty: [], merge };

@@ -1,0 +1,47 @@
+import { fold } from '../text/fold.js';
+import { type Rewritten, rewrite } from '../text/rewrite.js';
+
+/** Escapes of JSON and its kin, however often they were applied; HTML's common entities; terminal colours. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
+const ESCAPE = /\\{1,8}(?:[nrt"'/]|u[0-9a-fA-F]{4})|\\\n *\\?|&(?:lt|gt|quot|amp|nbsp);|\x1b\[[0-9;]{0,24}m/g;
+const ESCAPED: Readonly<Record<string, string>> = {
+  n: '\n',
+  r: ' ',
+  t: ' ',
+  '"': '"',
+  "'": "'",
+  '/': '/',
+  '&lt;': '<',
+  '&gt;': '>',
+  '&quot;': '"',
+  '&amp;': '&',
+  '&nbsp;': ' ',
+};
+
+/** What `cat -n`, `grep -n`, a diff or a comment puts at the start of a line. */
+const LINE_PREFIX = String.raw`(?:(?:[\w./-]{1,120}[:-])?\d{1,7}(?:[\t→:|-]| \|)|\+|//+|[#*](?= ))`;
+/** One piece of what stands between words. */
+const FILLER = String.raw`(?:(?:^|\n)[ \t]{0,12}${LINE_PREFIX}|\*\*|\s)`;
+/** Any run of them but a lone space. The bound keeps the engine's stack small. */
+const GAP = String.raw`(?! [^\s*])${FILLER}{1,4096}`;
+
+let gap: RegExp | undefined;
+
+function decode(sequence: string): string {
+  const name = sequence.replace(/^\\+/, '');
+  return name.startsWith('u') ? String.fromCharCode(Number.parseInt(name.slice(1), 16)) : (ESCAPED[name] ?? '');
+}
+
+function closeUp(between: string): string {
+  if (between.includes('\n')) return '\n';
+  return between === '**' ? '' : ' ';
+}
+
+/** The text as a model takes it in, whatever carries it: unescaped, folded, with one space or line break between words. */
+export function readingOf(text: string): Rewritten {
+  gap ??= new RegExp(GAP, 'g');
+  const decoded = rewrite(text, ESCAPE, decode);
+  const folded = fold(decoded.text);
+  const spaced = rewrite(folded.text, gap, closeUp);
+  return { text: spaced.text, toOriginal: (span) => decoded.toOriginal(folded.toOriginal(spaced.toOriginal(span))) };
+}

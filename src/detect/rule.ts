@@ -1,0 +1,52 @@
+import type { Span } from '../text/span.js';
+import type { Category } from './finding.js';
+
+/** Plain data, so that a merged configuration can be cached as JSON. */
+export interface Rule {
+  id: string;
+  category: Category;
+  /** The score of one match on its own. */
+  weight: number;
+  pattern: string;
+  /** The pattern is tried only on text that holds one of these. With none it is always tried. */
+  keywords: string[];
+  /** `original` is for patterns about the characters that folding removes. */
+  reads: 'folded' | 'original';
+  /** Only shipped patterns run on the native engine; RE2 takes linear time whatever the pattern. */
+  engine: 'native' | 're2';
+}
+
+type Search = (text: string) => Span[];
+
+const searches = new Map<string, Search>();
+
+function nativeSearch({ pattern, reads }: Rule): Search {
+  // In the folded copy one space or one line break stands between words.
+  const regex = reads === 'original' ? new RegExp(pattern, 'gu') : new RegExp(pattern.replaceAll(' ', '\\s'), 'g');
+  return (text) =>
+    Array.from(text.matchAll(regex), (match) => ({ start: match.index, end: match.index + match[0].length }));
+}
+
+/** Each search is linear, but many of them need not be. After this many matches the rest of the text is one match. */
+const MAX_RE2_MATCHES = 64;
+
+function re2Search({ pattern }: Rule): Search {
+  const { RE2JS } = require('re2js') as typeof import('re2js');
+  const regex = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
+  return (text) => {
+    const spans: Span[] = [];
+    const matcher = regex.matcher(text);
+    while (spans.length <= MAX_RE2_MATCHES && matcher.find()) {
+      spans.push({ start: matcher.start(), end: spans.length < MAX_RE2_MATCHES ? matcher.end() : text.length });
+    }
+    return spans;
+  };
+}
+
+/** Compiles a rule on first use. Throws if its pattern is not valid. */
+export function searchFor(rule: Rule): Search {
+  const key = `${rule.engine} ${rule.reads} ${rule.pattern}`;
+  const search = searches.get(key) ?? (rule.engine === 'native' ? nativeSearch(rule) : re2Search(rule));
+  searches.set(key, search);
+  return search;
+}
