@@ -1,0 +1,42 @@
+import { chmodSync, cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { execaSync } from 'execa';
+
+export const checkout = resolve(import.meta.dirname, '../../..');
+
+/** npm with the caller's registry settings and cache, but none of what `npm run` exports about this checkout. */
+export function npm(args, cwd) {
+  const inherited = /^(npm_(?!config_(registry|cache|userconfig)$)|INIT_CWD$|NODE_ENV$)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
+  env.PATH = env.PATH.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':');
+  return execaSync('npm', args, { cwd, env, extendEnv: false });
+}
+
+/** Puts the packed product, the agents, Node and the rig where an unprivileged user can run them. */
+export default function stage(project) {
+  const suite = resolve(import.meta.dirname, '..');
+  if (!existsSync(join(suite, 'node_modules/@anthropic-ai'))) {
+    throw new Error('The agents are not installed. Run: npm ci --prefix test/real-agents --ignore-scripts');
+  }
+  if (process.getuid?.() !== 0) throw new Error('These tests need Linux and root, to make private namespaces.');
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'devops-agents-')));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  try {
+    process.umask(0o022);
+    chmodSync(folder, 0o755);
+    npm(['pack', '--pack-destination', folder], checkout);
+    const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
+    npm(['install', '--global', '--prefix', join(folder, 'prefix'), `./${tarball}`], folder);
+    cpSync(process.execPath, join(folder, 'prefix/bin/node'));
+    execaSync('cp', ['-R', suite, join(folder, 'suite')]);
+    execaSync('chmod', ['-R', 'a+rX', folder]);
+  } catch (error) {
+    remove();
+    throw error;
+  }
+  project.provide('stage', folder);
+  return remove;
+}
