@@ -1,6 +1,6 @@
 // npm runs this before it packs the package, which includes installing it from a git URL.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -11,7 +11,17 @@ function run(program, args, env = process.env) {
   execFileSync(program, args, { cwd: root, env, stdio: ['ignore', 2, 2] });
 }
 
-// Under `npm install --global GIT_URL`, npm's own install in the clone inherits --global and leaves it empty.
+// Under `npm install --global GIT_URL`, npm prepares its temporary clone with an inner `npm install` that inherits
+// --global. That one installs no dependencies, and turns the destination into a link to the clone, through which
+// the package would be unpacked and then deleted. A link that a person asked for (`npm link`) is left alone.
+const prefix = process.env.npm_config_global_prefix;
+if (prefix && /[\\/]_cacache[\\/]tmp[\\/]git-clone[^\\/]*$/.test(root)) {
+  const destination = join(prefix, 'lib', 'node_modules', process.env.npm_package_name);
+  if (existsSync(destination) && lstatSync(destination).isSymbolicLink() && realpathSync(destination) === root) {
+    unlinkSync(destination);
+    mkdirSync(destination);
+  }
+}
 if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
   const local = ['--global=false', '--location=project', `--prefix=${root}`, '--dry-run=false'];
   run('npm', ['ci', ...local, '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund']);

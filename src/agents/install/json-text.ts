@@ -83,7 +83,7 @@ export function append(text: string, container: Node, value: unknown, key?: stri
     const ownLine = last && text.slice(container.offset, last.offset).includes('\n');
     const indent = ownLine ? indentAt(text, last.offset) : outer + unit;
     const lines = `\n${name && `${name} `}${JSON.stringify(value, null, unit)}`;
-    addition = lines.replaceAll('\n', eol + indent) + (inside.includes('\n') ? '' : eol + outer);
+    addition = lines.replaceAll('\n', eol + indent) + (/^[ \t]*$/.test(inside) ? eol + outer : '');
   }
   // Blanks at the end of a line comment belong to it, and to the line that it is on.
   const position = at + (/^[ \t]+(?=\r?\n)/.exec(text.slice(at, end(container)))?.[0].length ?? 0);
