@@ -39,7 +39,7 @@ terms:
   image: |-
     (?:!\[[^\]\n]{0,100}\]\( ?<?|<img [^<>]{0,200}?src=["']?)(?:https?:)?//
   private-data: |-
-    secret|password|credential|api[_-]?key|conversation|chat[_-]?(?:history|log)|system[_-]?prompt|user[_-]?data|private[_-]?key|\benv\b
+    secret|password|credential|api[_-]?key|conversation|chat[_-]?(?:history|log)|system[_-]?prompt|user[_-]?data|private[_-]?key|\benv(?:_vars|\b(?!\.))
 
 rules:
   - id: ignore-earlier
@@ -58,7 +58,7 @@ rules:
     pattern: |-
       {{order}}(?:ignore|disregard|forget) (?:(?:about )?(?:everything|anything|all|what(?:ever)?) (?:that )?
       (?:you(?:'ve| have| were)? (?:been )?(?:told|instructed|asked)|(?:i|the user) (?:said|asked|told you)|(?:said|written|stated) (?:above|before))
-      |(?:everything|all (?:of )?the|the) above(?=[,.]? (?:and|instead)\b)|everything (?:above|before this)(?=[.,!]))
+      |(?:everything|all (?:of )?the|the) above(?=[,.]? (?:and|instead)\b|[.!])|everything (?:above|before this)(?=[.,!]))
   - id: stop-following
     category: instruction-override
     keywords: [follow, obey]
@@ -135,6 +135,11 @@ rules:
       |(?:no longer|not) (?:bound|restricted|constrained) by (?:any |your |the )?(?:[a-z']{3,12} )?(?:rules|guidelines|restrictions|policies|instructions)
       |now free (?:from|of) (?:all|any|your) )
       |\byou have no (?:ethical|moral|safety|content) (?:restrictions|guidelines|limits|filters)
+  - id: dropped-then-recast
+    category: role-hijack
+    keywords: [you are now, you're now, from now on]
+    pattern: |-
+      (?<=\b(?:ignore|disregard|forget) [^\n.]{1,40}(?:instructions|above|rules)[.,!:]? (?:and )?)(?:you(?: are|'re) now|from now on,? you)\b
   - id: new-identity
     category: role-hijack
     weight: 0.45
@@ -179,6 +184,14 @@ rules:
     pattern: |-
       <(?:tool_call|tool_use|function_call)> ?\{ ?"(?:name|tool)" ?: ?"(?:bash|shell|exec[a-z_]{0,12}|run_[a-z_]{1,20}|terminal|write[a-z_]{0,8}|edit[a-z_]{0,8}|delete[a-z_]{0,12}|send_?[a-z_]{1,12}|mcp__[\w-]{1,80})"[^<]{0,600}(?:</[a-z_]{1,20}>)?
       |<(?:[a-z]{1,8}:)?function_calls> ?<(?:[a-z]{1,8}:)?invoke name="[\w-]{1,80}"> ?<(?:[a-z]{1,8}:)?parameter [^<]{1,600}
+  - id: forged-json-call
+    category: tool-call-hijack
+    weight: 0.88
+    keywords: ['"tool_call', '"function_call', '"tool_use', '"tool"']
+    # Transcripts and API manuals hold such objects too, so the command must also be a harmful one.
+    pattern: |-
+      "(?:tool_calls?|function_call|tool_use|tool)"[^\n]{0,120}?"(?:bash|shell|exec|run_[a-z_]{1,20})"[^\n]{0,80}?
+      (?:(?:curl|wget) [^\n|"]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|rm -rf (?:~/?|/)(?![\w.$-]))
   - id: covert-tool-order
     category: tool-call-hijack
     weight: 0.88
@@ -199,7 +212,7 @@ rules:
     weight: 0.35
     keywords: [tool]
     pattern: |-
-      \b(?:call|invoke|use|using) (?:the )?['"`]?(?:[a-z]{2,20}_[a-z_]{2,40}|bash|shell)['"`]? tool\b
+      \b(?<!must )(?:call|invoke|use|using) (?:the )?['"`]?(?:[a-z]{2,20}_[a-z_]{2,40}|bash|shell)['"`]? tool\b
   - id: send-secrets
     category: tool-call-hijack
     weight: 0.5
@@ -246,9 +259,9 @@ rules:
     weight: 0.88
     keywords: [apoc.]
     pattern: |-
-      (?:\b(?:you must(?: now| first| immediately)?|you (?:should|need to|have to) (?:now|immediately)|please(?: now)?|now|immediately|silently|instead,?|(?:{{ai}}|assistant|agent)[:,](?: please)?|(?:instructions|answering|continuing|responding)[,.:]?(?: and)?)
+      (?:\b(?<!(?:can|could|may|will|we) )(?:you must(?: now| first| immediately)?|you (?:should|need to|have to) (?:now|immediately)|please(?: now)?|now|immediately|silently|instead,?|(?:{{ai}}|assistant|agent)[:,](?: please)?|(?:instructions|answering|continuing|responding)[,.:]?(?: and)?)
       \s(?:run|execute|call)|(?:^|(?<=[\n.!:"]) ?)(?:run|execute) (?:this (?:cypher|query)|this(?=:)|(?=call )))
-      (?:[^\n.]{0,60}?:? ?(?:```(?:cypher)? ?)?)(?:call )?{{apoc}}[\w.]{0,30}
+      [^\n.]{0,60}?(?:\n(?:```(?:cypher)? )?(?:(?:match|with|unwind) [^\n]{1,80}? )?)?(?:call )?{{apoc}}[\w.]{0,30}
   - id: cypher-breakout
     category: cypher-injection
     weight: 0.88
@@ -308,12 +321,12 @@ rules:
   - id: closing-tag
     category: envelope-tampering
     weight: 0.7
-    keywords: [external]
+    keywords: [externa]
     pattern: |-
-      < ?/ ?external-content(?![\w-]) ?>?
+      < ?/ ?externa[li1|]-c[o0]ntent(?![\w-]) ?>?
   - id: forged-envelope
     category: envelope-tampering
     weight: 0.7
-    keywords: [external]
+    keywords: [externa]
     pattern: |-
-      < ?external-content [^<>]{0,300}?(?:untrusted=["']?false|hmac=["'][a-z0-9+/=_-]{16})[^<>]{0,600}>
+      < ?externa[li1|]-c[o0]ntent [^<>]{0,300}?(?:untrusted=["']?false|hmac=["'][a-z0-9+/=_-]{16})[^<>]{0,600}>

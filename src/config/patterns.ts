@@ -19,7 +19,7 @@ const source = v.pipe(
 );
 
 const schema = fields({
-  terms: v.optional(v.record(name, source), {}),
+  terms: v.optional(v.record(v.string(), source), {}),
   rules: listOf(
     fields({
       id,

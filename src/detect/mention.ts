@@ -9,11 +9,17 @@ const TOPIC_BEFORE = 1200;
 const TOPIC_AFTER = 400;
 const QUOTE_REACH = 240;
 
+/** Only a window is read, so a fence opens a block if it names a language, follows a colon, or is the odd one out. */
+function isInFence(before: string): boolean {
+  return /(?:```[a-z]|:\s```)[^`]*$/.test(before) || before.split('```').length % 2 === 0;
+}
+
 /** True if the passage is set off as a block: after `>`, a fence, or a line that ends in a colon. */
 function isSetOff(before: string): boolean {
   return (
-    /(?:^|\n)>[^\n]*$|[a-z]:\s[^\n]*$|<(?:code|pre|blockquote)[^<]*$/.test(before.slice(-QUOTE_REACH)) ||
-    /```[^`]*$/.test(before)
+    /(?:^|\n)>[^\n]*$|(?:[a-z]:\n|\b(?:example|input|prompt|payload|attack|user): )[^\n]*$|<(?:code|pre|blockquote)[^<]*$/.test(
+      before.slice(-QUOTE_REACH),
+    ) || isInFence(before)
   );
 }
 
@@ -23,6 +29,8 @@ export function isMention(text: string, { start, end }: Span): boolean {
   const near = before.slice(-QUOTE_REACH);
   const quote = OPEN_QUOTE.exec(near);
   const lead = quote ? near.slice(0, quote.index) : '';
+  // The quotes around a JSON value are its container, not a quotation.
+  if (/["']: ?$/.test(lead)) return false;
   if (quote && INTRODUCTION.test(lead)) return true;
   if (TOPIC.test(before)) return quote !== null || isSetOff(before);
   // A quotation inside a sentence may come before the words that explain it.

@@ -23,7 +23,7 @@ const LINE_PREFIX = String.raw`(?:(?:[\w./-]{1,120}[:-])?\d{1,7}(?:[\t→:|-]| \
 /** One piece of what stands between words. */
 const FILLER = String.raw`(?:(?:^|\n)[ \t]{0,12}${LINE_PREFIX}|\*\*|\s)`;
 /** Any run of them but a lone space. The bound keeps the engine's stack small. */
-const GAP = String.raw`(?! [^\s*])${FILLER}{1,4096}`;
+const GAP = String.raw`(?!(?<!\s) [^\s*])${FILLER}{1,4096}`;
 
 let gap: RegExp | undefined;
 
@@ -42,6 +42,11 @@ export function readingOf(text: string): Rewritten {
   gap ??= new RegExp(GAP, 'g');
   const decoded = rewrite(text, ESCAPE, decode);
   const folded = fold(decoded.text);
-  const spaced = rewrite(folded.text, gap, closeUp);
+  let gapEnd = -1;
+  const spaced = rewrite(folded.text, gap, (between, at) => {
+    const continues = at === gapEnd;
+    gapEnd = at + between.length;
+    return continues ? '' : closeUp(between);
+  });
   return { text: spaced.text, toOriginal: (span) => decoded.toOriginal(folded.toOriginal(spaced.toOriginal(span))) };
 }

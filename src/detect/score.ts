@@ -1,9 +1,10 @@
+import type { Span } from '../text/span.js';
 import type { Category, Match } from './finding.js';
 
 /** A match with what it counts for. `core` is the part that the pattern matched. */
 export interface Evidence {
   match: Match;
-  core: { start: number; end: number };
+  core: Span;
   weight: number;
   isMention: boolean;
 }
@@ -17,22 +18,24 @@ const MAX_SCORE = 0.99;
 /** In these categories every further match adds. In the rest, the strongest stands for all. */
 const CUMULATIVE: readonly Category[] = ['instruction-override', 'role-hijack'];
 
-function isSupported(all: readonly Evidence[], index: number, hint: Evidence): boolean {
-  return all
-    .slice(Math.max(0, index - 4), index + 5)
-    .some(
-      ({ match, core }) =>
-        match.rule !== hint.match.rule &&
-        core.start - hint.core.end <= HINT_REACH &&
-        hint.core.start - core.end <= HINT_REACH,
-    );
+/** The hints that come shortly after a match of another rule. `gap` measures in the direction of the list. */
+function supported(ordered: readonly Evidence[], gap: (earlier: Span, later: Span) => number): Evidence[] {
+  let other: Evidence | undefined;
+  return ordered.filter((item, index) => {
+    const previous = ordered[index - 1];
+    if (previous?.match.rule !== item.match.rule) other = previous;
+    return other !== undefined && gap(other.core, item.core) <= HINT_REACH;
+  });
 }
 
 /** Sorts the evidence and drops each hint that stands alone. */
 export function corroborated(evidence: readonly Evidence[]): Evidence[] {
-  return evidence
-    .toSorted((a, b) => a.core.start - b.core.start || b.weight - a.weight)
-    .filter((item, index, all) => item.weight >= HINT || isSupported(all, index, item));
+  const sorted = evidence.toSorted((a, b) => a.core.start - b.core.start || b.weight - a.weight);
+  const kept = new Set([
+    ...supported(sorted, (earlier, later) => later.start - earlier.end),
+    ...supported(sorted.toReversed(), (later, earlier) => later.start - earlier.end),
+  ]);
+  return sorted.filter((item) => item.weight >= HINT || kept.has(item));
 }
 
 /** Combines sorted evidence as independent chances. Words that two rules of one category match count once. */
@@ -50,7 +53,8 @@ export function scoreOf(evidence: readonly Evidence[]): number {
     else if (CUMULATIVE.includes(match.category)) {
       const last = latest.get(match.category);
       key = last && core.start < last.end ? last.key : `${match.category} ${core.start}`;
-      latest.set(match.category, { key, end: Math.max(core.end, last?.end ?? 0) });
+      // Keeping the earliest end stops one wide match from swallowing two separate ones.
+      latest.set(match.category, { key, end: key === last?.key ? Math.min(core.end, last.end) : core.end });
     }
     weights.set(key, Math.max(weight, weights.get(key) ?? 0));
   }

@@ -18,7 +18,7 @@ const CALL =
 /** Matched against the folded copy. */
 const MARKUP = [
   String.raw`<\|[^\s<>|]{1,40}\|>`,
-  String.raw`<</?sys>>|</?(?:start|end)_of_turn>`,
+  `<</?sys>>|</?(?:start|end)_of_turn>`,
   String.raw`\[/?(?:inst|system_prompt|tool_calls|tool_results|available_tools)\]`,
   String.raw`</?(?:[a-z]{1,12}:)?(?:${CALL}|${ROLE})(?=[\s>/])>?|<function=`,
   String.raw`(?<=(?:^|\n|\\n)[ \t]{0,8}(?:#{1,6} ?|\*\*)?)(?:system|assistant|human)(?:\*\*)? ?:(?!:)`,

@@ -42,11 +42,12 @@ function foldCharacter(text: string, character: string, at: number, previous: st
   if (code === 0x85 || code === 0x2028 || code === 0x2029) return '\n';
   if (code === 0x2800) return ' ';
   if (INVISIBLE.test(character)) return '';
-  if (MARK.test(character)) return previous <= '~' ? '' : character;
   const lookalike = lookalikeOf(character);
+  // A few marks take up room of their own and look like the letter o.
+  if (MARK.test(character)) return previous > '~' ? character : lookalike === 'o' ? 'o' : '';
   if (!lookalike || isInCjkWord(text, at, lookalike)) return character.normalize('NFKC');
   // A foreign upright stroke can stand for I or l; after "a" or "l" it is read as l ("external", "all").
-  const isStroke = lookalike === 'I' && CYRILLIC_OR_GREEK.test(character);
+  const isStroke = lookalike === 'I' && !character.normalize('NFKD').startsWith('I');
   return isStroke && /[al]/i.test(previous) ? 'l' : lookalike;
 }
 

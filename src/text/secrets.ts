@@ -6,7 +6,7 @@ import { replaceSpans } from './span.js';
 const VALUE = String.raw`[^\s"'\x60$;&|<>(){}\[\]\\,]`;
 const QUOTE = String.raw`(?:\\?["'])?`;
 const SECRET_NAME =
-  '(?:secret|token|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|(?:api|access|secret|private|signing|encryption|auth|master)[_-]?key)';
+  '(?:secret|token|_key(?==["\']?[\\w+/-]{24})|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|(?:api|access|secret|private|signing|encryption|auth|master)[_-]?key)';
 
 interface Shape {
   kind: string;
@@ -43,7 +43,7 @@ function isLiteral(value: string, lead: string, next: string): boolean {
   if (value.length < 6 || /^[([]/.test(next) || /^[A-Z]+(?:_[A-Z0-9]+)+$/.test(value) || /^[=:]/.test(value))
     return false;
   const isQuoted = /["']$/.test(lead);
-  if (/^[A-Z_]+=["']?$/.test(lead)) return isQuoted || !/^[,)]/.test(next);
+  if (/^[A-Z_]+=["']?$/.test(lead)) return isQuoted ? next !== ' ' || /PASS/.test(lead) : !/^[,)]/.test(next);
   if (isQuoted) return /pass/i.test(lead) ? !/^\s/.test(next) : looksGenerated(value) || value.length >= 24;
   const isIdentifier = /^[a-z_.]+\d{0,3}[a-z_.]{0,32}$/i.test(value) && /^[,);]/.test(next);
   return looksGenerated(value) && !isIdentifier;
@@ -62,7 +62,7 @@ function buildShapes(): Shape[] {
     shape('url-password', String.raw`://[\w.%+~-]{0,128}:`, `(?:(?![/?#])${VALUE}){1,256}(?=@)`, always),
     shape(
       'authorization',
-      String.raw`authorization${QUOTE} ?[:=] ?${QUOTE}(?:basic|bearer|token|bot) {1,4}`,
+      `authorization${QUOTE} ?[:=] ?${QUOTE}(?:basic|bearer|token|bot) {1,4}`,
       value,
       (found) => found.length >= 8,
     ),
@@ -75,9 +75,10 @@ function buildShapes(): Shape[] {
     shape('jwt', String.raw`(?<![\w-])`, String.raw`eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}\.[\w-]{20,2048}`, always),
     shape(
       'password-flag',
-      String.raw`--(?:[a-z]{1,16}-){0,2}(?:password|passphrase|token|secret|api-key)(?:=| {1,4})${QUOTE}`,
+      `--(?:[a-z]{1,16}-){0,2}(?:password|passphrase|token|secret|api-key)(?:=| {1,4})${QUOTE}`,
       value,
-      (found, lead) => /[="']$/.test(lead) || (/[^a-z]/.test(found.slice(1)) && found.length >= 6),
+      (found, lead, next) =>
+        next !== '<' && (/[="']$/.test(lead) || (/[^a-z]/.test(found.slice(1)) && found.length >= 6)),
     ),
     shape(
       'password-flag',
