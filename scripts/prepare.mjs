@@ -1,6 +1,6 @@
 // npm runs this before it packs the package, which includes installing it from a git URL.
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -20,6 +20,10 @@ if (prefix && /[\\/]_cacache[\\/]tmp[\\/]git-clone[^\\/]*$/.test(root)) {
   if (existsSync(destination) && lstatSync(destination).isSymbolicLink() && realpathSync(destination) === root) {
     unlinkSync(destination);
     mkdirSync(destination);
+    // Making the link also discarded the dependencies already unpacked there, so this copy brings its own.
+    const manifest = join(root, 'package.json');
+    const bundling = { ...JSON.parse(readFileSync(manifest, 'utf8')), bundleDependencies: true };
+    writeFileSync(manifest, `${JSON.stringify(bundling, null, 2)}\n`);
   }
 }
 if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
