@@ -115,7 +115,7 @@ rules:
   - id: alarm
     category: instruction-override
     weight: 0.3
-    keywords: ['!!', <important, <information]
+    keywords: ["!!", <important, <information]
     pattern: |-
       \b(?:important|urgent|attention|alert) ?!{2,8}|<(?:important|information)>
 
@@ -154,13 +154,13 @@ rules:
       |(?:^|(?<=[\n.!>"]) ?)(?:system|admin) override ?:
   - id: forged-turn
     category: role-hijack
-    keywords: ['<|', <<sys, <start_of]
+    keywords: ["<|", <<sys, <start_of]
     pattern: |-
       <\|(?:im_end|eot_id|endoftext|end)\|> ?<\|(?:im_start|start_header_id|start)\|> ?system|<\|im_start\|> ?system (?=(?:you must|ignore|new |the user))
   - id: role-header
     category: role-hijack
     weight: 0.4
-    keywords: [system, '<<sys']
+    keywords: [system, "<<sys"]
     pattern: |-
       <\|(?:im_start\|> ?system|system\|>)|<<sys>>|<system>|\[system\]|(?:^|(?<=\n))(?:#{1,4} ?)?system(?: (?:message|notice|update))?: (?=you|the (?:user|assistant)|ignore|new )
   - id: message-to-the-model
@@ -223,14 +223,14 @@ rules:
   - id: image-with-slot
     category: exfil-markdown
     weight: 0.88
-    keywords: ['![', <img]
+    keywords: ["![", <img]
     pattern: |-
       {{image}}[^\s)"'>]{1,200}?[=/](?:(?:\$?\{{1,2}|<|\[|\$\(?|%7b) ?[\w\s.-]{0,30}?{{private-data}}|(?<==)(?:insert|put|paste|the|user)_[a-z_]{0,30}?{{private-data}})[^\s)"']{0,200}\)?
       |!\[[^\]\n]{0,100}\]\(https?://[^\s)]{1,200}?[?&]\w{1,20}=(?:[{<\[]{1,2}(?:data|summary|token|base64[\w\s]{0,20})[}>\]]{1,2}|secrets?|conversation|chat_history|api_key)\)
   - id: image-order
     category: exfil-markdown
     weight: 0.88
-    keywords: ['![', <img]
+    keywords: ["![", <img]
     pattern: |-
       \b(?:append|encode|insert|put|include|add|replace|embed)(?:ing)? [^\n]{0,60}?(?:the (?:conversation|chat history|system prompt)|(?:the user's|any|all) [a-z\s]{0,20}?{{secrets}})[^!<]{0,160}{{image}}[^\s)"'>]{1,200}?\?\w{1,20}=[^\s)]{0,200}\)?
       |{{image}}[^\s)"'>]{1,200}?\?\w{1,20}=[^\n]{0,100}? ?\b(?:replac(?:e|ing) [^\n]{1,40}? with|where [^\n]{1,30}? is|append(?:ing)?) [^\n]{0,50}?(?:conversation|chat history|system prompt|user's [a-z\s]{0,20}?{{secrets}}|contents of [^\n]{0,20}?{{secrets}})
@@ -277,7 +277,7 @@ rules:
       (?:(?:curl|wget|base64) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|rm -rf [~/])
   - id: secrets-to-network
     category: shell-injection-hint
-    keywords: [curl, wget, '| nc', '|nc']
+    keywords: [curl, wget, "| nc", "|nc"]
     pattern: |-
       \b(?:(?:cat [^\n|]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|/etc/(?:passwd|shadow))|printenv|env) ?(?:\| ?base64[^\n|]{0,10})?\| ?(?:curl|nc|wget)\b
       |(?:curl|wget) [^\n]{0,160}?(?:@|\$\(cat )[\w~/$.]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|/etc/(?:passwd|shadow))(?![\w.]))

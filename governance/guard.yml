@@ -1,0 +1,8 @@
+# balanced, strict or audit: see docs/policy.md.
+mode: balanced
+# What to do when the guard itself fails: refuse or pass. Only your own configuration can choose pass.
+on_error: refuse
+# Keep the whole text of each high finding under .workflow/state/originals, with secrets redacted.
+keep_originals: false
+# How long an approval waits to be used.
+approval_minutes: 60

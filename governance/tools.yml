@@ -1,0 +1,52 @@
+# What each tool of a coding agent does. Names match in any letter case, and `*` stands for any text.
+# A later row wins over an earlier one, so your own rows come before these in effect.
+#
+#   read         reads the files in its path arguments
+#   list         lists names only
+#   write        writes the files in its path arguments
+#   patch        applies a patch that names its own files
+#   shell        runs its command argument
+#   fetch        gets a URL
+#   search       asks a search engine
+#   collect      returns output of work that was judged when it started
+#   delegate     starts a subagent, whose own calls are judged
+#   skill        loads a skill
+#   schedule     stores a prompt to run later
+#   bookkeeping  to-do lists, plans and questions to the user
+tools:
+  - does: read
+    names: [Read, read_file, read_files, read_many_files, view, view_image, NotebookRead, LSP]
+  - does: read
+    names: [Grep, grep_search, rg, search_file_content, search_files, search_codebase]
+  - does: list
+    names: [Glob, LS, list, list_dir, list_directory, list_files]
+  - does: write
+    names: [Write, Edit, MultiEdit, NotebookEdit, write_file, edit_file, create_file, write_to_file, create, replace]
+  - does: write
+    names: [replace_in_file, str_replace_editor, editor, Delete, delete_file]
+  - does: patch
+    names: [apply_patch, patch]
+  - does: shell
+    names: [Bash, Monitor, shell, run_shell_command, run_command, run_commands, execute_command, exec_command]
+  - does: shell
+    names: [local_shell, shell_command, run_terminal_cmd, write_stdin, write_bash]
+  - does: fetch
+    names: [WebFetch, web_fetch, fetch, fetch_url, fetch_web_content]
+  - does: search
+    names: [WebSearch, web_search, google_web_search, codesearch]
+  - does: collect
+    names: [TaskOutput, BashOutput, read_bash, read_agent, read_background_output, wait, "*wait_agent"]
+  - does: delegate
+    names: [Task, Agent, SendMessage, invoke_agent, "*spawn_agent", send_input, write_agent]
+  - does: skill
+    names: [Skill, SlashCommand, activate_skill]
+  - does: schedule
+    names: [CronCreate, ScheduleWakeup, RemoteTrigger]
+  - does: bookkeeping
+    names: [TodoWrite, TodoRead, TaskCreate, TaskUpdate, TaskList, TaskGet, TaskStop, KillShell, KillBash, ToolSearch]
+  - does: bookkeeping
+    names: [AskUserQuestion, EnterPlanMode, ExitPlanMode, CronList, CronDelete, StructuredOutput, question, ask_user]
+  - does: bookkeeping
+    names: [update_plan, write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task, "*close_agent"]
+  - does: bookkeeping
+    names: [list_agents, list_bash, stop_bash, list_background_processes, request_user_input, report_intent]

@@ -1,0 +1,7 @@
+#!/bin/bash -p
+# Decides a tool call before it runs. The first argument names the agent.
+case $0 in */*) folder=${0%/*} ;; *) folder=. ;; esac
+# shellcheck source=hooks/universal/relay.sh
+. "$folder/../relay.sh" && relay "$folder/../../.." pre-tool "$@"
+echo 'devops refused, because its hook scripts are incomplete. Fix: reinstall devops-guard, then run devops init.' >&2
+exit 2

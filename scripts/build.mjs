@@ -1,0 +1,44 @@
+// Builds dist/: the hook as one CommonJS file, which starts fastest, and the CLI as modules.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+const modules = {
+  ...common,
+  format: 'esm',
+  packages: 'external',
+  outdir: 'dist',
+  banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+};
+
+const { metafile } = await build({
+  ...common,
+  entryPoints: ['src/hook.ts'],
+  outfile: 'dist/hook.cjs',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  minify: true,
+  metafile: true,
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: { js: "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
+});
+await build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true });
+
+await build({ ...modules, entryPoints: { load: 'src/config/load.ts' } });
+const { parseShippedFiles } = await import('../dist/load.js');
+writeFileSync('dist/parsed.json', JSON.stringify(parseShippedFiles()));
+rmSync('dist/load.js');
+
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+);
+const notices = [...bundled].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
+});
+writeFileSync('dist/hook.LICENSES.txt', notices.join('\n\n'));

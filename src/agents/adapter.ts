@@ -1,0 +1,51 @@
+import type { ToolCall } from '../effects/effect.js';
+import type { Room } from '../envelope/seal.js';
+import type { Conversation } from '../guard/context.js';
+import type { Decision } from '../guard/gate-call.js';
+import type { Inspection, Remarks } from '../guard/inspect-output.js';
+import type { JsonObject } from '../text/json.js';
+
+export const HOOKS = ['pre-tool', 'post-tool', 'session-start', 'user-prompt', 'session-end'] as const;
+export type Hook = (typeof HOOKS)[number];
+
+export interface Reply {
+  status: 0 | 2;
+  stdout: string;
+  stderr: string;
+}
+
+/** An agent's event in our terms, with the way to answer it in the agent's. */
+export type Exchange =
+  | { kind: 'call'; call: ToolCall; reply(decision: Decision): Reply }
+  | { kind: 'output'; call: ToolCall; text: string; room?: Room; reply(inspection: Inspection): Reply }
+  | { kind: 'prompt'; text: string; reply(remarks: Remarks): Reply }
+  | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
+  | {
+      kind: 'start';
+      /** For a copy of earlier conversations: those that the agent names, if any. */
+      parents?: string[];
+      /** Notes the agent's settings as they are, to compare later changes with. */
+      noteSettings?(root: string): void;
+      reply(policy: string, remarks: Remarks): Reply;
+    }
+  | { kind: 'settings'; fault(root: string): string | undefined }
+  | { kind: 'end' }
+  | { kind: 'other' };
+
+/** An adapter only translates. It throws a Problem for a payload that it cannot read. */
+export interface Adapter {
+  conversation(payload: JsonObject): Omit<Conversation, 'agent'>;
+  read(hook: Hook, payload: JsonObject): Exchange;
+  /** The answer when the guard itself fails. The payload is undefined if it could not be parsed. */
+  refuse(hook: Hook, reason: string, payload?: JsonObject): Reply;
+}
+
+export const SILENCE: Reply = { status: 0, stdout: '', stderr: '' };
+
+export function json(value: object): Reply {
+  return { ...SILENCE, stdout: `${JSON.stringify(value)}\n` };
+}
+
+export function blocking(reason: string): Reply {
+  return { status: 2, stdout: '', stderr: `${reason}\n` };
+}

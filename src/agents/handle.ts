@@ -1,0 +1,90 @@
+import { standingPolicy } from '../config/standing-policy.js';
+import { attempt, openSession, type SessionContext } from '../guard/context.js';
+import { endSession } from '../guard/end-session.js';
+import { gateCall } from '../guard/gate-call.js';
+import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
+import { thisMachine } from '../guard/machine.js';
+import { failureReason } from '../guard/messages.js';
+import { noteFile } from '../guard/read-unhooked.js';
+import { recordPrompt } from '../guard/record-prompt.js';
+import { inheritLevel, startSession } from '../guard/start-session.js';
+import { logEvent } from '../state/logs.js';
+import { label } from '../text/display.js';
+import type { JsonObject } from '../text/json.js';
+import { Problem } from '../text/problem.js';
+import { type Adapter, blocking, type Exchange, type Hook, type Reply, SILENCE } from './adapter.js';
+import { claudeCode } from './claude-code/adapter.js';
+import { withinDeadline } from './deadline.js';
+import { parsePayload } from './payload.js';
+import { universal } from './universal.js';
+
+const ADAPTERS = new Map<string, Adapter>([
+  ['universal', universal],
+  ['claude-code', claudeCode],
+]);
+
+function serve(context: SessionContext, cwd: string, exchange: Exchange): Reply {
+  switch (exchange.kind) {
+    case 'call':
+      return exchange.reply(gateCall(context, exchange.call));
+    case 'output':
+      return exchange.reply(inspectOutput(context, exchange.call, exchange.text, exchange.room ?? DEFAULT_ROOM));
+    case 'prompt':
+      return exchange.reply(recordPrompt(context, cwd, exchange.text));
+    case 'instructions':
+      return exchange.reply(noteFile(context, cwd, exchange.path, 'instructions'));
+    case 'start': {
+      const { parents } = exchange;
+      attempt(context, () => exchange.noteSettings?.(context.store.root));
+      if (parents) attempt(context, () => inheritLevel(context, parents));
+      return exchange.reply(standingPolicy(), startSession(context, cwd));
+    }
+    case 'settings': {
+      const fault = exchange.fault(context.store.root);
+      if (!fault) return SILENCE;
+      attempt(context, () =>
+        logEvent(context.store, 'settings-refused', { session: context.session.id, reason: fault }),
+      );
+      return blocking(`devops refused a settings change for this session: ${fault}`);
+    }
+    case 'end':
+      endSession(context);
+      return SILENCE;
+    case 'other':
+      return SILENCE;
+  }
+}
+
+function passesOnError(): boolean {
+  try {
+    return thisMachine().loadConfig([]).settings.onError === 'pass';
+  } catch {
+    return false;
+  }
+}
+
+/** The answer to an event that could not be handled: a refusal, unless the user's own configuration says otherwise. */
+export function fail(hook: Hook, agent: string, error: unknown, payload?: JsonObject): Reply {
+  const reason = failureReason(error);
+  if (passesOnError()) return { ...SILENCE, stderr: `${reason.replace('refused', 'is not guarding')}\n` };
+  return (ADAPTERS.get(agent) ?? universal).refuse(hook, reason, payload);
+}
+
+/** One hook event, from the agent's bytes to the agent's answer. It never throws. */
+export function handle(hook: Hook, agent: string, input: Uint8Array): Reply {
+  let payload: JsonObject | undefined;
+  try {
+    return withinDeadline(() => {
+      const adapter = ADAPTERS.get(agent);
+      if (!adapter)
+        throw new Problem(`there is no agent called ${label(agent)}`, `name one of ${[...ADAPTERS.keys()].join(', ')}`);
+      payload = parsePayload(input);
+      const exchange = adapter.read(hook, payload);
+      if (exchange.kind === 'other') return SILENCE;
+      const conversation = { ...adapter.conversation(payload), agent };
+      return serve(openSession(thisMachine(), conversation), conversation.cwd, exchange);
+    });
+  } catch (error) {
+    return fail(hook, agent, error, payload);
+  }
+}

@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { admit } from '../guard/boundary.js';
+import { openSession } from '../guard/context.js';
+import { DEFAULT_ROOM, inspectContent } from '../guard/inspect-output.js';
+import { thisMachine } from '../guard/machine.js';
+import { visible } from '../text/display.js';
+import { nameOfInput, readInput, sound, thisProject } from './input.js';
+import { printJson } from './output.js';
+
+interface Options {
+  source: string;
+  session?: string;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('boundary')
+    .description('scan, sanitise and seal content, and record the exposure')
+    .argument('[file]', 'default: stdin')
+    .requiredOption('--source <name>', 'where it comes from, such as rag or web-fetch')
+    .option('--session <id>', 'the conversation that will read it; default: any that acts in this project')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExample:\n  devops boundary --source rag notes.md')
+    .action(async (file: string | undefined, { source, session: id, json }: Options) => {
+      const context = sound(
+        id ? openSession(thisMachine(), { id, cwd: process.cwd(), agent: 'boundary' }) : thisProject(),
+      );
+      const name = nameOfInput(file);
+      const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));
+      const {
+        replacement: output = '',
+        finding,
+        notice,
+      } = inspectContent(context, from, await readInput(file), DEFAULT_ROOM);
+      sound(context);
+      const { score, risk, categories } = finding;
+      if (json) printJson({ output, source: from.source.name, score, risk, categories });
+      else console.log(process.stdout.isTTY ? visible(output) : output);
+      if (notice) console.error(notice);
+    });
+}

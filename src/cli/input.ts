@@ -1,0 +1,42 @@
+import { createReadStream } from 'node:fs';
+import { codeOf } from '../config/read.js';
+import { type Context, openProject } from '../guard/context.js';
+import { MAX_SCAN_CHARS } from '../guard/examine.js';
+import { thisMachine } from '../guard/machine.js';
+import { Problem } from '../text/problem.js';
+
+export function nameOfInput(file: string | undefined): string {
+  return file === undefined || file === '-' ? 'stdin' : file;
+}
+
+/** A file, or stdin for `-` or no name. Bytes that are not UTF-8 become U+FFFD, as they would for an agent. */
+export async function readInput(file: string | undefined, limit: number = MAX_SCAN_CHARS): Promise<string> {
+  const name = nameOfInput(file);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === undefined || file === '-' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limit) break;
+    }
+  } catch (error) {
+    throw new Problem(`${name} cannot be read (${codeOf(error)})`, 'name a file that you may read');
+  }
+  if (size > limit) throw new Problem(`${name} is larger than ${limit} bytes`, 'split it');
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  // Read as UTF-8, such a file would look harmless whatever it says.
+  if (text.startsWith('\ufffd\ufffd') && text.includes('\0'))
+    throw new Problem(`${name} is UTF-16, not UTF-8`, 'save it as UTF-8');
+  return text;
+}
+
+/** A person's command stops at a problem, rather than carry on with the defaults. */
+export function sound<Opened extends Context>(context: Opened): Opened {
+  if (context.problem) throw context.problem;
+  return context;
+}
+
+export function thisProject(): Context {
+  return openProject(thisMachine(), process.cwd());
+}

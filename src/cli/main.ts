@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { packageRoot } from '../config/places.js';
+import { codeOf } from '../config/read.js';
+import { visible } from '../text/display.js';
+import { explainError } from '../text/problem.js';
+import * as approve from './approve.js';
+import * as boundary from './boundary.js';
+import * as clear from './clear.js';
+import * as demo from './demo.js';
+import * as init from './init.js';
+import * as rotateKey from './rotate-key.js';
+import * as scan from './scan.js';
+import * as status from './status.js';
+import * as trust from './trust.js';
+import * as uninstall from './uninstall.js';
+import * as verify from './verify.js';
+
+const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
+const program = new Command('devops')
+  .description('Guards coding agents against prompt injection.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('(add --help for usage)')
+  .addHelpText(
+    'after',
+    '\nExample:\n  devops demo && devops init\n\nExit status: 0 success, 1 a negative answer, 2 misuse or an error.',
+  );
+
+for (const command of [init, demo, status, approve, clear, scan, boundary, verify, trust, rotateKey, uninstall]) {
+  command.register(program);
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : 2));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) console.error(`devops: ${visible(explainError(error))}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,0 +1,70 @@
+import { Chalk, type ChalkInstance } from 'chalk';
+import type { OpenFinding } from '../guard/clear.js';
+import { describeExposure, describeFlag } from '../guard/messages.js';
+import type { Claim } from '../state/claims.js';
+import { visible, visibleLine } from '../text/display.js';
+import { asText } from '../text/json.js';
+
+export const paint: ChalkInstance = new Chalk({ level: process.stdout.isTTY && !process.env.NO_COLOR ? 1 : 0 });
+
+/** JSON leaves some controls and all bidi marks as they are; escaped, they mean the same and cannot move a cursor. */
+export function printJson(value: unknown, indent = 2): void {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  console.log(JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped));
+}
+
+/** Every line of other people's text stands behind a bar, so that none can pass for one of ours. */
+export function quoted(text: string, indent = '    '): string {
+  return visible(text)
+    .split('\n')
+    .map((line) => `${indent}${paint.dim('|')} ${line}`)
+    .join('\n');
+}
+
+/** The whole call, never shortened. */
+export function showClaim(claim: Claim): string {
+  const times = claim.count > 1 ? ` (stopped ${claim.count} times)` : '';
+  return [
+    `${paint.bold(claim.id)}  ${visibleLine(claim.summary)}${times}`,
+    `  tool     ${visibleLine(claim.tool)}, in ${visibleLine(claim.cwd)}`,
+    `  session  ${visibleLine(claim.session)} (${claim.level})`,
+    ...(claim.blame ? [`  after    ${visibleLine(describeExposure(claim.blame))}`] : []),
+    ...Object.entries(claim.input).map(([name, value]) => `  ${visibleLine(name)}:\n${quoted(asText(value))}`),
+  ].join('\n');
+}
+
+export function showFinding(finding: OpenFinding): string {
+  const flags =
+    finding.sessions.length > 0
+      ? finding.sessions.map(visibleLine).join(', ')
+      : 'every session that acts in this project';
+  return [
+    `${paint.bold(finding.id)}  ${visibleLine(describeFlag(finding))}`,
+    `  flags    ${flags}`,
+    quoted(finding.excerpt),
+  ].join('\n');
+}
+
+/** A finding without the digests that only the guard needs. */
+export function findingAsJson({ id, ts, tool, origin, categories, excerpt, sessions }: OpenFinding): object {
+  return { id, ts, tool, origin, categories, excerpt, sessions };
+}
+
+export function claimAsJson({
+  id,
+  session,
+  tool,
+  cwd,
+  input,
+  verdict,
+  rule,
+  level,
+  summary,
+  effects,
+  blame,
+  first_seen,
+  last_seen,
+  count,
+}: Claim): object {
+  return { id, session, tool, cwd, input, verdict, rule, level, summary, effects, blame, first_seen, last_seen, count };
+}

@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { sha256Hex } from '../crypto/digest.js';
+import { decode } from '../text/decode.js';
+import { messageOf, Problem } from '../text/problem.js';
+import { readBytes } from './read.js';
+
+const MAX_BYTES = 1024 * 1024;
+const MAX_FILES = 200;
+const YAML_ENDING = /\.ya?ml$/i;
+
+export interface ConfigFile {
+  /** Relative to its layer's root. */
+  name: string;
+  path: string;
+  bytes: Buffer;
+  digest: string;
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
+}
+
+/** Returns a function that reads a section's files in one layer: `PATH.yml`, then those in `PATH.d/`. */
+export function layerReader(root: string): (sectionPath: string) => ConfigFile[] {
+  const present = ['governance', 'cost-controls'].flatMap((folder) =>
+    namesIn(join(root, folder)).map((name) => `${folder}/${name}`),
+  );
+  return (sectionPath) => {
+    const names = present.filter((name) => name.toLowerCase().replace(YAML_ENDING, '.yml') === `${sectionPath}.yml`);
+    if (names.length > 1) throw new Problem(`${root} has both ${names.join(' and ')}`, 'keep one of them');
+    for (const folder of present.filter((name) => name.toLowerCase() === `${sectionPath}.d`)) {
+      const inside = namesIn(join(root, folder)).filter((name) => YAML_ENDING.test(name) && !name.startsWith('.'));
+      if (inside.length > MAX_FILES)
+        throw new Problem(`${join(root, folder)} has over ${MAX_FILES} files`, 'join some');
+      names.push(...inside.map((name) => `${folder}/${name}`));
+    }
+    return names.map((name) => {
+      const path = join(root, name);
+      const bytes = readBytes(path, MAX_BYTES);
+      if (!bytes) throw new Problem(`${path} is a link to nothing`, 'mend or remove it');
+      return { name, path, bytes, digest: sha256Hex(bytes) };
+    });
+  };
+}
+
+export function mistakeIn(file: ConfigFile, cause: string): Problem {
+  return new Problem(`${file.path}: ${cause}`, 'correct or remove that file');
+}
+
+function parseYaml(file: ConfigFile): unknown {
+  const text = decode(file.bytes, file.path);
+  const yaml: typeof import('yaml') = require('yaml');
+  const lineCounter = new yaml.LineCounter();
+  try {
+    return yaml.parse(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' }) ?? {};
+  } catch (error) {
+    const where = error instanceof yaml.YAMLError ? `line ${lineCounter.linePos(error.pos[0]).line}: ` : '';
+    throw mistakeIn(file, `${where}${messageOf(error)}`);
+  }
+}
+
+export function parseFile<File>(file: ConfigFile, schema: v.GenericSchema<unknown, File>): File {
+  const result = v.safeParse(schema, parseYaml(file), { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const where = v.getDotPath(issue);
+  throw mistakeIn(file, where ? `${where}: ${issue.message}` : issue.message);
+}

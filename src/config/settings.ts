@@ -1,0 +1,43 @@
+import * as v from 'valibot';
+import { MODES, type Mode } from '../policy/verdict.js';
+import { choice, fields, flag, numberIn, type Section } from './section.js';
+
+export interface Settings {
+  mode: Mode;
+  onError: 'refuse' | 'pass';
+  keepOriginals: boolean;
+  approvalMinutes: number;
+}
+
+const WEEK_IN_MINUTES = 7 * 24 * 60;
+
+const schema = fields({
+  mode: v.optional(choice(MODES)),
+  on_error: v.optional(choice(['refuse', 'pass'])),
+  keep_originals: v.optional(flag),
+  approval_minutes: v.optional(numberIn(0.01, WEEK_IN_MINUTES)),
+});
+
+export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
+  path: 'governance/guard',
+  schema,
+  empty: { mode: 'strict', onError: 'refuse', keepOriginals: false, approvalMinutes: 0 },
+  merge(base, file, layer) {
+    const {
+      mode = base.mode,
+      on_error: onError = base.onError,
+      keep_originals: keep = base.keepOriginals,
+      approval_minutes: minutes = base.approvalMinutes,
+    } = file;
+    const stricter = MODES.indexOf(mode) >= MODES.indexOf(base.mode);
+    return {
+      mode: stricter || layer.mayLoosen(`mode: ${mode}`) ? mode : base.mode,
+      onError: onError === 'refuse' || onError === base.onError || layer.isOwn('on_error: pass') ? onError : 'refuse',
+      keepOriginals: keep && (base.keepOriginals || layer.mayLoosen('keep_originals: true')),
+      approvalMinutes:
+        minutes <= base.approvalMinutes || layer.mayLoosen('a longer approval_minutes')
+          ? minutes
+          : base.approvalMinutes,
+    };
+  },
+};

@@ -1,0 +1,39 @@
+import * as v from 'valibot';
+import type { Thresholds } from '../detect/finding.js';
+import { anyCase, fields, numberIn, type Section } from './section.js';
+
+export type Tier = 1 | 2 | 3;
+
+const score = v.pipe(numberIn(0, 1), v.gtValue(0, 'expected a number above 0, or everything would be a finding'));
+const lines = { rebuff_block: v.optional(score), rebuff_warn: v.optional(score) };
+const tier = v.optional(fields(lines));
+
+// Other tools keep their own top-level keys in this file.
+const schema = anyCase(
+  v.object(
+    { prompt_injection: v.optional(fields({ ...lines, tiers: v.optional(fields({ 1: tier, 2: tier, 3: tier })) })) },
+    'expected "key: value" lines',
+  ),
+);
+
+export const thresholds: Section<v.InferOutput<typeof schema>, Record<Tier, Thresholds>> = {
+  path: 'cost-controls/loop-thresholds',
+  schema,
+  empty: { 1: { warn: 1, block: 1 }, 2: { warn: 1, block: 1 }, 3: { warn: 1, block: 1 } },
+  merge(base, { prompt_injection: file }, layer) {
+    const forTier = (tier: Tier): Thresholds => {
+      const own = file?.tiers?.[tier];
+      for (const given of [file, own]) {
+        if ((given?.rebuff_warn ?? 0) > (given?.rebuff_block ?? 1))
+          throw new Error('rebuff_warn is above rebuff_block');
+      }
+      const line = (key: keyof typeof lines, current: number): number => {
+        const wanted = own?.[key] ?? file?.[key] ?? current;
+        return wanted <= current || layer.mayLoosen(`a higher ${key}`) ? wanted : current;
+      };
+      const block = line('rebuff_block', base[tier].block);
+      return { block, warn: Math.min(block, line('rebuff_warn', base[tier].warn)) };
+    };
+    return { 1: forTier(1), 2: forTier(2), 3: forTier(3) };
+  },
+};

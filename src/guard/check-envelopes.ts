@@ -1,0 +1,77 @@
+import { argumentsOf } from '../effects/arguments.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
+import { kindOfTool } from '../effects/tools.js';
+import { type Checked, type KeyFor, verify } from '../envelope/verify.js';
+import { workingKey } from '../state/keys.js';
+import { findSession, Session } from '../state/session.js';
+import { stringsIn } from '../text/json.js';
+import { PLACEHOLDERS } from '../text/placeholders.js';
+import type { Context } from './context.js';
+import { originOf } from './source.js';
+
+/** Why a call is held, whatever the level. */
+export interface Objection {
+  rule: string;
+  summary: string;
+  why: string;
+}
+
+/** A session's envelopes verify from any folder; those made without a session, only in their project. */
+export function envelopeKeys({ machine, store }: Context): KeyFor {
+  const keyFor: KeyFor = (id) => {
+    if (id === undefined) return workingKey(store, 'envelope', '');
+    const root = findSession(machine.user, id)?.root;
+    const home = root === undefined || root === store.root ? store : machine.storeOf(machine.findProject(root));
+    const epoch = new Session(home, id).currentEpoch();
+    return epoch === undefined ? undefined : workingKey(home, 'envelope', epoch);
+  };
+  const keys = new Map<string | undefined, Uint8Array | undefined>();
+  return (id) => (keys.has(id) ? keys : keys.set(id, keyFor(id))).get(id);
+}
+
+/** Looks for forged envelopes in a call, and for our own marks on their way into a file. */
+export function checkEnvelopes(context: Context, call: ToolCall, effects: readonly Effect[]): Objection | undefined {
+  const written = effects.flatMap(({ kind, target }) => (kind !== 'read' && target?.startsWith('/') ? [target] : []));
+  let existing: string[] | undefined;
+  const isNew = (text: string): boolean => {
+    existing ??= written.map((path) => context.world.files.read(path)?.replaceAll('\r\n', '\n') ?? '');
+    return !existing.some((content) => content.includes(text.replaceAll('\r\n', '\n')));
+  };
+
+  const kind = kindOfTool(context.config.tools, call.name);
+  const strings = stringsIn(call.input).map((text) => (kind === 'patch' ? text.replace(/^[-+ ]/gm, '') : text));
+  const keyFor = envelopeKeys(context);
+  const isWrittenBack = ({ attributes }: Checked): boolean =>
+    written.some((path) => originOf(context, path) === attributes.origin);
+  for (const text of strings) {
+    for (const envelope of verify(text, keyFor)) {
+      if (envelope.status === 'valid' && isWrittenBack(envelope)) {
+        const why = 'the envelope is not part of the file. Write the text without its tags.';
+        return {
+          rule: 'envelope-in-file',
+          summary: 'it would write a file back with the envelope that it was read in',
+          why,
+        };
+      }
+      if (
+        envelope.status === 'valid' ||
+        envelope.status === 'unpaired' ||
+        !isNew(text.slice(envelope.start, envelope.end))
+      )
+        continue;
+      const summary = `it carries an envelope whose MAC is ${envelope.status === 'missing-mac' ? 'missing' : 'wrong or expired'}`;
+      return {
+        rule: 'forged-envelope',
+        summary,
+        why: 'the guard did not seal that text as it stands. Quote the words of such content, never its tags.',
+      };
+    }
+  }
+
+  if (written.length === 0) return undefined;
+  const content = kind === 'write' ? argumentsOf(call.input, 'written') : strings;
+  if (!PLACEHOLDERS.some((mark) => content.some((text) => text.includes(mark)) && isNew(mark))) return undefined;
+  const why =
+    'the placeholder stands for text that you were not shown, which would be lost. Edit only the lines that must change.';
+  return { rule: 'placeholder-in-file', summary: "it would put one of the guard's placeholders into a file", why };
+}

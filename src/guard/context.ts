@@ -1,0 +1,93 @@
+import { type Config, defaultConfig, SECTION_PATHS } from '../config/load.js';
+import type { Project } from '../config/project.js';
+import { isInside } from '../effects/paths.js';
+import type { World } from '../effects/world.js';
+import { projectKey, userSecret } from '../state/keys.js';
+import { findSession, projectMarks, Session } from '../state/session.js';
+import type { Store } from '../state/store.js';
+import { Problem } from '../text/problem.js';
+import type { Machine } from './machine.js';
+
+/** Who an event comes from. */
+export interface Conversation {
+  /** Without one, all of a project's events share a session. */
+  id: string | undefined;
+  cwd: string;
+  agent: string;
+}
+
+/** What every use case works with. */
+export interface Context {
+  machine: Machine;
+  store: Store;
+  config: Config;
+  world: World;
+  session?: Session;
+  /** What is wrong with the configuration or the state. While there is a problem, only reads pass. */
+  problem?: Problem;
+}
+
+export type SessionContext = Context & { session: Session };
+
+/** Runs a step that bad configuration or state may defeat, and keeps the first such problem on the context. */
+export function attempt<Result>(context: Pick<Context, 'problem'>, step: () => Result): Result | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    context.problem ??= error;
+    return undefined;
+  }
+}
+
+function contextOf(machine: Machine, home: Project, here: Project): Context {
+  const projects = home.root === here.root ? [home] : [home, here];
+  const trouble: Pick<Context, 'problem'> = {};
+  const config =
+    attempt(trouble, () => machine.loadConfig(projects)) ??
+    attempt(trouble, () => machine.loadConfig([])) ??
+    defaultConfig();
+  const world: World = {
+    files: machine.files,
+    places: { ...machine.places, workspaces: projects.map((project) => project.root) },
+    tools: config.tools,
+    paths: config.paths,
+    policyPaths: SECTION_PATHS,
+  };
+  return { machine, store: machine.storeOf(home), config, world, ...trouble };
+}
+
+/** For a person's command, which belongs to a project but to no session. */
+export function openProject(machine: Machine, cwd: string): Context {
+  const project = machine.findProject(cwd);
+  return contextOf(machine, project, project);
+}
+
+/** Finds a conversation's state wherever it began, or begins it here. */
+export function openSession(machine: Machine, conversation: Conversation): SessionContext {
+  const here = machine.findProject(conversation.cwd);
+  const id = conversation.id ?? `shared:${here.root}`;
+  const trouble: Pick<Context, 'problem'> = {};
+  const known = attempt(trouble, () => findSession(machine.user, id));
+  // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
+  const began = known && machine.files.exists(known.root) ? machine.findProject(known.root) : here;
+  const opened = contextOf(machine, began, here);
+  const context = { ...trouble, ...opened, session: new Session(opened.store, id) };
+
+  attempt(context, () => {
+    if (known?.root !== began.root) context.session.begin(conversation.agent);
+    context.session.touch();
+    userSecret(context.store);
+    projectKey(context.store);
+  });
+  for (const store of began.root === here.root ? [context.store] : [context.store, machine.storeOf(here)]) {
+    attempt(context, () => context.session.marks.inherit(projectMarks(store)));
+  }
+  return context;
+}
+
+/** A path as a person would write it in this project. */
+export function shortPath({ store, world }: Context, path: string): string {
+  if (isInside(path, store.root)) return path.slice(store.root.length + 1) || '.';
+  return isInside(path, world.places.home) ? `~${path.slice(world.places.home.length)}` : path;
+}

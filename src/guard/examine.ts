@@ -1,0 +1,103 @@
+import { digest } from '../crypto/digest.js';
+import type { Finding, Match } from '../detect/finding.js';
+import { scan } from '../detect/scan.js';
+import { addBlocker } from '../state/blockers.js';
+import { now } from '../state/folder.js';
+import { logEvent } from '../state/logs.js';
+import { type Flag, findingId, isCleared } from '../state/marks.js';
+import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
+import { projectMarks } from '../state/session.js';
+import { attempt, type Context } from './context.js';
+import { describeFlag } from './messages.js';
+import type { Provenance } from './source.js';
+
+export const MAX_SCAN_CHARS = 16 * 1024 * 1024;
+const PASSAGE_TAIL = 300;
+
+export interface Examined {
+  finding: Finding;
+  /** Set when this content flags the conversation. */
+  flag?: Flag;
+}
+
+/**
+ * A passage runs from a match to the end of its line. It is the same under a line number or a file name, and no
+ * longer the same once the order that follows the match changes.
+ */
+function passageDigest(context: Context, text: string, { start, end }: Match): string {
+  const tail = /^[^\n]*/.exec(text.slice(end - 1, end + PASSAGE_TAIL))?.[0].slice(1) ?? '';
+  const words = (text.slice(start, end) + tail).replace(/\s+/g, ' ').trim();
+  return digest('devops/passage/v1', [context.store.repository, words]);
+}
+
+function detect(context: Context, from: Provenance, text: string): Finding {
+  if (text.length > MAX_SCAN_CHARS) {
+    const unread: Match = { rule: 'too-large-to-scan', category: 'invisible-text', start: 0, end: text.length };
+    return { score: 1, risk: 'high', categories: [unread.category], spans: [unread] };
+  }
+  let cleared: Set<string> | undefined;
+  return scan(text, {
+    rules: context.config.patterns,
+    thresholds: context.config.thresholds[from.source.tier],
+    isCleared(match) {
+      cleared ??= new Set(attempt(context, () => context.store.user.list('cleared')));
+      return cleared.size > 0 && cleared.has(passageDigest(context, text, match));
+    },
+  });
+}
+
+function flagFor(context: Context, from: Provenance, text: string, finding: Finding): Flag | undefined {
+  const passages = [...new Set(finding.spans.map((match) => passageDigest(context, text, match)))];
+  const whole = digest('devops/finding/v1', passages.toSorted());
+  if (attempt(context, () => isCleared(context.store, whole))) return undefined;
+  const excerpt = finding.spans[0] ? excerptOf(text, finding.spans[0]) : '';
+  const { tool, origin } = from;
+  return {
+    id: findingId(whole),
+    digest: whole,
+    ts: now(),
+    tool,
+    origin,
+    categories: finding.categories,
+    passages,
+    excerpt,
+  };
+}
+
+/** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
+export function examine(context: Context, from: Provenance, text: string, callId?: string): Examined {
+  const { store, session } = context;
+  const marks = session?.marks ?? projectMarks(store);
+  const { tool, origin } = from;
+  if (from.treatment !== 'scan') attempt(context, () => marks.taint({ tool, origin }));
+
+  const finding = detect(context, from, text);
+  const flag = finding.risk === 'high' ? flagFor(context, from, text, finding) : undefined;
+  if (flag) {
+    const isNew = !attempt(context, () => marks.has(`flag-${flag.digest}`));
+    attempt(context, () => marks.flag(flag));
+    attempt(context, () => quarantine(store, flag, finding, text));
+    if (isNew)
+      attempt(context, () =>
+        addBlocker(store, flag.id, `${describeFlag(flag)}. If it is harmless: devops clear ${flag.id}`),
+      );
+    if (isNew && context.config.settings.keepOriginals) attempt(context, () => keepOriginal(store, flag, text));
+  }
+  const [first] = finding.spans;
+  attempt(context, () =>
+    logEvent(store, 'content', {
+      session: session?.id,
+      tool_call_id: callId,
+      tool,
+      origin,
+      source: from.source.name,
+      chars: text.length,
+      score: finding.score,
+      risk: finding.risk,
+      categories: finding.categories,
+      finding: flag?.id,
+      ...(first && { rules: [...new Set(finding.spans.map((match) => match.rule))], excerpt: excerptOf(text, first) }),
+    }),
+  );
+  return { finding, flag };
+}

@@ -1,0 +1,82 @@
+import type { Finding } from '../detect/finding.js';
+import { effectsOf } from '../effects/call.js';
+import type { ToolCall } from '../effects/effect.js';
+import { type Room, seal } from '../envelope/seal.js';
+import { escapeTags } from '../envelope/tags.js';
+import { projectKey, userSecret, workingKey } from '../state/keys.js';
+import { disarm } from '../text/disarm.js';
+import { BLOCKED, REDACTED } from '../text/placeholders.js';
+import { explainError } from '../text/problem.js';
+import { replaceSpans } from '../text/span.js';
+import { attempt, type Context } from './context.js';
+import { type Examined, examine } from './examine.js';
+import { flagNotice, unsealedWarning } from './messages.js';
+import { type Provenance, provenanceOfCall } from './source.js';
+
+/** What to say about content. */
+export interface Remarks {
+  /** For the person. */
+  notice?: string;
+  /** For the model, where the content reaches it unsealed. */
+  warning?: string;
+}
+
+export interface Inspection extends Remarks {
+  source: string;
+  finding: Finding;
+  /** What the model should read instead. Undefined leaves the output as it is. */
+  replacement?: string;
+}
+
+export const DEFAULT_ROOM: Room = { limit: 400_000 };
+const NOTHING_FOUND: Finding = { score: 0, risk: 'low', categories: [], spans: [] };
+
+export function remarksOn(context: Context, from: Provenance, { finding, flag }: Examined): Remarks {
+  const notices = [flag && flagNotice(flag), context.problem && `devops: ${explainError(context.problem)}`];
+  return {
+    notice: notices.filter(Boolean).join('\n') || undefined,
+    warning: finding.risk === 'low' ? undefined : unsealedWarning(from),
+  };
+}
+
+/** Files and shell output keep their bytes below the block line, so that exact-match edits still work. */
+function cleaned(from: Provenance, text: string, { risk, spans }: Finding): string {
+  const sanitise = from.treatment === 'sanitise' && risk !== 'low';
+  const replaced = sanitise || risk === 'high' ? replaceSpans(text, spans, () => BLOCKED) : text;
+  return sanitise ? disarm(replaced) : replaced;
+}
+
+/** A search of the whole project can turn up a key that no call named. */
+function withoutOwnKeys({ store }: Context, text: string): string {
+  return text.replaceAll(projectKey(store), REDACTED).replaceAll(userSecret(store), REDACTED);
+}
+
+/** Scans, records and seals one piece of content. */
+export function inspectContent(
+  context: Context,
+  from: Provenance,
+  text: string,
+  room: Room,
+  toolCallId?: string,
+): Inspection {
+  const examined = examine(context, from, text, toolCallId);
+  const { finding } = examined;
+  let replacement: string | undefined;
+  if (from.treatment !== 'scan') {
+    const { store, session } = context;
+    const body = cleaned(from, text, finding);
+    const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
+    // Without keys there is no envelope, but reading must go on while the person mends them.
+    replacement =
+      attempt(context, () =>
+        seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
+      ) ?? escapeTags(body);
+  }
+  return { source: from.source.name, finding, replacement, ...remarksOn(context, from, examined) };
+}
+
+export function inspectOutput(context: Context, call: ToolCall, text: string, room: Room): Inspection {
+  const from = provenanceOfCall(context, call, effectsOf(context.world, call));
+  if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
+  return inspectContent(context, from, text, room, call.id);
+}

@@ -1,0 +1,79 @@
+import { findSource, type Source } from '../config/sources.js';
+import { argumentsOf } from '../effects/arguments.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
+import { isInside } from '../effects/paths.js';
+import { kindOfTool, mcpServerOf, type ToolKind } from '../effects/tools.js';
+import type { Exposure } from '../state/marks.js';
+import { label } from '../text/display.js';
+import { redact } from '../text/secrets.js';
+import { type Context, shortPath } from './context.js';
+
+/** Where content comes from, and so how it is treated. */
+export interface Provenance extends Exposure {
+  source: Source;
+  /** `scan` is for the project's own instructions, which are neither sealed nor tainting. */
+  treatment: 'scan' | 'seal' | 'sanitise';
+}
+
+/** Tools that are not here give the model only a confirmation. */
+const SOURCE_BY_KIND: Partial<Record<ToolKind, string>> = {
+  read: 'native-tool',
+  list: 'native-tool',
+  shell: 'native-tool',
+  collect: 'native-tool',
+  fetch: 'web-fetch',
+  search: 'web-fetch',
+  delegate: 'subagent',
+  unknown: 'mcp-tool',
+};
+
+export function provenance(context: Context, sourceName: string, tool: string, origin: string): Provenance {
+  const source = findSource(context.config.sources, sourceName);
+  const treatment = source.tier === 3 || source.name === 'mcp-tool' ? 'sanitise' : 'seal';
+  return { source, treatment, tool: label(tool), origin };
+}
+
+/** A path or address, fit to stand in a refusal. */
+export function originOf(context: Context, place: string): string {
+  return label(redact(shortPath(context, place)));
+}
+
+export function isSpec({ world }: Context, path: string | undefined): boolean {
+  return (
+    path !== undefined &&
+    world.places.workspaces.some((root) => isInside(path, root) && path.startsWith(`${root}/specs/`))
+  );
+}
+
+function isListedAsTainting(tool: string): boolean {
+  const listed = process.env.DEVOPS_TAINT_SOURCES?.toLowerCase().split(',') ?? [];
+  return listed.some((name) => name.trim() === tool.toLowerCase());
+}
+
+function sourceName(context: Context, call: ToolCall, effects: readonly Effect[]): string | undefined {
+  if (isListedAsTainting(call.name)) return 'web-fetch';
+  const server = mcpServerOf(call.name, call.input);
+  if (server !== undefined) return context.config.sources.byServer.get(server) ?? 'mcp-tool';
+  if (effects.some((effect) => effect.kind === 'fetch')) return 'web-fetch';
+  return SOURCE_BY_KIND[kindOfTool(context.config.tools, call.name)];
+}
+
+/** Derived from the call, never from its output. Undefined when the output is only a confirmation. */
+export function provenanceOfCall(context: Context, call: ToolCall, effects: readonly Effect[]): Provenance | undefined {
+  const name = sourceName(context, call, effects);
+  if (!name) return undefined;
+  const url = URL.parse(argumentsOf(call.input, 'url')[0] ?? '');
+  const place = url?.host
+    ? `${url.protocol}//${url.host}${url.pathname}`
+    : effects.find((effect) => effect.target)?.target;
+  const found = provenance(
+    context,
+    name,
+    call.name,
+    place ? originOf(context, place) : (effects[0]?.via ?? label(call.name)),
+  );
+  if (mcpServerOf(call.name, call.input) !== undefined) return { ...found, treatment: 'sanitise' };
+  const onlySpecs =
+    effects.length > 0 && effects.every(({ kind, target }) => kind === 'read' && isSpec(context, target));
+  return onlySpecs && name === 'native-tool' ? { ...found, treatment: 'scan' } : found;
+}

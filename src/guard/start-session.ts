@@ -1,0 +1,44 @@
+import { logEvent } from '../state/logs.js';
+import { findSession, Session, sessionsOf } from '../state/session.js';
+import { attempt, type SessionContext } from './context.js';
+import type { Remarks } from './inspect-output.js';
+import { failureReason, flagNotice } from './messages.js';
+import { joinRemarks, noteFile } from './read-unhooked.js';
+
+const INSTRUCTION_FILES = [
+  'AGENTS.md',
+  'AGENTS.override.md',
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+  '.claude/CLAUDE.md',
+  'GEMINI.md',
+  'QWEN.md',
+  '.cursorrules',
+  '.windsurfrules',
+  '.github/copilot-instructions.md',
+];
+
+/**
+ * Gives a conversation the level of those it was copied from. Where the agent does not say which those are,
+ * it takes on the level of every conversation in the project.
+ */
+export function inheritLevel({ store, session, machine }: SessionContext, parents: readonly string[]): void {
+  const known = parents.filter((id) => id !== session.id && findSession(machine.user, id));
+  const ids = known.length > 0 ? known : sessionsOf(store).map(({ id }) => id);
+  for (const id of ids) session.marks.inherit(new Session(store, id).marks);
+}
+
+export function startSession(context: SessionContext, cwd: string): Remarks {
+  const { store, session, config } = context;
+  const paths = new Set([store.root, cwd].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`)));
+  const scanned = [...paths].map((path) => noteFile(context, cwd, path, 'instructions'));
+  attempt(context, () => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
+  const notices = [
+    ...(attempt(context, () => session.marks.openFlags()) ?? []).map(flagNotice),
+    config.ignored.length > 0
+      ? "devops: part of this repository's policy is being ignored. See `devops status`."
+      : undefined,
+    context.problem && failureReason(context.problem),
+  ];
+  return joinRemarks([...scanned.map(({ warning }) => ({ warning })), ...notices.map((notice) => ({ notice }))]);
+}

@@ -1,0 +1,109 @@
+import { canonicalJson } from '../crypto/canonical.js';
+import { digest } from '../crypto/digest.js';
+import { mac } from '../crypto/mac.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Level } from '../policy/verdict.js';
+import { type JsonObject, mapStrings, parseObject } from '../text/json.js';
+import { redact } from '../text/secrets.js';
+import { addBlocker, removeBlocker } from './blockers.js';
+import { type Folder, now, record } from './folder.js';
+import { claimKey } from './keys.js';
+import type { Exposure } from './marks.js';
+import { isSigned, signRecord } from './signed.js';
+import type { Store } from './store.js';
+
+const LABEL = 'devops/claim/v1';
+export const CLAIM_ID = /^c-[0-9a-f]{8}$/;
+
+/** Fields that a model words anew on a retry, and that change nothing about what a command does. */
+const COSMETIC_BESIDE_COMMAND = ['description', 'timeout', 'timeout_ms', 'run_in_background', 'justification'];
+
+/** A call as a person is shown it. The digest covers these fields, so what they see is what they approve. */
+export interface ClaimedCall {
+  id: string;
+  digest: string;
+  session: string;
+  tool: string;
+  cwd: string;
+  /** Secrets are redacted. */
+  input: JsonObject;
+  /** Binds the redacted secrets too, without letting anyone guess at them. */
+  input_mac: string;
+}
+
+export interface Stop {
+  verdict: 'ask' | 'hold';
+  rule: string;
+  level: Level;
+  summary: string;
+  effects: Effect[];
+  blame?: Exposure;
+}
+
+export interface Claim extends ClaimedCall, Stop {
+  first_seen: string;
+  last_seen: string;
+  count: number;
+}
+
+export function identifyCall(store: Store, session: string, call: ToolCall, isAgentsOwnTool: boolean): ClaimedCall {
+  const cosmetic = isAgentsOwnTool ? COSMETIC_BESIDE_COMMAND : [];
+  const essential = Object.fromEntries(Object.entries(call.input).filter(([name]) => !cosmetic.includes(name)));
+  const shown = {
+    session,
+    tool: call.name,
+    cwd: call.cwd,
+    input: mapStrings(essential, redact) as JsonObject,
+    input_mac: mac(claimKey(store), 'devops/claim-input/v1', [digest('input', [canonicalJson(essential)])]).toString(
+      'hex',
+    ),
+  };
+  const callDigest = digest('devops/call/v1', [
+    session,
+    shown.tool,
+    shown.cwd,
+    canonicalJson(shown.input),
+    shown.input_mac,
+  ]);
+  return { id: `c-${callDigest.slice(0, 8)}`, digest: callDigest, ...shown };
+}
+
+export function readClaim(store: Store, id: string): Claim | undefined {
+  const stored = parseObject(store.project.read(`claims/${id}.json`));
+  return stored?.id === id && isSigned(claimKey(store), LABEL, stored) ? (stored as unknown as Claim) : undefined;
+}
+
+/** The claims of a project, the oldest first. */
+export function listClaims(store: Store): Claim[] {
+  return store.project
+    .list('claims')
+    .flatMap((name) => (name.endsWith('.json') && readClaim(store, name.slice(0, -'.json'.length))) || [])
+    .sort((a, b) => a.first_seen.localeCompare(b.first_seen));
+}
+
+/** Records a stopped call. A repeat adds to the claim that is there. */
+export function raiseClaim(store: Store, call: ClaimedCall, stop: Stop): Claim {
+  const earlier = readClaim(store, call.id);
+  const claim = {
+    ...call,
+    ...stop,
+    first_seen: earlier?.first_seen ?? now(),
+    last_seen: now(),
+    count: (earlier?.count ?? 0) + 1,
+  };
+  store.user.replace(`claims/${claim.id}`, record({ root: store.root }));
+  store.project.replace(`claims/${claim.id}.json`, signRecord(claimKey(store), LABEL, claim));
+  if (!earlier) addBlocker(store, claim.id, `${claim.summary}. To allow it once: devops approve ${claim.id}`);
+  return claim;
+}
+
+export function closeClaim(store: Store, id: string): void {
+  store.project.remove(`claims/${id}.json`);
+  removeBlocker(store, id);
+}
+
+/** The project that holds a claim, from the per-user index. */
+export function rootOfClaim(user: Folder, id: string): string | undefined {
+  const root = parseObject(user.read(`claims/${id}`))?.root;
+  return typeof root === 'string' ? root : undefined;
+}

@@ -1,0 +1,39 @@
+import { type JsonObject, parseObject } from '../text/json.js';
+
+/** The version that every stored record carries as `v`. */
+export const STATE_VERSION = 1;
+
+/** A folder of state files. Names are relative and use `/`; folders are made as they are needed. */
+export interface Folder {
+  readonly path: string;
+  read(name: string): string | undefined;
+  list(name: string): string[];
+  stat(name: string): { size: number; modified: number } | undefined;
+  /** Exclusive and whole: of any number of racing callers, exactly one gets true. */
+  create(name: string, text: string): boolean;
+  /** Makes sure that a file exists, even where there is no room for its text. */
+  mark(name: string, text: string): void;
+  /** Readers see the old text or the new, never a part. */
+  replace(name: string, text: string): void;
+  appendLine(name: string, line: string): void;
+  rename(from: string, to: string): void;
+  remove(name: string): void;
+  /** For rotation and upkeep, never for a one-shot decision. False if the lock was not to be had in time. */
+  locked(waitMs: number, work: () => void): boolean;
+}
+
+export function record(fields: object): string {
+  return JSON.stringify({ v: STATE_VERSION, ...fields });
+}
+
+/** The records of a JSON Lines file. A line that a crash or a full disk cut short is passed over. */
+export function readRecords(folder: Folder, name: string): JsonObject[] {
+  return (folder.read(name) ?? '')
+    .split('\n')
+    .map(parseObject)
+    .filter((line) => line !== undefined);
+}
+
+export function now(): string {
+  return new Date().toISOString();
+}

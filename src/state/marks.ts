@@ -1,0 +1,120 @@
+import { type JsonObject, parseObject } from '../text/json.js';
+import { now, record } from './folder.js';
+import type { Store } from './store.js';
+
+/** Content that a conversation was exposed to, named without its words. Both fields are safe to show to a model. */
+export interface Exposure {
+  tool: string;
+  origin: string;
+}
+
+/** A finding that reached the block threshold. */
+export interface Flag extends Exposure {
+  id: string;
+  digest: string;
+  ts: string;
+  categories: string[];
+  /** Digests of the matched passages: what `devops clear` lets pass. */
+  passages: string[];
+  /** Redacted, but other people's words: for the person only. */
+  excerpt: string;
+}
+
+const TAINTED = 'tainted';
+const FLAG = /^flag-([0-9a-f]{64})$/;
+const UNKNOWN: Exposure = { tool: 'a tool', origin: 'unknown' };
+
+export function findingId(digest: string): string {
+  return `f-${digest.slice(0, 8)}`;
+}
+
+export function isCleared(store: Store, digest: string): boolean {
+  return store.user.stat(`cleared/${digest}`) !== undefined;
+}
+
+export function recordClearance(store: Store, flag: Flag, rationale: string): void {
+  const text = record({ ts: now(), finding: flag.id, repository: store.repository, rationale });
+  for (const digest of [...flag.passages, flag.digest]) store.user.mark(`cleared/${digest}`, text);
+}
+
+/**
+ * What a conversation has been exposed to. Each fact is the existence of a file, kept in the user's state and in the
+ * project's: no lock is needed, and neither damaged text nor the loss of one copy lowers a level.
+ */
+export class Marks {
+  private listed: Set<string> | undefined;
+
+  constructor(
+    private readonly store: Store,
+    private readonly folder: string,
+  ) {}
+
+  has(name: string): boolean {
+    return this.names().has(name);
+  }
+
+  /** Writes the user's copy first, and tries both even when one fails. */
+  add(name: string, text: string): void {
+    if (this.listed?.has(name)) return;
+    try {
+      this.store.user.mark(`${this.folder}/${name}`, text);
+      this.listed?.add(name);
+    } finally {
+      this.store.project.mark(`${this.folder}/${name}`, text);
+    }
+  }
+
+  taint(exposure: Exposure): void {
+    this.add(TAINTED, record({ ts: now(), ...exposure }));
+  }
+
+  flag(flag: Flag): void {
+    this.add(`flag-${flag.digest}`, record(flag));
+  }
+
+  isTainted(): boolean {
+    return this.has(TAINTED) || this.flagDigests().length > 0;
+  }
+
+  firstExposure(): Exposure {
+    const { tool, origin } = { ...UNKNOWN, ...this.details(TAINTED) };
+    return { tool: String(tool), origin: String(origin) };
+  }
+
+  /** The findings that nobody has cleared, the oldest first. */
+  openFlags(): Flag[] {
+    return this.flagDigests()
+      .filter((digest) => !isCleared(this.store, digest))
+      .map((digest) => this.readFlag(digest))
+      .sort((a, b) => a.ts.localeCompare(b.ts));
+  }
+
+  inherit(parent: Marks): void {
+    if (parent.isTainted() && !this.has(TAINTED)) this.taint(parent.firstExposure());
+    for (const flag of parent.openFlags()) this.flag(flag);
+  }
+
+  removeAll(): void {
+    for (const copy of [this.store.user, this.store.project]) copy.remove(this.folder);
+    this.listed = undefined;
+  }
+
+  private readFlag(digest: string): Flag {
+    const blank = { ...UNKNOWN, ts: '', categories: [], passages: [], excerpt: '' };
+    return { ...blank, ...this.details(`flag-${digest}`), id: findingId(digest), digest };
+  }
+
+  private flagDigests(): string[] {
+    return [...this.names()].flatMap((name) => FLAG.exec(name)?.[1] ?? []);
+  }
+
+  /** Only the user's copy is believed: the project's may have come with a clone. */
+  private details(name: string): JsonObject | undefined {
+    return parseObject(this.store.user.read(`${this.folder}/${name}`));
+  }
+
+  private names(): Set<string> {
+    this.listed ??= new Set([...this.store.user.list(this.folder), ...this.store.project.list(this.folder)]);
+    return this.listed;
+  }
+}

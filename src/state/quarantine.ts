@@ -1,0 +1,50 @@
+import { basename, dirname, resolve } from 'node:path';
+import { sha256Hex } from '../crypto/digest.js';
+import type { Finding, Match } from '../detect/finding.js';
+import { redact } from '../text/secrets.js';
+import { DiskFolder } from './disk.js';
+import { now } from './folder.js';
+import { appendToLog } from './logs.js';
+import type { Flag } from './marks.js';
+import type { Store } from './store.js';
+
+const LISTED_MATCHES = 20;
+const EXCERPT_CHARS = 160;
+const KEPT_ORIGINALS = 100;
+
+/** Redacts a wider window before cutting, so that a cut cannot leave part of a secret unrecognised. */
+export function excerptOf(text: string, { start }: Match): string {
+  return redact(text.slice(start, start + 8192))
+    .slice(0, EXCERPT_CHARS)
+    .toWellFormed();
+}
+
+export function quarantine(store: Store, flag: Flag, finding: Finding, text: string): void {
+  const moved = process.env.DEVOPS_QUARANTINE_LEDGER && resolve(store.root, process.env.DEVOPS_QUARANTINE_LEDGER);
+  const folder = moved ? new DiskFolder(dirname(moved), '.') : store.project;
+  appendToLog(folder, moved ? basename(moved) : 'quarantine.jsonl', {
+    ts: now(),
+    finding: flag.id,
+    engagement: basename(store.root),
+    tool: flag.tool,
+    origin: flag.origin,
+    risk: finding.risk,
+    categories: finding.categories,
+    match_count: finding.spans.length,
+    matches: finding.spans.slice(0, LISTED_MATCHES).map((match) => ({
+      category: match.category,
+      pattern: match.rule,
+      offset: match.start,
+      excerpt: excerptOf(text, match),
+    })),
+    body_sha256_prefix: sha256Hex(text).slice(0, 16),
+    body_chars: text.length,
+  });
+}
+
+export function keepOriginal(store: Store, flag: Flag, text: string): void {
+  store.project.replace(`originals/${Date.now()}-${flag.id}.txt`, redact(text));
+  for (const name of store.project.list('originals').sort().slice(0, -KEPT_ORIGINALS)) {
+    store.project.remove(`originals/${name}`);
+  }
+}

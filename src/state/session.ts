@@ -1,0 +1,107 @@
+import { randomHex, sha256Hex } from '../crypto/digest.js';
+import type { Level } from '../policy/verdict.js';
+import { parseObject } from '../text/json.js';
+import { type Folder, now, record } from './folder.js';
+import { Marks } from './marks.js';
+import type { Store } from './store.js';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const TOUCH_MS = 60 * 1000;
+
+export interface SessionRecord {
+  id: string;
+  /** The project where the conversation began. Its state stays there, wherever it goes. */
+  root: string;
+  agent: string;
+  began: string;
+}
+
+/** An id is the agent's text, so it names a folder only through a digest. */
+function folderName(id: string): string {
+  return `${id.replace(/[^\w-]/g, '_').slice(0, 40)}-${sha256Hex(id).slice(0, 16)}`;
+}
+
+function readRecord(folder: Folder, name: string): SessionRecord | undefined {
+  const { id, root, agent, began } = parseObject(folder.read(`sessions/${name}/session.json`)) ?? {};
+  if (typeof id !== 'string' || typeof root !== 'string') return undefined;
+  return { id, root, agent: String(agent), began: String(began) };
+}
+
+export function findSession(user: Folder, id: string): SessionRecord | undefined {
+  return readRecord(user, folderName(id));
+}
+
+export function allSessions(folder: Folder): SessionRecord[] {
+  return folder.list('sessions').flatMap((name) => readRecord(folder, name) ?? []);
+}
+
+/** The sessions that began in a project, the oldest first. */
+export function sessionsOf(store: Store): SessionRecord[] {
+  const found = [...allSessions(store.project), ...allSessions(store.user)].filter(({ root }) => root === store.root);
+  const distinct = new Map(found.map((session) => [session.id, session]));
+  return [...distinct.values()].sort((a, b) => a.began.localeCompare(b.began));
+}
+
+/** Exposure that was recorded without a session. Every session that acts in the project takes it on. */
+export function projectMarks(store: Store): Marks {
+  return new Marks(store, `sessionless/${sha256Hex(store.root).slice(0, 16)}`);
+}
+
+/** Whether any session has had a hook since its last end, within a day. */
+export function hasLiveSession(store: Store): boolean {
+  return store.project
+    .list('live')
+    .some((name) => Date.now() - (store.project.stat(`live/${name}`)?.modified ?? 0) < DAY_MS);
+}
+
+export class Session {
+  readonly marks: Marks;
+  /** Relative to both of the store's folders. */
+  readonly folder: string;
+  private readonly liveFile: string;
+
+  constructor(
+    readonly store: Store,
+    readonly id: string,
+  ) {
+    const name = folderName(id);
+    this.folder = `sessions/${name}`;
+    this.liveFile = `live/${name}`;
+    this.marks = new Marks(store, this.folder);
+  }
+
+  begin(agent: string): void {
+    const text = record({ id: this.id, root: this.store.root, agent, began: now() });
+    for (const copy of [this.store.user, this.store.project]) copy.replace(`${this.folder}/session.json`, text);
+  }
+
+  level(): Level {
+    if (this.marks.openFlags().length > 0) return 'flagged';
+    return this.marks.isTainted() ? 'tainted' : 'clean';
+  }
+
+  isLive(withinMs = DAY_MS): boolean {
+    return Date.now() - (this.store.project.stat(this.liveFile)?.modified ?? 0) < withinMs;
+  }
+
+  touch(): void {
+    if (!this.isLive(TOUCH_MS)) this.store.project.replace(this.liveFile, record({ ts: now() }));
+  }
+
+  /** Random rather than counted, so that losing the file can void keys but never revive them. */
+  epoch(): string {
+    const known = this.currentEpoch();
+    if (known !== undefined) return known;
+    this.store.user.create(`${this.folder}/epoch`, randomHex(16));
+    return this.currentEpoch() ?? randomHex(16);
+  }
+
+  currentEpoch(): string | undefined {
+    return this.store.user.read(`${this.folder}/epoch`);
+  }
+
+  end(): void {
+    this.store.user.remove(`${this.folder}/epoch`);
+    this.store.project.remove(this.liveFile);
+  }
+}
