@@ -9,17 +9,14 @@ refuse() {
 
 # relay PACKAGE HOOK [AGENT]. It always exits, and with 0 or 2: most agents carry on after any other status.
 relay() {
-  local package=$1 node=node status
+  local package=$1 status
   shift
   trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM
-  if ! command -v node >/dev/null; then
-    # An agent that was started from a desktop may lack the PATH of the Node.js that installed us.
-    node=$package/../../../bin/node
-    [ -x "$node" ] || refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
-  fi
+  command -v node >/dev/null ||
+    refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
   [ -f "$package/dist/hook.cjs" ] || refuse 'it is not built' 'reinstall devops-guard, or run npm run build in its checkout'
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-  "$node" "$package/dist/hook.cjs" "$@"
+  node "$package/dist/hook.cjs" "$@"
   status=$?
   [ $status -eq 0 ] || [ $status -eq 2 ] ||
     refuse "its hook crashed with status $status" 'check that node is version 20.19 or later, then reinstall devops-guard'

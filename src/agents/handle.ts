@@ -45,7 +45,9 @@ function serve(context: SessionContext, cwd: string, exchange: Exchange): Reply 
       attempt(context, () =>
         logEvent(context.store, 'settings-refused', { session: context.session.id, reason: fault }),
       );
-      return blocking(`devops refused a settings change for this session: ${fault}`);
+      return blocking(
+        `devops refused a settings change for this session: ${fault}. Undo it, or restart the agent if you meant it.`,
+      );
     }
     case 'end':
       endSession(context);

@@ -10,7 +10,7 @@ export interface Tag extends Span {
   bracket: Span;
 }
 
-const LOOKALIKE = /<\s*(\/\s*)?externa[li1|]-c[o0]ntent(?:(\s*>)|(?=(\s+[^\s<>=][^<>=]{0,80}=)))?/g;
+const LOOKALIKE = /<\s*(\/\s*)?externa[li1|]-c[o0]ntent(?:(\s*>)|(?=(\s+[^\s<>=][^<>=]{0,80}=))|)/g;
 
 /** Everything that a reader could take for one of our tags. */
 export function findTags(text: string): Tag[] {

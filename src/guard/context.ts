@@ -75,7 +75,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   const context = { ...trouble, ...opened, session: new Session(opened.store, id) };
 
   attempt(context, () => {
-    if (known?.root !== began.root) context.session.begin(conversation.agent);
+    if (known?.root !== began.root || !context.session.hasProjectCopy()) context.session.begin(conversation.agent);
     context.session.touch();
     userSecret(context.store);
     projectKey(context.store);

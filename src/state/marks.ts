@@ -94,6 +94,13 @@ export class Marks {
     for (const flag of parent.openFlags()) this.flag(flag);
   }
 
+  restoreProjectCopy(): void {
+    for (const name of this.names()) {
+      if (name === TAINTED || FLAG.test(name))
+        this.store.project.mark(`${this.folder}/${name}`, record({ ...this.details(name) }));
+    }
+  }
+
   removeAll(): void {
     for (const copy of [this.store.user, this.store.project]) copy.remove(this.folder);
     this.listed = undefined;

@@ -70,9 +70,15 @@ export class Session {
     this.marks = new Marks(store, this.folder);
   }
 
+  hasProjectCopy(): boolean {
+    return this.store.project.stat(`${this.folder}/session.json`) !== undefined;
+  }
+
+  /** Also after the project's copy was lost, as `git clean` would do: the marks are then copied back. */
   begin(agent: string): void {
     const text = record({ id: this.id, root: this.store.root, agent, began: now() });
     for (const copy of [this.store.user, this.store.project]) copy.replace(`${this.folder}/session.json`, text);
+    this.marks.restoreProjectCopy();
   }
 
   level(): Level {
