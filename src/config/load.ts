@@ -5,6 +5,7 @@ import { type ConfigFile, layerReader, mistakeIn, parseFile } from './files.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
 import { packageRoot, userConfigDir } from './places.js';
+import { programs } from './programs.js';
 import { readBytes } from './read.js';
 import type { Layer, Section } from './section.js';
 import { settings } from './settings.js';
@@ -13,7 +14,7 @@ import { thresholds } from './thresholds.js';
 import { toolSchemas } from './tool-schemas.js';
 import { tools } from './tools.js';
 
-const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, paths };
+const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths };
 const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
 
 /** Something in a repository's file that does not count. */
@@ -67,6 +68,7 @@ function layerOf(place: Place, file: ConfigFile, ignored: Ignored[]): Layer {
   };
   return {
     kind: place.kind,
+    isTrusted: trusted,
     mayLoosen: (what) => trusted || ignore(what, 'read the file, then run `devops trust`'),
     isOwn: (what) => place.kind !== 'repository' || ignore(what, `set it in ${join(userConfigDir(), file.name)}`),
   };

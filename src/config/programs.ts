@@ -1,0 +1,80 @@
+import * as v from 'valibot';
+import {
+  DOINGS,
+  ECOSYSTEMS,
+  LANGUAGES,
+  type OptionWord,
+  PRINTS,
+  type Program,
+  type Programs,
+  READERS,
+  ROLES,
+  SWITCHES,
+  type Table,
+} from '../effects/programs.js';
+import { choice, fields, listOf, name, type Section } from './section.js';
+
+/** Words separated by spaces, or a list of them. */
+function words<Word extends string>(options: readonly Word[]): v.GenericSchema<unknown, Word[]> {
+  return v.pipe(
+    v.unknown(),
+    v.transform((input) => (typeof input === 'string' ? input.trim().split(/[\s,]+/) : input)),
+    v.array(choice(options), 'expected words separated by spaces'),
+  );
+}
+
+function table<Row>(row: v.GenericSchema<unknown, Row>): v.GenericSchema<unknown, Table<Row>> {
+  return v.record(v.string(), row, 'expected "names: row" lines');
+}
+
+const optionWords = words<OptionWord>([
+  ...ROLES,
+  ...SWITCHES,
+  ...DOINGS.flatMap((doing) => [`+${doing}`, `=${doing}`] as const),
+]);
+
+const program: v.GenericSchema<unknown, Program> = v.pipe(
+  v.unknown(),
+  v.transform((input): unknown => (typeof input === 'string' ? { does: input } : input)),
+  fields({
+    does: v.optional(choice(DOINGS)),
+    bare: v.optional(choice(DOINGS)),
+    operands: v.optional(words(ROLES)),
+    last: v.optional(choice(ROLES)),
+    options: v.optional(table(optionWords)),
+    commands: v.optional(table(v.lazy(() => program))),
+    verbs: v.optional(table(v.lazy(() => program))),
+    language: v.optional(choice(LANGUAGES)),
+    stdin: v.optional(choice(['code', 'sql'])),
+    ecosystem: v.optional(choice(ECOSYSTEMS)),
+    prints: v.optional(choice(PRINTS)),
+    reader: v.optional(choice(READERS)),
+  }),
+);
+
+const schema = fields({
+  programs: v.optional(table(program)),
+  variables: v.optional(table(optionWords)),
+  common_tools: listOf(name),
+});
+
+export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
+  path: 'governance/programs',
+  schema,
+  empty: { tables: [], additions: [], variables: [], commonTools: [] },
+  merge(base, file, layer) {
+    const merged = { ...base };
+    if (file.programs) {
+      // Programs are looked up in lower case, since some file systems ignore it.
+      const rows = Object.fromEntries(Object.entries(file.programs).map(([names, row]) => [names.toLowerCase(), row]));
+      if (layer.isTrusted) merged.tables = [...base.tables, rows];
+      else merged.additions = [...base.additions, rows];
+      if (/"=?(?:nothing|fetch)"/.test(JSON.stringify(rows))) layer.mayLoosen('calling programs read-only');
+    }
+    if (file.variables && layer.mayLoosen('the roles of variables'))
+      merged.variables = [...base.variables, file.variables];
+    if (file.common_tools.length > 0 && layer.mayLoosen('common_tools'))
+      merged.commonTools = [...base.commonTools, ...file.common_tools];
+    return merged;
+  },
+};
