@@ -1,0 +1,134 @@
+# Git. Its own -c and -C mean something else after a subcommand, so each subcommand that has them says so.
+programs:
+  git:
+    does: exec
+    bare: nothing
+    options:
+      -C --work-tree: cwd
+      -c: git-setting
+      --git-dir: value +exec
+      --namespace: value
+      --config-env: value +unresolved
+      --exec-path: value attached +unresolved
+      --upload-pack --receive-pack: shell
+    commands:
+      status ls-tree merge-base rev-list show-ref show-branch for-each-ref name-rev describe count-objects cherry: &reads
+        does: nothing
+        options: { -c -C: flag, --output: write }
+      check-ignore check-attr check-ref-format check-mailmap version var patch-id shortlog: *reads
+      ls-files: { <<: *reads, prints: paths }
+      rev-parse: { does: nothing, prints: root }
+      log whatchanged range-diff diff-tree diff-index diff-files:
+        does: nothing
+        options: &history
+          -c -C --text: flag
+          -S -G -L -n --grep --author --since --until: value
+          --output: write
+          --ext-diff: +exec
+      show diff cat-file: { does: nothing, operands: read, options: *history }
+      blame annotate: { does: nothing, operands: read, options: { -c -C: flag, -L: value, --contents: read, --output: write } }
+      grep:
+        does: nothing
+        operands: value read
+        options: { -c: flag, -A -B -C -m: value, -e: value first, -f: read first, -O --open-files-in-pager: shell attached +exec }
+      hash-object: { does: nothing, operands: list, options: { -w: +write, -t: value } }
+      add stage: { does: write, operands: list, options: { -n --dry-run: =nothing } }
+      commit:
+        does: exec
+        options: { -m --message -c -C --author --date --fixup --squash --trailer: value, -F --file -t --template: read }
+      merge cherry-pick revert am: { does: exec, options: { -c -C: flag, -m --message -X: value, -F --file: read } }
+      rebase: { does: exec, options: { -C --onto -X: value, -x --exec: shell } }
+      apply: { does: write, operands: read, options: { -C -p --exclude --include: value, --check --stat --numstat: =nothing, --apply: +write, --unsafe-paths: +write-outside } }
+      mv: { does: write, operands: move, last: destination }
+      rm: { does: write, operands: delete, options: { -r: recursive } }
+      switch: { does: write, options: { -c -C --create --force-create --orphan: value, -f --force --discard-changes: +destroy } }
+      checkout: { does: write, operands: discard, options: { -b -B --orphan: value, -f --force: +destroy } }
+      restore: { does: destroy, options: { -s --source: value, -S --staged: =write, -W --worktree: +destroy } }
+      reset: { does: write, options: { --hard: +destroy } }
+      clean: { does: destroy, options: { -n --dry-run: =nothing, --no-dry-run: +destroy, -e --exclude: value } }
+      branch:
+        does: write
+        bare: nothing
+        options:
+          -l --list --contains --no-contains --merged --no-merged --points-at --show-current: =nothing
+          --sort --format: value
+          -c -C -m -M -d --delete --unset-upstream --edit-description: +write
+          -u --set-upstream-to: value +write
+          -D: +destroy
+      tag:
+        does: write
+        bare: nothing
+        options: { -l --list --contains --merged --points-at: =nothing, --sort --format -m --message: value, -F --file: read, -d --delete: +write }
+      stash: { does: write, options: { -m --message: value }, commands: { list show: *reads, clear drop: destroy } }
+      reflog: { <<: *reads, commands: { expire delete drop: destroy } }
+      symbolic-ref: { does: write, options: { -d --delete: +write }, commands: { "*": { bare: nothing } } }
+      update-ref: { does: write, options: { -d: +destroy } }
+      gc: { does: write, options: { --prune: value attached +destroy } }
+      filter-branch filter-repo prune: destroy
+      worktree:
+        does: write
+        commands:
+          list: nothing
+          add: { operands: write value, options: { -b -B --reason: value } }
+          move: { operands: list write }
+          remove: { options: { -f --force: +destroy } }
+      init: { does: write, operands: write, options: { -b --initial-branch: value, --template: value +write-lasting } }
+      bisect: { commands: { run: { operands: command }, log: nothing } }
+      difftool mergetool: { options: { -x --extcmd: shell } }
+      archive: { does: write, options: { -o --output: write, --remote: repository, --exec: shell } }
+      format-patch: { does: write, options: { -c -C: flag, -o --output-directory --output: write } }
+      bundle: { does: write, commands: { create: { operands: write value } } }
+      maintenance: { commands: { start register: write-lasting } }
+      config:
+        does: write-lasting
+        bare: nothing
+        options:
+          -l --list --get --get-all --get-regexp --get-urlmatch: =nothing
+          --unset --unset-all --remove-section --rename-section -e --edit: +write-lasting
+          -f --file: read
+          --type --default: value
+        commands:
+          get list: nothing
+          edit unset remove-section rename-section: write-lasting
+          ? &harmless user.name user.email color.* advice.* pull.rebase pull.ff init.defaultBranch core.autocrlf core.filemode commit.gpgsign push.autoSetupRemote rerere.enabled fetch.prune
+          : { does: write, bare: nothing, commands: { "*": { options: { --global --system: +write-outside } } } }
+          set: { commands: { *harmless : write } }
+          "*": { bare: nothing }
+      remote:
+        does: write-lasting
+        bare: nothing
+        commands: { get-url: nothing, show update prune set-head: fetch }
+      fetch pull ls-remote: { does: fetch, operands: repository value, options: { --depth --deepen --filter -j --jobs -X -s --strategy --sort: value } }
+      clone:
+        does: fetch
+        operands: repository write
+        options: { -b --branch --depth --filter -o --origin -j --jobs --reference: value, -c --config: git-setting, -u: shell, --template: value +write-lasting }
+      submodule:
+        bare: nothing
+        commands:
+          status summary: nothing
+          update: fetch
+          add: { does: install, operands: repository write, options: { -b --branch --name: value } }
+          set-url: write-lasting
+          foreach: { operands: shell-words }
+      push:
+        does: push
+        operands: remote refspec
+        options:
+          -f --force --force-if-includes --mirror -d --delete --prune: +force-push
+          --force-with-lease: value attached +force-push
+          -n --dry-run: =fetch
+          --no-dry-run: +push
+          --repo: remote first
+          -o --push-option: value
+          --exec: shell
+      send-pack http-push: { does: push, operands: remote refspec, options: { -f --force: +force-push } }
+      subtree: { options: { -P --prefix -m: value }, commands: { push: { does: push, operands: remote refspec }, add pull: { does: fetch, operands: repository value } } }
+      lfs: { commands: { push: { does: push, operands: remote value }, install: write-lasting, pull fetch: fetch } }
+      svn p4: { commands: { dcommit submit: push } }
+      send-email imap-send daemon instaweb: send
+      credential credential-*: read-credentials
+  hg sl svn: { commands: { push: push, clone checkout co: { does: fetch, operands: repository write }, purge strip: destroy } }
+  jj: { commands: { git: { commands: { push: push, fetch: fetch, clone: { does: fetch, operands: repository write } } } } }
+  gt: { commands: { submit ss: pull-request, merge: merge } }
+  pre-commit prek lefthook husky: { commands: { install init: write-lasting, try-repo: { operands: repository value } } }

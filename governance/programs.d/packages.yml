@@ -1,0 +1,187 @@
+# Package managers, task runners, compilers and release tools.
+programs:
+  npm cnpm:
+    ecosystem: node
+    options: &node-options
+      --prefix -C --dir --cwd: cwd
+      -w --workspace --filter -F --tag --loglevel --omit --include --cache --access --otp --reporter --before --install-strategy: value
+      --registry: url
+      --script-shell: shell
+      -g --global: global
+    commands: &node-commands
+      install i in ins add isntall install-test it update up upgrade: { operands: package }
+      uninstall remove rm un r unlink: { operands: removed-package }
+      run run-script rum urn: { operands: task }
+      test t tst start stop restart ci clean-install rebuild dedupe prune pack version audit cache store: exec
+      exec x: { operands: package-command, options: { -p --package: package, -c --call: shell first } }
+      create init: { does: install, bare: write }
+      link ln: write-outside
+      ls list ll why explain root prefix bin help: nothing
+      view info show v search outdated whoami ping doctor fund: fetch
+      publish: { does: publish, options: { --dry-run: =exec, --no-dry-run: +publish } }
+      unpublish deprecate star: publish
+      dist-tag owner access team org: { does: publish, commands: { ls list: fetch } }
+      login adduser logout set: write-lasting
+      token: read-credentials
+      config c: { does: write-lasting, commands: { get list ls: { does: exec, verbs: &tokens { "*_auth* *oken* *assword*": read-credentials } } } }
+      get: { verbs: *tokens }
+      pkg: { commands: { get: nothing, set: { verbs: { "scripts.*install=* scripts.prepare=* scripts.prepublish*": write-lasting, "*ependencies*": install } } } }
+  pnpm:
+    ecosystem: node
+    operands: task-or-command
+    options: { <<: *node-options, -w -r: flag }
+    commands:
+      <<: *node-commands
+      exec: { operands: command }
+      dlx: &dlx { operands: package-command, options: { -p --package: package } }
+      test start: exec
+  yarn:
+    ecosystem: node
+    operands: task-or-command
+    options: *node-options
+    commands:
+      <<: *node-commands
+      exec: { operands: command }
+      dlx: *dlx
+      global: { does: install, commands: { list bin dir: exec } }
+      npm: { does: fetch, commands: { publish tag: publish, login: write-lasting } }
+      workspace: { commands: { "*": { operands: task-or-command, commands: *node-commands } } }
+  bun:
+    ecosystem: node
+    language: javascript
+    operands: task-or-command
+    options: { <<: *node-options, -e --eval -p --print: code first, -r --preload --env-file: value }
+    commands:
+      <<: *node-commands
+      run: { operands: task-or-command }
+      a: { operands: package }
+      exec: { operands: shell }
+      build pm: exec
+  npx pnpx bunx:
+    { ecosystem: node, operands: package-command, options: { -p --package: package, -c --call: shell first, --registry: url, -w --workspace --cache: value, --prefix: cwd } }
+  corepack: { operands: command, commands: { enable disable prepare use install: exec } }
+  lerna changeset nx turbo rush: { commands: { publish release: publish } }
+  semantic-release release-it np goreleaser cargo-release:
+    { does: publish, options: { --dry-run --snapshot --preview: =exec }, commands: { check build healthcheck: exec } }
+  vsce ovsx jsr: { commands: { publish unpublish: { does: publish, options: { --dry-run: =exec } } } }
+  gh-pages: deploy
+  prettier biome eslint oxlint: { options: { -o --output-file: write } }
+  tsc: { options: { --outDir --outFile: write } }
+
+  pip pip3 pip3.*:
+    ecosystem: python
+    options: &pip-options
+      -r --requirement --requirements: manifest
+      -e --editable: package
+      -i --index-url --extra-index-url -f --find-links --proxy --index --default-index: url
+      -t --target --prefix --root: write
+      -c --constraint -p --python --python-version --platform --only-binary --no-binary --upgrade-strategy --timeout --retries --cache-dir --trusted-host: value
+      --group -G --extra -E --extras --progress-bar --package: value
+      --user --system --break-system-packages: global
+    commands: &pip-commands
+      install download wheel: { operands: package, options: { -d --dest -w --wheel-dir: write } }
+      uninstall: { operands: removed-package }
+      list show freeze check: { does: nothing, options: { -o --outdated -u --uptodate: +fetch, --log: write, --python: value +exec } }
+      config: { does: write-lasting, commands: { list get debug: exec } }
+  uv:
+    ecosystem: python
+    options: { <<: *pip-options, --directory --project: cwd }
+    commands:
+      add: { operands: package }
+      remove: { operands: removed-package }
+      pip: { commands: { <<: *pip-commands, sync: { operands: manifest } } }
+      run: { operands: command, options: { -w --with: package, --with-requirements: manifest, --env-file --only-group: value, -m --module: command first } }
+      tool: { commands: { run: &uvx { operands: package-command, options: { --from --spec --with: package, -p --python: value } }, install upgrade: install } }
+      publish: { does: publish, options: { --dry-run: =exec } }
+  uvx: { <<: *uvx, ecosystem: python }
+  pipx: { ecosystem: python, commands: { run: *uvx, install inject upgrade: install, list: nothing } }
+  poetry pdm pipenv hatch rye flit pixi:
+    ecosystem: python
+    options: { <<: *pip-options, -C --directory: cwd, --with --without --only --source: value }
+    commands:
+      add install: { operands: package }
+      remove uninstall: { operands: removed-package }
+      run: { operands: command }
+      publish upload: { does: publish, options: { --dry-run: =exec } }
+      self plugin global: install
+      source: { does: write-lasting, commands: { show: exec } }
+  twine maturin: { commands: { upload publish: publish } }
+  conda mamba micromamba:
+    ecosystem: python
+    options: { -n --name -p --prefix -c --channel: value, --file: manifest }
+    commands: { install create: { operands: package }, run: { operands: command }, list info: nothing, init: write-lasting, shell.*: { prints: setup } }
+
+  cargo:
+    ecosystem: rust
+    options: { -p --package -F --features --manifest-path --target -j --jobs --rename --branch --tag --rev --path --registry --config -Z: value, -C: cwd, --git --index: url, --target-dir: write }
+    commands:
+      add: { operands: package }
+      remove rm: { operands: removed-package }
+      install binstall: install
+      search info: fetch
+      publish: { does: publish, options: { -n --dry-run: =exec } }
+      yank owner release: publish
+      login logout: write-lasting
+      +*: { commands: { add: { operands: package }, install: install, publish yank: publish } }
+  rustup: { commands: { run: { operands: value command }, show which: nothing, self default: write-outside } }
+  go:
+    ecosystem: go
+    language: go
+    options: { -C: cwd, -o -coverprofile: write, -exec -toolexec -vettool: shell, -tags -ldflags -gcflags -run -bench -timeout -count -mod -p: value }
+    commands:
+      get install: { operands: package }
+      run: { commands: { "*@*": install } }
+      env: { does: nothing, options: { -w -u: +write-lasting } }
+      version help: nothing
+  gofmt goimports: { does: nothing, operands: read, options: { -w: in-place, -r -local: value, -cpuprofile: write } }
+  gem:
+    ecosystem: ruby
+    commands: { install i update exec: install, push yank owner: publish, signin: write-lasting, sources: { options: { -a --add: url +write-lasting } } }
+  bundle bundler:
+    ecosystem: ruby
+    options: { -v --version -g --group: value, -s --source --git: url }
+    commands: { add: { operands: package }, remove: { operands: removed-package }, exec: { operands: command } }
+  composer:
+    ecosystem: php
+    options: { -d --working-dir: cwd }
+    commands: { require req: { operands: package }, remove: { operands: removed-package }, global create-project: install, exec: { operands: command } }
+  mvn mvnw: { verbs: { "deploy deploy:* release:perform release:prepare jib:build": publish, "dependency:get": install, "flyway:migrate flyway:clean liquibase:update": db-mutate } }
+  gradle gradlew sbt:
+    options: { -x --exclude-task --tests: value, -m --dry-run: =exec }
+    verbs: { publishToMavenLocal publishLocal: exec, "publish* *:publish uploadArchives jib": publish, flywayMigrate flywayClean: db-mutate }
+  dotnet:
+    commands:
+      add: { verbs: { package: install } }
+      package tool workload: { commands: { add install update: install } }
+      nuget: { commands: { push delete: publish, add: write-lasting } }
+      ef: { commands: { database: db-mutate } }
+      user-secrets: read-credentials
+  nuget pod luarocks cabal stack opam: { commands: { push trunk upload publish: publish } }
+  mix: { commands: { hex.publish: publish, archive.install escript.install: install, ecto.migrate ecto.drop ecto.reset ecto.rollback: db-mutate } }
+  dart flutter: { commands: { pub: { commands: { add global: install, publish: { does: publish, options: { --dry-run: =exec } } } } } }
+  cpan cpanm: install
+  apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port choco winget scoop pkg:
+    does: install
+    ecosystem: system
+    options: { -o -t: value }
+    commands: { list show search info policy update check-update: fetch, remove purge autoremove del erase uninstall: write-outside }
+  brew:
+    does: install
+    commands:
+      list ls info search outdated doctor config deps leaves update: fetch
+      shellenv: { does: nothing, prints: setup }
+      services: { does: write-lasting, bare: exec, commands: { list info: exec } }
+    bare: exec
+  pacman yay paru: { does: install, options: { -Q --query -Ss -Si: =exec } }
+  dpkg rpm nix-env: { options: { -i --install -U --upgrade: +install, -r --remove -P --purge -e --erase: +write-outside } }
+  add-apt-repository apt-key: write-lasting
+  code cursor codium: { options: { --install-extension: value +install }, commands: { tunnel: send } }
+
+  make gmake:
+    { ecosystem: make, operands: task, options: { -C --directory: cwd, -f --file --makefile: read, -j -l: value attached, -I -o -W: value, -E --eval: value +unresolved } }
+  just: { ecosystem: just, operands: task value, options: { -d --working-directory: cwd, -f --justfile: read, -c --command: command first } }
+  task mage invoke: { verbs: { "deploy deploy:* deploy-*": deploy, publish release: publish } }
+  cmake: { options: { --install: value +write-outside } }
+  cc gcc g++ c++ clang clang++ rustc: { options: { -o: write } }
+
+common_tools: [tsc, tsx, ts-node, typescript, eslint, prettier, biome, '@biomejs/biome', vitest, jest, mocha, playwright, vite, ruff, black, mypy, pyright, pytest]
