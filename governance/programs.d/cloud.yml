@@ -1,0 +1,163 @@
+# Containers, clusters and clouds. For a client of a remote service, what is not known to only read counts as a deploy.
+programs:
+  docker podman nerdctl finch:
+    options: { -H --host --url: host +deploy, --context --connection: value +deploy, --config --log-level: value }
+    commands:
+      <<: &containers
+        run create:
+          operands: value command
+          options: &run
+            -v --volume --mount: mount
+            --env-file: read
+            -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
+            --add-host --cpus --gpus --shm-size --tmpfs --ulimit --pull --link --expose --dns --cap-add --cap-drop --security-opt --health-cmd --health-interval --log-driver: value
+            --privileged: +write-outside
+            --pid --device: value +write-outside
+        exec: { operands: value command, options: *run }
+        build: &build
+          options: { -f --file: read, -t --tag --build-arg --target --platform: value, --secret --ssh: value +read-credentials, --push: +publish }
+        cp: { does: write, operands: list, last: write }
+        ps ls list images logs top stats port version info history diff: nothing
+        inspect: exec
+        pull search: fetch
+        push: publish
+        save export: { options: { -o --output: write } }
+      container image: { commands: *containers }
+      buildx builder: { commands: { build bake: *build, imagetools: { commands: { create: publish } } } }
+      manifest: { commands: { push: publish } }
+      login logout: write-lasting
+      context: { does: write-lasting, commands: { ls list show inspect: nothing } }
+      volume: { commands: { ls inspect: nothing, rm remove prune: destroy } }
+      system: { commands: { df info: nothing, reset: destroy, prune: { options: { --volumes: +destroy } } } }
+      stack service swarm secret node: { does: deploy, commands: { ls ps inspect logs services: fetch } }
+      plugin: { does: install, commands: { ls: nothing } }
+      compose: &compose
+        options: { -f --file -p --project-name --profile --env-file --project-directory --progress: value }
+        commands:
+          run exec: { operands: value command, options: *run }
+          ps ls logs top images version: { does: nothing, options: { -f: flag } }
+          build: { options: { --push: +publish } }
+          down: { options: { -v --volumes: +destroy } }
+          push publish: publish
+  docker-compose podman-compose: *compose
+  skopeo crane oras buildah cosign ko: { verbs: { push copy cp sync delete tag sign publish apply: publish, login auth: read-credentials } }
+
+  kubectl oc k kubecolor:
+    does: deploy
+    bare: nothing
+    options:
+      -n --namespace --context --cluster --user --kubeconfig -o --output -l --selector -c --container --field-selector --as --request-timeout --token: value
+      -s --server: url
+      -f --filename --from-file --from-env-file: read
+      --dry-run=client --dry-run=server: =fetch
+    commands:
+      get: { does: fetch, verbs: { "secret secrets secret/* secrets/* secret,* secrets,* *,secret *,secrets *,secret,* *,secrets,* secrets.* */secrets */secrets/*": read-credentials } }
+      describe top explain version cluster-info api-resources api-versions diff wait events kustomize completion port-forward: fetch
+      logs: { does: fetch, options: { -f: flag } }
+      auth: { commands: { can-i whoami: fetch } }
+      rollout: { commands: { status history: fetch } }
+      config: { does: write-lasting, commands: { current-context get-*: nothing, view: { does: fetch, options: { --raw --flatten: +read-credentials } } } }
+      cp: { operands: read, last: write }
+      krew: install
+  helm helmfile:
+    does: deploy
+    bare: nothing
+    options: { -n --namespace --kube-context --kubeconfig -e --environment --set --version: value, -f --values: read, --post-renderer: shell, --dry-run: =fetch }
+    commands:
+      list ls status history search show inspect diff version env: fetch
+      template lint package create dependency dep: exec
+      get: read-credentials
+      pull fetch: { does: fetch, options: { --repo: url } }
+      repo: { does: write-lasting, commands: { list ls update: fetch } }
+      plugin: { does: install, commands: { list: nothing } }
+      push: publish
+  terraform tofu terragrunt:
+    options: { -chdir: cwd attached, -var -var-file -target: value, -out: write, -auto-approve -raw -json: flag }
+    commands:
+      apply destroy import taint untaint force-unlock refresh: deploy
+      state: { does: deploy, commands: { list show: fetch, pull: read-credentials } }
+      output: { does: fetch, options: { -raw -json: +read-credentials } }
+      workspace: { commands: { delete: deploy } }
+      run run-all: { verbs: { apply destroy: deploy } }
+      login: write-lasting
+      version: nothing
+  pulumi:
+    options: { -s --stack: value, -C --cwd: cwd, --show-secrets: +read-credentials }
+    commands: { up update destroy down refresh import cancel state watch: deploy, stack: { commands: { rm import: deploy } }, login: write-lasting, env: read-credentials }
+  cdk cdktf sam serverless sls sst amplify skaffold tilt kamal cap eb:
+    verbs: { deploy destroy remove delete bootstrap sync push publish rollback redeploy run up: deploy }
+  ansible ansible-playbook ansible-pull: { does: deploy, options: { -C --check --syntax-check --list-hosts --list-tasks --list-tags: =exec, -i -e -l -t -m -a -u: value } }
+  ansible-vault: { verbs: { view decrypt edit: read-credentials } }
+  ansible-galaxy: { verbs: { install: install, publish import: publish } }
+  packer: { commands: { build: deploy } }
+
+  aws:
+    does: deploy
+    bare: nothing
+    options:
+      --profile --region --output --query --color --cli-read-timeout --cli-connect-timeout: value
+      --endpoint-url: url
+      --with-decryption: +read-credentials
+      --dry-run --dryrun: =fetch
+      --no-dry-run: +deploy
+    commands:
+      help: nothing
+      configure: { does: write-lasting, commands: { list list-profiles: fetch, get export-credentials: read-credentials } }
+      s3:
+        options: { --exclude --include --acl --content-type --cache-control: value, --recursive: recursive }
+        commands: { ls: fetch, cp sync: { does: fetch, operands: source, last: destination }, presign: read-credentials }
+      "*":
+        commands:
+          get-secret-value batch-get-secret-value get-login-password get-login get-*token get-*credentials assume-role* create-access-key decrypt get-password-data: read-credentials
+          get-object: { does: fetch, operands: write, options: { --bucket --key --range --version-id: value } }
+          describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* scan query tail wait help: fetch
+          update-kubeconfig login: write-lasting
+  gcloud:
+    does: deploy
+    bare: nothing
+    options: { --project --region --zone --format --filter --account --configuration --limit: value }
+    verbs:
+      print-access-token print-identity-token access get-credentials config-helper decrypt: read-credentials
+      create delete update deploy submit ssh scp set add-* remove-* set-* start stop reset import patch call execute publish rm mv: deploy
+      list ls describe read tail info version get get-value get-iam-policy cat: fetch
+      login activate-service-account: write-lasting
+      cp rsync: { does: fetch, operands: source, last: destination }
+  gsutil s3cmd azcopy:
+    does: deploy
+    options: { -h -o -u: value }
+    commands: { ls list du stat cat version: fetch, cp rsync: { does: fetch, operands: source, last: destination, options: { -r -R: recursive } } }
+  az:
+    does: deploy
+    bare: nothing
+    options: { -g --resource-group -n --name -o --output --query --subscription -l --location: value }
+    verbs:
+      get-access-token get-credentials keys list-keys secret credential show-connection-string list-publishing-* appsettings: read-credentials
+      create delete update set deploy up start stop restart invoke upload upload-batch: deploy
+      list show list-* show-* version tail what-if validate: fetch
+      login: write-lasting
+  vercel vc netlify ntl:
+    does: deploy
+    options: { -t --token -S --scope: value, --cwd: cwd, -v --version: =nothing }
+    commands:
+      dev build serve link: exec
+      ls list inspect logs logs:* whoami status help sites:list: fetch
+      pull env:get env:list: read-credentials
+      env: { commands: { ls list: fetch, pull: read-credentials } }
+      project projects domains dns alias teams: { commands: { ls list inspect: fetch } }
+  wrangler:
+    does: deploy
+    bare: nothing
+    options: { -c --config -e --env: value, --local --dry-run: =exec, --remote: +deploy }
+    verbs:
+      deploy publish put delete create execute apply rollback upload: deploy
+      dev types init build check: exec
+      whoami tail list info get view status: fetch
+  fly flyctl heroku railway render doctl hcloud linode-cli eksctl argocd flux nomad consul firebase eas fastlane stripe:
+    does: deploy
+    bare: exec
+    options: { -a --app -c --config -P --project -r --region: value }
+    verbs:
+      token tokens auth:token config config:get variables functions:secrets:access: read-credentials
+      deploy create delete destroy set unset run ssh scale restart apply sync: deploy
+      status logs list ls get show info whoami version releases ps apps:info diff plan *:list: fetch
+      emulators:* serve local validate test: exec
