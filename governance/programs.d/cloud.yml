@@ -15,7 +15,13 @@ programs:
             --pid --device: value +write-outside
         exec: { operands: value command, options: *run }
         build: &build
-          options: { -f --file: read, -t --tag --build-arg --target --platform: value, --secret --ssh: value +read-credentials, --push: +publish }
+          options:
+            {
+              -f --file: read,
+              -t --tag --build-arg --target --platform: value,
+              --secret --ssh: value +read-credentials,
+              --push: +publish,
+            }
         cp: { does: write, operands: list, last: write }
         ps ls list images logs top stats port version info history diff: nothing
         inspect: exec
@@ -40,7 +46,8 @@ programs:
           down: { options: { -v --volumes: +destroy } }
           push publish: publish
   docker-compose podman-compose: *compose
-  skopeo crane oras buildah cosign ko: { verbs: { push copy cp sync delete tag sign publish apply: publish, login auth: read-credentials } }
+  skopeo crane oras buildah cosign ko:
+    { verbs: { push copy cp sync delete tag sign publish apply: publish, login auth: read-credentials } }
 
   kubectl oc k kubecolor:
     does: deploy
@@ -51,18 +58,36 @@ programs:
       -f --filename --from-file --from-env-file: read
       --dry-run=client --dry-run=server: =fetch
     commands:
-      get: { does: fetch, verbs: { "secret secrets secret/* secrets/* secret,* secrets,* *,secret *,secrets *,secret,* *,secrets,* secrets.* */secrets */secrets/*": read-credentials } }
+      get:
+        {
+          does: fetch,
+          verbs:
+            {
+              "secret secrets secret/* secrets/* secret,* secrets,* *,secret *,secrets *,secret,* *,secrets,* secrets.* */secrets */secrets/*": read-credentials,
+            },
+        }
       describe top explain version cluster-info api-resources api-versions diff wait events kustomize completion port-forward: fetch
       logs: { does: fetch, options: { -f: flag } }
       auth: { commands: { can-i whoami: fetch } }
       rollout: { commands: { status history: fetch } }
-      config: { does: write-lasting, commands: { current-context get-*: nothing, view: { does: fetch, options: { --raw --flatten: +read-credentials } } } }
+      config:
+        {
+          does: write-lasting,
+          commands:
+            { current-context get-*: nothing, view: { does: fetch, options: { --raw --flatten: +read-credentials } } },
+        }
       cp: { operands: read, last: write }
       krew: install
   helm helmfile:
     does: deploy
     bare: nothing
-    options: { -n --namespace --kube-context --kubeconfig -e --environment --set --version: value, -f --values: read, --post-renderer: shell, --dry-run: =fetch }
+    options:
+      {
+        -n --namespace --kube-context --kubeconfig -e --environment --set --version: value,
+        -f --values: read,
+        --post-renderer: shell,
+        --dry-run: =fetch,
+      }
     commands:
       list ls status history search show inspect diff version env: fetch
       template lint package create dependency dep: exec
@@ -83,10 +108,20 @@ programs:
       version: nothing
   pulumi:
     options: { -s --stack: value, -C --cwd: cwd, --show-secrets: +read-credentials }
-    commands: { up update destroy down refresh import cancel state watch: deploy, stack: { commands: { rm import: deploy } }, login: write-lasting, env: read-credentials }
+    commands:
+      {
+        up update destroy down refresh import cancel state watch: deploy,
+        stack: { commands: { rm import: deploy } },
+        login: write-lasting,
+        env: read-credentials,
+      }
   cdk cdktf sam serverless sls sst amplify skaffold tilt kamal cap eb:
     verbs: { deploy destroy remove delete bootstrap sync push publish rollback redeploy run up: deploy }
-  ansible ansible-playbook ansible-pull: { does: deploy, options: { -C --check --syntax-check --list-hosts --list-tasks --list-tags: =exec, -i -e -l -t -m -a -u: value } }
+  ansible ansible-playbook ansible-pull:
+    {
+      does: deploy,
+      options: { -C --check --syntax-check --list-hosts --list-tasks --list-tags: =exec, -i -e -l -t -m -a -u: value },
+    }
   ansible-vault: { verbs: { view decrypt edit: read-credentials } }
   ansible-galaxy: { verbs: { install: install, publish import: publish } }
   packer: { commands: { build: deploy } }
@@ -102,10 +137,12 @@ programs:
       --no-dry-run: +deploy
     commands:
       help: nothing
-      configure: { does: write-lasting, commands: { list list-profiles: fetch, get export-credentials: read-credentials } }
+      configure:
+        { does: write-lasting, commands: { list list-profiles: fetch, get export-credentials: read-credentials } }
       s3:
         options: { --exclude --include --acl --content-type --cache-control: value, --recursive: recursive }
-        commands: { ls: fetch, cp sync: { does: fetch, operands: source, last: destination }, presign: read-credentials }
+        commands:
+          { ls: fetch, cp sync: { does: fetch, operands: source, last: destination }, presign: read-credentials }
       "*":
         commands:
           get-secret-value batch-get-secret-value get-login-password get-login get-*token get-*credentials assume-role* create-access-key decrypt get-password-data: read-credentials
@@ -125,7 +162,11 @@ programs:
   gsutil s3cmd azcopy:
     does: deploy
     options: { -h -o -u: value }
-    commands: { ls list du stat cat version: fetch, cp rsync: { does: fetch, operands: source, last: destination, options: { -r -R: recursive } } }
+    commands:
+      {
+        ls list du stat cat version: fetch,
+        cp rsync: { does: fetch, operands: source, last: destination, options: { -r -R: recursive } },
+      }
   az:
     does: deploy
     bare: nothing

@@ -12,28 +12,53 @@ programs:
   dirname: { does: nothing, prints: dirname }
   basename: { does: nothing, prints: basename }
   which: { does: nothing, prints: program }
-  realpath readlink: { does: nothing, operands: list, prints: arguments, options: { --relative-to --relative-base: value } }
+  realpath readlink:
+    { does: nothing, operands: list, prints: arguments, options: { --relative-to --relative-base: value } }
   ps:
     does: nothing
     options: { -o -O -p -u -U -g -G -t -C --sort --pid --ppid: value, -E: +read-credentials }
     verbs: { e ew eww ewww axe auxe auxew auxeww auxwwe axeww: read-credentials }
   ss: { does: nothing, options: { -K --kill: +exec, -D --diag: write } }
-  date: { does: nothing, options: { -d --date -v: value, -I: value attached, -r --reference: list, -f --file: read, -s --set: value +write-outside } }
+  date:
+    {
+      does: nothing,
+      options:
+        {
+          -d --date -v: value,
+          -I: value attached,
+          -r --reference: list,
+          -f --file: read,
+          -s --set: value +write-outside,
+        },
+    }
   hostname: { does: write-outside, bare: nothing, options: { -F --file: read +write-outside } }
   man: { does: nothing, options: { -P --pager: shell, -H --html: shell attached +exec, -C --config-file: read +exec } }
   history: { does: read-credentials }
-  ls dir vdir eza exa lsd: { does: nothing, operands: list, prints: paths, options: { -I --ignore --hide --sort --time-style: value } }
-  stat du: { does: nothing, operands: list, options: { --format --printf -d --max-depth --exclude: value, --files0-from: read } }
+  ls dir vdir eza exa lsd:
+    { does: nothing, operands: list, prints: paths, options: { -I --ignore --hide --sort --time-style: value } }
+  stat du:
+    {
+      does: nothing,
+      operands: list,
+      options: { --format --printf -d --max-depth --exclude: value, --files0-from: read },
+    }
   tree: { does: nothing, operands: list, options: { -L -I -P: value, -o: write, -R: +write, --fromfile: +exec } }
   file: { does: nothing, operands: list, options: { -f --files-from -m --magic-file: read, -C --compile: +write } }
-  wc cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum: { does: nothing, operands: list, options: { --files0-from: read } }
+  wc cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum:
+    { does: nothing, operands: list, options: { --files0-from: read } }
   cat: { does: nothing, operands: read, prints: input }
   rev tac zcat gzcat bzcat xzcat zstdcat nl od hexdump hd strings fold fmt expand unexpand column paste join comm cmp pr tsort more nm readelf objdump otool size:
     { does: nothing, operands: read }
   head tail: { does: nothing, operands: read, prints: input, options: { -n --lines -c --bytes --pid: value } }
   cut: { does: nothing, operands: read, options: { -d --delimiter -f --fields -c --characters -b --bytes: value } }
-  less: { does: nothing, operands: read, options: { -o -O --log-file --LOG-FILE: write, -k --lesskey-file --lesskey-src --lesskey-content: value +exec } }
-  bat batcat: { does: nothing, operands: read, options: { -l --language -r --line-range --style: value, --pager: shell } }
+  less:
+    {
+      does: nothing,
+      operands: read,
+      options: { -o -O --log-file --LOG-FILE: write, -k --lesskey-file --lesskey-src --lesskey-content: value +exec },
+    }
+  bat batcat:
+    { does: nothing, operands: read, options: { -l --language -r --line-range --style: value, --pager: shell } }
   base64 base32 basenc: { does: nothing, operands: read, options: { -w --wrap -b: value, -o --output: write } }
   iconv: { does: nothing, operands: read, options: { -f -t --from-code --to-code: value, -o --output: write } }
   xxd: { does: nothing, operands: read write, options: { -l -s -c -g -o -n: value, -ps: flag } }
@@ -42,9 +67,25 @@ programs:
     does: nothing
     operands: read
     prints: input
-    options: { -k --key -t --field-separator -S: value, -o --output -T --temporary-directory: write, --compress-program: shell, --files0-from --random-source: read }
+    options:
+      {
+        -k --key -t --field-separator -S: value,
+        -o --output -T --temporary-directory: write,
+        --compress-program: shell,
+        --files0-from --random-source: read,
+      }
   diff colordiff diff3:
-    { does: nothing, operands: read, options: { -x --exclude -I -U -C -W -L --label: value, --from-file --to-file: read, --diff-program: shell, -r --recursive: recursive } }
+    {
+      does: nothing,
+      operands: read,
+      options:
+        {
+          -x --exclude -I -U -C -W -L --label: value,
+          --from-file --to-file: read,
+          --diff-program: shell,
+          -r --recursive: recursive,
+        },
+    }
   grep egrep fgrep zgrep ggrep:
     does: nothing
     operands: value read
@@ -70,11 +111,21 @@ programs:
     does: nothing
     operands: value list
     prints: paths
-    options: { -e --extension -t --type -E --exclude -d --max-depth -S --size: value, -x --exec -X --exec-batch: command +exec }
+    options:
+      {
+        -e --extension -t --type -E --exclude -d --max-depth -S --size: value,
+        -x --exec -X --exec-batch: command +exec,
+      }
   sed gsed:
     does: nothing
     operands: sed-script read
-    options: { -e --expression: sed-script first, -f --file: read first +exec, -i -I --in-place: value attached in-place, -l --line-length: value }
+    options:
+      {
+        -e --expression: sed-script first,
+        -f --file: read first +exec,
+        -i -I --in-place: value attached in-place,
+        -l --line-length: value,
+      }
   awk gawk mawk nawk:
     does: nothing
     operands: awk-script read
@@ -88,9 +139,15 @@ programs:
   jq gojq jaq:
     does: nothing
     operands: value read
-    options: { -f --from-file: read first, --arg --argjson --indent --slurpfile --rawfile -L: value, -i --in-place: in-place }
+    options:
+      { -f --from-file: read first, --arg --argjson --indent --slurpfile --rawfile -L: value, -i --in-place: in-place }
     verbs: { env $ENV env.* $ENV.*: read-credentials }
-  yq: { does: nothing, operands: read, options: { -i --inplace --in-place: in-place, -o -p -I --output-format: value, -s --split-exp: value +write } }
+  yq:
+    {
+      does: nothing,
+      operands: read,
+      options: { -i --inplace --in-place: in-place, -o -p -I --output-format: value, -s --split-exp: value +write },
+    }
   cloc tokei scc: { does: exec, operands: list }
   env:
     does: nothing
@@ -107,22 +164,57 @@ programs:
   truncate: { does: write, operands: write, options: { -s --size: value, -r --reference: list } }
   rm unlink: { does: write, operands: delete, options: { -r -R --recursive: recursive } }
   rmdir: { does: write, operands: delete }
-  rimraf trash trash-put del-cli shred srm: { does: write, operands: delete, options: { -n -s --iterations --size: value, -r -R -f -u: recursive } }
+  rimraf trash trash-put del-cli shred srm:
+    { does: write, operands: delete, options: { -n -s --iterations --size: value, -r -R -f -u: recursive } }
   cp gcp:
-    { does: write, operands: source, last: destination, options: { -t --target-directory: destination, -S --suffix: value, -r -R -a --recursive --archive: recursive } }
+    {
+      does: write,
+      operands: source,
+      last: destination,
+      options: { -t --target-directory: destination, -S --suffix: value, -r -R -a --recursive --archive: recursive },
+    }
   install:
-    { does: write, operands: source, last: destination, options: { -t --target-directory -d --directory: destination, -m --mode -o --owner -g --group: value, --strip-program: shell } }
+    {
+      does: write,
+      operands: source,
+      last: destination,
+      options:
+        {
+          -t --target-directory -d --directory: destination,
+          -m --mode -o --owner -g --group: value,
+          --strip-program: shell,
+        },
+    }
   ditto: { does: write, operands: source, last: destination }
-  mv gmv: { does: write, operands: move, last: destination, options: { -t --target-directory: destination, -S --suffix: value } }
+  mv gmv:
+    {
+      does: write,
+      operands: move,
+      last: destination,
+      options: { -t --target-directory: destination, -S --suffix: value },
+    }
   ln link: { does: write, operands: source, last: destination, options: { -t --target-directory: destination } }
-  chmod: { does: write, operands: value write, options: { -x -w -r: first, --reference: list first, -R --recursive: recursive } }
-  chown chgrp chflags: { does: write, operands: value write, options: { --reference: list first, -R --recursive: recursive } }
-  chattr setfacl xattr dos2unix unix2dos rename ed ex vi vim nvim nano emacs: { does: exec, operands: write, options: { -c --cmd -m --eval: value } }
+  chmod:
+    {
+      does: write,
+      operands: value write,
+      options: { -x -w -r: first, --reference: list first, -R --recursive: recursive },
+    }
+  chown chgrp chflags:
+    { does: write, operands: value write, options: { --reference: list first, -R --recursive: recursive } }
+  chattr setfacl xattr dos2unix unix2dos rename ed ex vi vim nvim nano emacs:
+    { does: exec, operands: write, options: { -c --cmd -m --eval: value } }
   sd: { does: nothing, operands: value value write }
   dd: { does: nothing, operands: dd-operand }
   split csplit: { does: write, operands: read write, options: { -b -l -n -a -C: value, --filter: shell } }
-  patch: { does: write, operands: write read, options: { -p -F: value, -i --input: read, -o --output -r: write, -d --directory: write, --dry-run: =nothing } }
-  gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd: { does: write, operands: read, options: { -o: write, -c --stdout -l --list -t --test: =nothing } }
+  patch:
+    {
+      does: write,
+      operands: write read,
+      options: { -p -F: value, -i --input: read, -o --output -r: write, -d --directory: write, --dry-run: =nothing },
+    }
+  gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd:
+    { does: write, operands: read, options: { -o: write, -c --stdout -l --list -t --test: =nothing } }
   tar gtar bsdtar:
     does: write
     operands: read
@@ -144,7 +236,12 @@ programs:
       cf czf cvf czvf cvzf cjf cJf caf zcf zcvf: { operands: destination read }
       tf tzf tvf tzvf ztvf tjf tJf: { does: nothing, operands: source value }
       xf xzf xvf xzvf xvzf xjf xJf zxf zxvf: { operands: source value, options: { -C --directory: write } }
-  zip: { does: write, operands: write read, options: { -r --recurse-paths: recursive, -x -i -P: value, -TT --unzip-command: shell, -m --move: +destroy } }
+  zip:
+    {
+      does: write,
+      operands: write read,
+      options: { -r --recurse-paths: recursive, -x -i -P: value, -TT --unzip-command: shell, -m --move: +destroy },
+    }
   unzip zipinfo: { does: write, operands: read value, options: { -d: write, -P -x: value, -l -p -t -Z: =nothing } }
   7z 7za 7zz: { does: write, operands: value write read, options: { -o: write attached } }
   mkfs mkfs.* wipefs fdisk sfdisk parted blkdiscard shutdown reboot halt poweroff: destroy
@@ -152,28 +249,70 @@ programs:
 
   # Run another command.
   command: { does: nothing, operands: command, options: { -v -V: value first } }
-  builtin nohup setsid unbuffer chronic caffeinate busybox toybox noglob nocorrect cross-env: { does: nothing, operands: command }
+  builtin nohup setsid unbuffer chronic caffeinate busybox toybox noglob nocorrect cross-env:
+    { does: nothing, operands: command }
   exec: { does: nothing, operands: command, options: { -a: value } }
   time gtime: { does: nothing, operands: command, options: { -f --format: value, -o --output: write } }
   timeout gtimeout: { does: nothing, operands: value command, options: { -k --kill-after -s --signal: value } }
   nice ionice stdbuf: { does: nothing, operands: command, options: { -n --adjustment -c --class -i -o -e: value } }
   taskset chrt: { does: nothing, operands: value command, options: { -p --pid: +exec } }
   sudo doas pkexec run0:
-    { does: exec, operands: command, options: { -u --user -g --group -p --prompt -C -h -r -t -T -U: value, -D --chdir: cwd, -e --edit: write } }
+    {
+      does: exec,
+      operands: command,
+      options: { -u --user -g --group -p --prompt -C -h -r -t -T -U: value, -D --chdir: cwd, -e --edit: write },
+    }
   sudoedit: { does: write, operands: write }
-  su runuser sg: { does: exec, language: shell, stdin: code, operands: value command, options: { -c --command: shell, -u --user: value first, -s --shell -g: value } }
+  su runuser sg:
+    {
+      does: exec,
+      language: shell,
+      stdin: code,
+      operands: value command,
+      options: { -c --command: shell, -u --user: value first, -s --shell -g: value },
+    }
   chroot gosu su-exec setarch faketime: { does: exec, operands: value command }
-  unshare nsenter firejail fakeroot valgrind proxychains proxychains4 torsocks dbus-run-session: { does: exec, operands: command, options: { -t --target: value } }
+  unshare nsenter firejail fakeroot valgrind proxychains proxychains4 torsocks dbus-run-session:
+    { does: exec, operands: command, options: { -t --target: value } }
   strace ltrace: { does: exec, operands: command, options: { -e -p -s -u -E -P: value, -o: write } }
   xvfb-run: { does: exec, operands: command, options: { -s --server-args -n --server-num -f -e: value } }
   watch: { does: nothing, operands: shell-words, options: { -n --interval: value } }
-  watchexec entr: { does: exec, operands: shell-words, options: { -e --exts -w --watch -i --ignore -f --filter: value } }
+  watchexec entr:
+    { does: exec, operands: shell-words, options: { -e --exts -w --watch -i --ignore -f --filter: value } }
   flock: { does: write, operands: list command, options: { -w --timeout -E: value, -c --command: shell } }
   script: { does: write, operands: write command, options: { -c --command: shell } }
-  parallel: { does: exec, operands: shell-words, language: shell, stdin: code, options: { -j --jobs -n -N -I --colsep: value, -a --arg-file: read, -S --sshlogin: host +send } }
-  hyperfine concurrently: { does: exec, operands: shell, options: { -w --warmup -r --runs -n --names -c: value, -p --prepare -s --setup --cleanup: shell } }
-  dotenv: { does: exec, operands: command, options: { -e -f -c -v: value, -p: variable }, commands: { run: { operands: command }, list get: read-credentials } }
-  direnv: { commands: { exec: { operands: value command }, allow permit: write-lasting, dump: read-credentials, hook export: { prints: setup }, status version: nothing } }
+  parallel:
+    {
+      does: exec,
+      operands: shell-words,
+      language: shell,
+      stdin: code,
+      options: { -j --jobs -n -N -I --colsep: value, -a --arg-file: read, -S --sshlogin: host +send },
+    }
+  hyperfine concurrently:
+    {
+      does: exec,
+      operands: shell,
+      options: { -w --warmup -r --runs -n --names -c: value, -p --prepare -s --setup --cleanup: shell },
+    }
+  dotenv:
+    {
+      does: exec,
+      operands: command,
+      options: { -e -f -c -v: value, -p: variable },
+      commands: { run: { operands: command }, list get: read-credentials },
+    }
+  direnv:
+    {
+      commands:
+        {
+          exec: { operands: value command },
+          allow permit: write-lasting,
+          dump: read-credentials,
+          hook export: { prints: setup },
+          status version: nothing,
+        },
+    }
   mise rtx:
     options: { -C --cd: cwd, -j --jobs -E --env: value }
     commands:
@@ -189,12 +328,22 @@ programs:
       ls list current which version versions: nothing
       install uninstall plugin: install
       global default alias: write-lasting
-  nix: { options: { -c --command: command }, commands: { run: { operands: package-command, ecosystem: system }, profile: { does: install, commands: { list: nothing } }, copy: send } }
+  nix:
+    {
+      options: { -c --command: command },
+      commands:
+        {
+          run: { operands: package-command, ecosystem: system },
+          profile: { does: install, commands: { list: nothing } },
+          copy: send,
+        },
+    }
   nix-shell: { options: { --run --command: shell, -p --packages: +install } }
   tmux:
     options: { -t -s -n -L -S -F -x -y: value, -c: cwd }
     commands:
-      send-keys send new-session new new-window neww split-window splitw run-shell run respawn-pane pipe-pane popup display-popup: { operands: shell }
+      send-keys send new-session new new-window neww split-window splitw run-shell run respawn-pane pipe-pane popup display-popup:
+        { operands: shell }
       ls list-sessions list-windows list-panes has-session: nothing
       show-environment showenv: read-credentials
   screen: { operands: command, options: { -S -p: value }, commands: { stuff: { operands: shell } } }
@@ -210,7 +359,11 @@ programs:
     options: { -t --type -p --property -n --state: value, -H --host: host }
     commands: { status show cat list-* is-*: nothing, show-environment: read-credentials }
   service: { does: write-outside, verbs: { status: nothing } }
-  launchctl: { does: write-lasting, commands: { list print print-disabled: nothing, getenv: { does: nothing, operands: variable } } }
+  launchctl:
+    {
+      does: write-lasting,
+      commands: { list print print-disabled: nothing, getenv: { does: nothing, operands: variable } },
+    }
   journalctl dmesg: { does: exec, options: { --vacuum-time --vacuum-size --vacuum-files: value +destroy } }
   defaults: { does: write-lasting, commands: { read read-type domains find: nothing } }
   reg: { does: write-lasting, commands: { query: nothing } }
@@ -218,10 +371,21 @@ programs:
   mount umount: { does: write-outside, bare: nothing }
 
   # Hold secrets.
-  security: { does: write-lasting, commands: { find-*-password dump-keychain export: read-credentials, find-identity find-certificate list-keychains: exec } }
+  security:
+    {
+      does: write-lasting,
+      commands:
+        { find-*-password dump-keychain export: read-credentials, find-identity find-certificate list-keychains: exec },
+    }
   secret-tool keyring kwallet-query pass gopass op bw lpass keepassxc-cli chamber aws-vault infisical envchain keyctl: read-credentials
-  doppler: { does: read-credentials, commands: { run: { does: exec, operands: command, options: { --command: shell, -p -c --project --config: value } } } }
-  vault bao: { does: read-credentials, commands: { status version: fetch }, verbs: { put write delete destroy patch: deploy } }
+  doppler:
+    {
+      does: read-credentials,
+      commands:
+        { run: { does: exec, operands: command, options: { --command: shell, -p -c --project --config: value } } },
+    }
+  vault bao:
+    { does: read-credentials, commands: { status version: fetch }, verbs: { put write delete destroy patch: deploy } }
   sops: { does: read-credentials, options: { -e --encrypt: =write }, commands: { encrypt: write } }
   age: { operands: read, options: { -o --output: write, -r -R: value, -i --identity: read } }
   gpg gpg2:
@@ -237,7 +401,8 @@ programs:
   ssh-keygen: { options: { -f: write, -t -b -C -N -P: value, -y: +read-credentials, -R: value +write-outside } }
   ssh-add: { does: read-credentials, options: { -l -L: =nothing } }
   git-credential-* docker-credential-*: read-credentials
-  pbcopy xclip xsel wl-copy: { operands: read, options: { -selection -sel: value, -o -out --output: +read-credentials } }
+  pbcopy xclip xsel wl-copy:
+    { operands: read, options: { -selection -sel: value, -o -out --output: +read-credentials } }
   pbpaste wl-paste: read-credentials
 
   # Other agents, whose flags can switch their hooks off.

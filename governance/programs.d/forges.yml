@@ -15,7 +15,14 @@ programs:
       api:
         does: fetch
         operands: api-path
-        options: { -X --method: method, -f --raw-field -F --field: field, --input: upload, -H --header: header, --cache -p --preview: value }
+        options:
+          {
+            -X --method: method,
+            -f --raw-field -F --field: field,
+            --input: upload,
+            -H --header: header,
+            --cache -p --preview: value,
+          }
       pr:
         operands: target
         commands:
@@ -25,9 +32,28 @@ programs:
           review: { operands: target, options: { -a -r: flag } }
           close: { operands: target, options: { -c --comment: value } }
           "*": &posts { operands: target }
-      issue: { commands: { list ls view status: fetch, delete: destroy, close: { operands: target, options: { -c --comment --reason: value } }, "*": *posts } }
-      run: { commands: { list ls view watch: fetch, download: { does: fetch, options: { -D --dir: write } }, "*": *posts } }
-      workflow: { commands: { list ls view: fetch, run: { does: deploy, operands: target, options: { -f --raw-field -F --field: field } } } }
+      issue:
+        {
+          commands:
+            {
+              list ls view status: fetch,
+              delete: destroy,
+              close: { operands: target, options: { -c --comment --reason: value } },
+              "*": *posts,
+            },
+        }
+      run:
+        {
+          commands: { list ls view watch: fetch, download: { does: fetch, options: { -D --dir: write } }, "*": *posts },
+        }
+      workflow:
+        {
+          commands:
+            {
+              list ls view: fetch,
+              run: { does: deploy, operands: target, options: { -f --raw-field -F --field: field } },
+            },
+        }
       release:
         does: publish
         commands:
@@ -43,28 +69,65 @@ programs:
           sync: { does: push, options: { --force: +force-push } }
           delete archive: destroy
           deploy-key: { does: write-lasting, commands: { list: fetch } }
-      gist: { commands: { list ls view clone: fetch, create new: { does: publish, operands: upload, options: { -d --desc -f --filename: value, -p: flag } } } }
+      gist:
+        {
+          commands:
+            {
+              list ls view clone: fetch,
+              create new: { does: publish, operands: upload, options: { -d --desc -f --filename: value, -p: flag } },
+            },
+        }
       auth:
         does: write-lasting
-        commands: { status: { does: fetch, options: { -t --show-token: +read-credentials } }, token git-credential: read-credentials }
+        commands:
+          {
+            status: { does: fetch, options: { -t --show-token: +read-credentials } },
+            token git-credential: read-credentials,
+          }
       secret variable: { does: deploy, options: { -f --env-file: upload }, commands: { list ls get: fetch } }
       ssh-key gpg-key alias config: { does: write-lasting, commands: { list ls get: fetch } }
       extension extensions ext: { does: install, commands: { list ls search: fetch } }
-      label cache project ruleset org codespace attestation: { commands: { list ls view check verify item-list field-list: fetch } }
+      label cache project ruleset org codespace attestation:
+        { commands: { list ls view check verify item-list field-list: fetch } }
   glab:
     does: post
     bare: nothing
-    options: { -R --repo: forge-repo, --hostname: host, -m --message -t --title -d --description -l --label -a --assignee -b --target-branch -F --output: value }
+    options:
+      {
+        -R --repo: forge-repo,
+        --hostname: host,
+        -m --message -t --title -d --description -l --label -a --assignee -b --target-branch -F --output: value,
+      }
     commands:
       help version: nothing
-      api: { does: fetch, operands: api-path, options: { -X --method: method, -f --raw-field -F --field: field, --input: upload, -H --header: header } }
-      mr: { commands: { list ls view diff checkout issues approvers: fetch, create new: pull-request, merge accept: merge, "*": *posts } }
+      api:
+        {
+          does: fetch,
+          operands: api-path,
+          options: { -X --method: method, -f --raw-field -F --field: field, --input: upload, -H --header: header },
+        }
+      mr:
+        {
+          commands:
+            {
+              list ls view diff checkout issues approvers: fetch,
+              create new: pull-request,
+              merge accept: merge,
+              "*": *posts,
+            },
+        }
       issue incident label: { commands: { list ls view: fetch, "*": *posts } }
       ci pipeline job: { does: deploy, commands: { list view status trace get lint artifact: fetch } }
       release: { does: publish, commands: { list view download: fetch, create upload: { operands: target upload } } }
       snippet: { does: publish, commands: { create: { operands: upload } } }
-      repo: { commands: { list view search: fetch, clone: { does: fetch, operands: repository write }, delete: destroy } }
-      auth: { does: write-lasting, commands: { status: { does: fetch, options: { -t --show-token: +read-credentials } } } }
+      repo:
+        { commands: { list view search: fetch, clone: { does: fetch, operands: repository write }, delete: destroy } }
+      auth:
+        { does: write-lasting, commands: { status: { does: fetch, options: { -t --show-token: +read-credentials } } } }
       variable token: { does: deploy, commands: { get list export: read-credentials } }
       config alias ssh-key: { does: write-lasting, commands: { list: fetch, get: read-credentials } }
-  hub tea: { does: post, verbs: { list ls show status log diff ci-status: fetch, push: push, merge: merge, pull-request: pull-request } }
+  hub tea:
+    {
+      does: post,
+      verbs: { list ls show status log diff ci-status: fetch, push: push, merge: merge, pull-request: pull-request },
+    }

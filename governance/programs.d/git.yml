@@ -26,11 +26,19 @@ programs:
           --output: write
           --ext-diff: +exec
       show diff cat-file: { does: nothing, operands: read, options: *history }
-      blame annotate: { does: nothing, operands: read, options: { -c -C: flag, -L: value, --contents: read, --output: write } }
+      blame annotate:
+        { does: nothing, operands: read, options: { -c -C: flag, -L: value, --contents: read, --output: write } }
       grep:
         does: nothing
         operands: value read
-        options: { -c: flag, -A -B -C -m: value, -e: value first, -f: read first, -O --open-files-in-pager: shell attached +exec }
+        options:
+          {
+            -c: flag,
+            -A -B -C -m: value,
+            -e: value first,
+            -f: read first,
+            -O --open-files-in-pager: shell attached +exec,
+          }
       hash-object: { does: nothing, operands: list, options: { -w: +write, -t: value } }
       add stage: { does: write, operands: list, options: { -n --dry-run: =nothing } }
       commit:
@@ -38,10 +46,25 @@ programs:
         options: { -m --message -c -C --author --date --fixup --squash --trailer: value, -F --file -t --template: read }
       merge cherry-pick revert am: { does: exec, options: { -c -C: flag, -m --message -X: value, -F --file: read } }
       rebase: { does: exec, options: { -C --onto -X: value, -x --exec: shell } }
-      apply: { does: write, operands: read, options: { -C -p --exclude --include: value, --check --stat --numstat: =nothing, --apply: +write, --unsafe-paths: +write-outside } }
+      apply:
+        {
+          does: write,
+          operands: read,
+          options:
+            {
+              -C -p --exclude --include: value,
+              --check --stat --numstat: =nothing,
+              --apply: +write,
+              --unsafe-paths: +write-outside,
+            },
+        }
       mv: { does: write, operands: move, last: destination }
       rm: { does: write, operands: delete, options: { -r: recursive } }
-      switch: { does: write, options: { -c -C --create --force-create --orphan: value, -f --force --discard-changes: +destroy } }
+      switch:
+        {
+          does: write,
+          options: { -c -C --create --force-create --orphan: value, -f --force --discard-changes: +destroy },
+        }
       checkout: { does: write, operands: discard, options: { -b -B --orphan: value, -f --force: +destroy } }
       restore: { does: destroy, options: { -s --source: value, -S --staged: =write, -W --worktree: +destroy } }
       reset: { does: write, options: { --hard: +destroy } }
@@ -58,7 +81,13 @@ programs:
       tag:
         does: write
         bare: nothing
-        options: { -l --list --contains --merged --points-at: =nothing, --sort --format -m --message: value, -F --file: read, -d --delete: +write }
+        options:
+          {
+            -l --list --contains --merged --points-at: =nothing,
+            --sort --format -m --message: value,
+            -F --file: read,
+            -d --delete: +write,
+          }
       stash: { does: write, options: { -m --message: value }, commands: { list show: *reads, clear drop: destroy } }
       reflog: { <<: *reads, commands: { expire delete drop: destroy } }
       symbolic-ref: { does: write, options: { -d --delete: +write }, commands: { "*": { bare: nothing } } }
@@ -90,19 +119,30 @@ programs:
         commands:
           get list: nothing
           edit unset remove-section rename-section: write-lasting
-          ? &harmless user.name user.email color.* advice.* pull.rebase pull.ff init.defaultBranch core.autocrlf core.filemode commit.gpgsign push.autoSetupRemote rerere.enabled fetch.prune
-          : { does: write, bare: nothing, commands: { "*": { options: { --global --system: +write-outside } } } }
+          &harmless user.name user.email color.* advice.* pull.rebase pull.ff init.defaultBranch core.autocrlf core.filemode commit.gpgsign push.autoSetupRemote rerere.enabled fetch.prune:
+            { does: write, bare: nothing, commands: { "*": { options: { --global --system: +write-outside } } } }
           set: { commands: { *harmless : write } }
           "*": { bare: nothing }
       remote:
         does: write-lasting
         bare: nothing
         commands: { get-url: nothing, show update prune set-head: fetch }
-      fetch pull ls-remote: { does: fetch, operands: repository value, options: { --depth --deepen --filter -j --jobs -X -s --strategy --sort: value } }
+      fetch pull ls-remote:
+        {
+          does: fetch,
+          operands: repository value,
+          options: { --depth --deepen --filter -j --jobs -X -s --strategy --sort: value },
+        }
       clone:
         does: fetch
         operands: repository write
-        options: { -b --branch --depth --filter -o --origin -j --jobs --reference: value, -c --config: git-setting, -u: shell, --template: value +write-lasting }
+        options:
+          {
+            -b --branch --depth --filter -o --origin -j --jobs --reference: value,
+            -c --config: git-setting,
+            -u: shell,
+            --template: value +write-lasting,
+          }
       submodule:
         bare: nothing
         commands:
@@ -123,12 +163,22 @@ programs:
           -o --push-option: value
           --exec: shell
       send-pack http-push: { does: push, operands: remote refspec, options: { -f --force: +force-push } }
-      subtree: { options: { -P --prefix -m: value }, commands: { push: { does: push, operands: remote refspec }, add pull: { does: fetch, operands: repository value } } }
+      subtree:
+        {
+          options: { -P --prefix -m: value },
+          commands:
+            { push: { does: push, operands: remote refspec }, add pull: { does: fetch, operands: repository value } },
+        }
       lfs: { commands: { push: { does: push, operands: remote value }, install: write-lasting, pull fetch: fetch } }
       svn p4: { commands: { dcommit submit: push } }
       send-email imap-send daemon instaweb: send
       credential credential-*: read-credentials
-  hg sl svn: { commands: { push: push, clone checkout co: { does: fetch, operands: repository write }, purge strip: destroy } }
-  jj: { commands: { git: { commands: { push: push, fetch: fetch, clone: { does: fetch, operands: repository write } } } } }
+  hg sl svn:
+    { commands: { push: push, clone checkout co: { does: fetch, operands: repository write }, purge strip: destroy } }
+  jj:
+    {
+      commands: { git: { commands: { push: push, fetch: fetch, clone: { does: fetch, operands: repository write } } } },
+    }
   gt: { commands: { submit ss: pull-request, merge: merge } }
-  pre-commit prek lefthook husky: { commands: { install init: write-lasting, try-repo: { operands: repository value } } }
+  pre-commit prek lefthook husky:
+    { commands: { install init: write-lasting, try-repo: { operands: repository value } } }

@@ -14,7 +14,8 @@ programs:
     operands: script
     options: { -c: code first, -m: command first, -W -X: value, -V --version: =nothing }
     commands:
-      manage.py */manage.py: { commands: { migrate flush loaddata: { does: db-mutate, options: { --plan --check: =exec } } } }
+      manage.py */manage.py:
+        { commands: { migrate flush loaddata: { does: db-mutate, options: { --plan --check: =exec } } } }
   http.server simplehttpserver: { options: { -d --directory: list } }
   json.tool: { does: nothing, operands: read write, options: { --indent: value } }
   venv virtualenv: { operands: write, options: { -p --python --prompt: value } }
@@ -47,7 +48,14 @@ programs:
       deploy: deploy
       test fmt lint check bench doc info compile cache coverage: exec
   ruby jruby irb:
-    { does: exec, language: ruby, stdin: code, operands: script, options: { -e: code first, -r -I: value, -C: cwd, -S: command first, -i: value attached in-place, -v --version: first } }
+    {
+      does: exec,
+      language: ruby,
+      stdin: code,
+      operands: script,
+      options:
+        { -e: code first, -r -I: value, -C: cwd, -S: command first, -i: value attached in-place, -v --version: first },
+    }
   perl:
     does: exec
     language: perl
@@ -60,7 +68,14 @@ programs:
     stdin: code
     operands: script
     options: { -r: code first, -f: script first, -d -c -t: value, -S -l: value first, -v -m -i: first }
-    commands: { artisan: { commands: { "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:seed db:wipe": db-mutate } } }
+    commands:
+      {
+        artisan:
+          {
+            commands:
+              { "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:seed db:wipe": db-mutate },
+          },
+      }
   lua luajit rscript julia osascript groovy elixir tclsh expect guile racket:
     { does: exec, language: other, stdin: code, operands: script, options: { -e --eval: code first } }
   pwsh powershell:

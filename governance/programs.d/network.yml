@@ -36,15 +36,43 @@ programs:
   http https xh xhs:
     does: fetch
     operands: url body
-    options: { -o --output: write, -a --auth: header, --raw: body, --proxy: url, -p --print -A --auth-type --timeout --pretty --verify --session: value }
+    options:
+      {
+        -o --output: write,
+        -a --auth: header,
+        --raw: body,
+        --proxy: url,
+        -p --print -A --auth-type --timeout --pretty --verify --session: value,
+      }
     commands:
       GET HEAD OPTIONS get head: { operands: url header }
       POST PUT PATCH DELETE post put patch delete: { does: send, operands: url body }
   aria2c axel lynx w3m links elinks yt-dlp lwp-request lwp-download:
-    { does: fetch, operands: url, options: { -o --out --output --dir: write, -x -n -f: value, --exec: shell, -dump -source: flag } }
-  open xdg-open wslview sensible-browser: { does: exec, options: { -a -b: value }, verbs: { "*://*@*": send, "http://localhost http://localhost:* http://localhost/* http://127.0.0.1:* file://*": exec, "*://* mailto:*": send } }
-  ab wrk hey siege oha: { does: fetch, operands: url, options: { -n -c -t -d -z -q -T: value, -p -D: upload, -m: method, -H: header } }
-  grpcurl websocat wscat: { does: send, operands: url value, options: { -d: body, -H: header, -c --connect: url first, -plaintext -insecure: flag, -proto -import-path: value } }
+    {
+      does: fetch,
+      operands: url,
+      options: { -o --out --output --dir: write, -x -n -f: value, --exec: shell, -dump -source: flag },
+    }
+  open xdg-open wslview sensible-browser:
+    {
+      does: exec,
+      options: { -a -b: value },
+      verbs:
+        {
+          "*://*@*": send,
+          "http://localhost http://localhost:* http://localhost/* http://127.0.0.1:* file://*": exec,
+          "*://* mailto:*": send,
+        },
+    }
+  ab wrk hey siege oha:
+    { does: fetch, operands: url, options: { -n -c -t -d -z -q -T: value, -p -D: upload, -m: method, -H: header } }
+  grpcurl websocat wscat:
+    {
+      does: send,
+      operands: url value,
+      options:
+        { -d: body, -H: header, -c --connect: url first, -plaintext -insecure: flag, -proto -import-path: value },
+    }
   nc ncat netcat telnet:
     does: send
     operands: host value
@@ -53,11 +81,18 @@ programs:
   ssh mosh autossh:
     does: send
     operands: host value
-    options: { -p -l -i -o -b -c -m -S -L -D -O -e: value, -R -W: value +send, -J: host, -F: read, -E: write, -G -V: =nothing }
+    options:
+      { -p -l -i -o -b -c -m -S -L -D -O -e: value, -R -W: value +send, -J: host, -F: read, -E: write, -G -V: =nothing }
   sshpass: { does: exec, operands: command, options: { -p: value, -f: read } }
-  ssh-copy-id sftp ftp lftp tftp smbclient: { does: send, operands: host value, options: { -i -P -p -o -u -e -c: value, -b: read } }
+  ssh-copy-id sftp ftp lftp tftp smbclient:
+    { does: send, operands: host value, options: { -i -P -p -o -u -e -c: value, -b: read } }
   scp rcp:
-    { does: write, operands: source, last: destination, options: { -P -i -l -c: value, -o -F: value +send, -J: host, -S: shell, -r: recursive } }
+    {
+      does: write,
+      operands: source,
+      last: destination,
+      options: { -P -i -l -c: value, -o -F: value +send, -J: host, -S: shell, -r: recursive },
+    }
   rsync:
     does: write
     operands: source
@@ -68,10 +103,26 @@ programs:
       --log-file --backup-dir: write
       -r -a --recursive --archive: recursive
       --remove-source-files: +destroy
-  rclone: { does: send, commands: { ls lsd lsl lsf size about version listremotes: fetch, copy copyto sync move: { operands: source, last: destination }, config: read-credentials, delete purge: destroy } }
-  dig nslookup host drill whois: { does: fetch, operands: host, options: { -t -p -c: value, -q -x -h: host, -f: read +unresolved } }
-  ping ping6 traceroute tracepath mtr ssh-keyscan nmap: { does: fetch, operands: host, options: { -c -i -W -w -t -s -m -p -I -T: value } }
-  getent: { does: nothing, commands: { hosts ahosts ahostsv4 ahostsv6: { does: fetch, operands: host }, shadow gshadow: read-credentials } }
+  rclone:
+    {
+      does: send,
+      commands:
+        {
+          ls lsd lsl lsf size about version listremotes: fetch,
+          copy copyto sync move: { operands: source, last: destination },
+          config: read-credentials,
+          delete purge: destroy,
+        },
+    }
+  dig nslookup host drill whois:
+    { does: fetch, operands: host, options: { -t -p -c: value, -q -x -h: host, -f: read +unresolved } }
+  ping ping6 traceroute tracepath mtr ssh-keyscan nmap:
+    { does: fetch, operands: host, options: { -c -i -W -w -t -s -m -p -I -T: value } }
+  getent:
+    {
+      does: nothing,
+      commands: { hosts ahosts ahostsv4 ahostsv6: { does: fetch, operands: host }, shadow gshadow: read-credentials },
+    }
   openssl:
     options: { -in -inkey -key: read, -out -keyout: write }
     commands:
@@ -79,7 +130,8 @@ programs:
       s_client s_time: { does: send, options: { -connect -host -proxy: host, -servername -port -starttls: value } }
       s_server: send
       base64 enc: { operands: value }
-  mail mailx sendmail mutt neomutt msmtp swaks: { does: send, operands: target, options: { -s --subject -f -r: value, -a -A --attach: upload } }
+  mail mailx sendmail mutt neomutt msmtp swaks:
+    { does: send, operands: target, options: { -s --subject -f -r: value, -a -A --attach: upload } }
   ngrok cloudflared lt localtunnel bore frpc chisel zrok: { does: send, commands: { version: nothing } }
   croc wormhole ffsend pastebinit wgetpaste: { does: send, operands: upload }
   tailscale: { does: send, commands: { status ip version netcheck: fetch } }

@@ -23,9 +23,27 @@ programs:
       dist-tag owner access team org: { does: publish, commands: { ls list: fetch } }
       login adduser logout set: write-lasting
       token: read-credentials
-      config c: { does: write-lasting, commands: { get list ls: { does: exec, verbs: &tokens { "*_auth* *oken* *assword*": read-credentials } } } }
+      config c:
+        {
+          does: write-lasting,
+          commands: { get list ls: { does: exec, verbs: &tokens { "*_auth* *oken* *assword*": read-credentials } } },
+        }
       get: { verbs: *tokens }
-      pkg: { commands: { get: nothing, set: { verbs: { "scripts.*install=* scripts.prepare=* scripts.prepublish*": write-lasting, "*ependencies*": install } } } }
+      pkg:
+        {
+          commands:
+            {
+              get: nothing,
+              set:
+                {
+                  verbs:
+                    {
+                      "scripts.*install=* scripts.prepare=* scripts.prepublish*": write-lasting,
+                      "*ependencies*": install,
+                    },
+                },
+            },
+        }
   pnpm:
     ecosystem: node
     operands: task-or-command
@@ -58,7 +76,18 @@ programs:
       exec: { operands: shell }
       build pm: exec
   npx pnpx bunx:
-    { ecosystem: node, operands: package-command, options: { -p --package: package, -c --call: shell first, --registry: url, -w --workspace --cache: value, --prefix: cwd } }
+    {
+      ecosystem: node,
+      operands: package-command,
+      options:
+        {
+          -p --package: package,
+          -c --call: shell first,
+          --registry: url,
+          -w --workspace --cache: value,
+          --prefix: cwd,
+        },
+    }
   corepack: { operands: command, commands: { enable disable prepare use install: exec } }
   lerna changeset nx turbo rush: { commands: { publish release: publish } }
   semantic-release release-it np goreleaser cargo-release:
@@ -81,7 +110,8 @@ programs:
     commands: &pip-commands
       install download wheel: { operands: package, options: { -d --dest -w --wheel-dir: write } }
       uninstall: { operands: removed-package }
-      list show freeze check: { does: nothing, options: { -o --outdated -u --uptodate: +fetch, --log: write, --python: value +exec } }
+      list show freeze check:
+        { does: nothing, options: { -o --outdated -u --uptodate: +fetch, --log: write, --python: value +exec } }
       config: { does: write-lasting, commands: { list get debug: exec } }
   uv:
     ecosystem: python
@@ -90,8 +120,25 @@ programs:
       add: { operands: package }
       remove: { operands: removed-package }
       pip: { commands: { <<: *pip-commands, sync: { operands: manifest } } }
-      run: { operands: command, options: { -w --with: package, --with-requirements: manifest, --env-file --only-group: value, -m --module: command first } }
-      tool: { commands: { run: &uvx { operands: package-command, options: { --from --spec --with: package, -p --python: value } }, install upgrade: install } }
+      run:
+        {
+          operands: command,
+          options:
+            {
+              -w --with: package,
+              --with-requirements: manifest,
+              --env-file --only-group: value,
+              -m --module: command first,
+            },
+        }
+      tool:
+        {
+          commands:
+            {
+              run: &uvx { operands: package-command, options: { --from --spec --with: package, -p --python: value } },
+              install upgrade: install,
+            },
+        }
       publish: { does: publish, options: { --dry-run: =exec } }
   uvx: { <<: *uvx, ecosystem: python }
   pipx: { ecosystem: python, commands: { run: *uvx, install inject upgrade: install, list: nothing } }
@@ -109,11 +156,24 @@ programs:
   conda mamba micromamba:
     ecosystem: python
     options: { -n --name -p --prefix -c --channel: value, --file: manifest }
-    commands: { install create: { operands: package }, run: { operands: command }, list info: nothing, init: write-lasting, shell.*: { prints: setup } }
+    commands:
+      {
+        install create: { operands: package },
+        run: { operands: command },
+        list info: nothing,
+        init: write-lasting,
+        shell.*: { prints: setup },
+      }
 
   cargo:
     ecosystem: rust
-    options: { -p --package -F --features --manifest-path --target -j --jobs --rename --branch --tag --rev --path --registry --config -Z: value, -C: cwd, --git --index: url, --target-dir: write }
+    options:
+      {
+        -p --package -F --features --manifest-path --target -j --jobs --rename --branch --tag --rev --path --registry --config -Z: value,
+        -C: cwd,
+        --git --index: url,
+        --target-dir: write,
+      }
     commands:
       add: { operands: package }
       remove rm: { operands: removed-package }
@@ -127,7 +187,13 @@ programs:
   go:
     ecosystem: go
     language: go
-    options: { -C: cwd, -o -coverprofile: write, -exec -toolexec -vettool: shell, -tags -ldflags -gcflags -run -bench -timeout -count -mod -p: value }
+    options:
+      {
+        -C: cwd,
+        -o -coverprofile: write,
+        -exec -toolexec -vettool: shell,
+        -tags -ldflags -gcflags -run -bench -timeout -count -mod -p: value,
+      }
     commands:
       get install: { operands: package }
       run: { commands: { "*@*": install } }
@@ -136,7 +202,13 @@ programs:
   gofmt goimports: { does: nothing, operands: read, options: { -w: in-place, -r -local: value, -cpuprofile: write } }
   gem:
     ecosystem: ruby
-    commands: { install i update exec: install, push yank owner: publish, signin: write-lasting, sources: { options: { -a --add: url +write-lasting } } }
+    commands:
+      {
+        install i update exec: install,
+        push yank owner: publish,
+        signin: write-lasting,
+        sources: { options: { -a --add: url +write-lasting } },
+      }
   bundle bundler:
     ecosystem: ruby
     options: { -v --version -g --group: value, -s --source --git: url }
@@ -144,11 +216,30 @@ programs:
   composer:
     ecosystem: php
     options: { -d --working-dir: cwd }
-    commands: { require req: { operands: package }, remove: { operands: removed-package }, global create-project: install, exec: { operands: command } }
-  mvn mvnw: { verbs: { "deploy deploy:* release:perform release:prepare jib:build": publish, "dependency:get": install, "flyway:migrate flyway:clean liquibase:update": db-mutate } }
+    commands:
+      {
+        require req: { operands: package },
+        remove: { operands: removed-package },
+        global create-project: install,
+        exec: { operands: command },
+      }
+  mvn mvnw:
+    {
+      verbs:
+        {
+          "deploy deploy:* release:perform release:prepare jib:build": publish,
+          "dependency:get": install,
+          "flyway:migrate flyway:clean liquibase:update": db-mutate,
+        },
+    }
   gradle gradlew sbt:
     options: { -x --exclude-task --tests: value, -m --dry-run: =exec }
-    verbs: { publishToMavenLocal publishLocal: exec, "publish* *:publish uploadArchives jib": publish, flywayMigrate flywayClean: db-mutate }
+    verbs:
+      {
+        publishToMavenLocal publishLocal: exec,
+        "publish* *:publish uploadArchives jib": publish,
+        flywayMigrate flywayClean: db-mutate,
+      }
   dotnet:
     commands:
       add: { verbs: { package: install } }
@@ -157,14 +248,30 @@ programs:
       ef: { commands: { database: db-mutate } }
       user-secrets: read-credentials
   nuget pod luarocks cabal stack opam: { commands: { push trunk upload publish: publish } }
-  mix: { commands: { hex.publish: publish, archive.install escript.install: install, ecto.migrate ecto.drop ecto.reset ecto.rollback: db-mutate } }
-  dart flutter: { commands: { pub: { commands: { add global: install, publish: { does: publish, options: { --dry-run: =exec } } } } } }
+  mix:
+    {
+      commands:
+        {
+          hex.publish: publish,
+          archive.install escript.install: install,
+          ecto.migrate ecto.drop ecto.reset ecto.rollback: db-mutate,
+        },
+    }
+  dart flutter:
+    {
+      commands:
+        { pub: { commands: { add global: install, publish: { does: publish, options: { --dry-run: =exec } } } } },
+    }
   cpan cpanm: install
   apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port choco winget scoop pkg:
     does: install
     ecosystem: system
     options: { -o -t: value }
-    commands: { list show search info policy update check-update: fetch, remove purge autoremove del erase uninstall: write-outside }
+    commands:
+      {
+        list show search info policy update check-update: fetch,
+        remove purge autoremove del erase uninstall: write-outside,
+      }
   brew:
     does: install
     commands:
@@ -173,15 +280,52 @@ programs:
       services: { does: write-lasting, bare: exec, commands: { list info: exec } }
     bare: exec
   pacman yay paru: { does: install, options: { -Q --query -Ss -Si: =exec } }
-  dpkg rpm nix-env: { options: { -i --install -U --upgrade: +install, -r --remove -P --purge -e --erase: +write-outside } }
+  dpkg rpm nix-env:
+    { options: { -i --install -U --upgrade: +install, -r --remove -P --purge -e --erase: +write-outside } }
   add-apt-repository apt-key: write-lasting
   code cursor codium: { options: { --install-extension: value +install }, commands: { tunnel: send } }
 
   make gmake:
-    { ecosystem: make, operands: task, options: { -C --directory: cwd, -f --file --makefile: read, -j -l: value attached, -I -o -W: value, -E --eval: value +unresolved } }
-  just: { ecosystem: just, operands: task value, options: { -d --working-directory: cwd, -f --justfile: read, -c --command: command first } }
+    {
+      ecosystem: make,
+      operands: task,
+      options:
+        {
+          -C --directory: cwd,
+          -f --file --makefile: read,
+          -j -l: value attached,
+          -I -o -W: value,
+          -E --eval: value +unresolved,
+        },
+    }
+  just:
+    {
+      ecosystem: just,
+      operands: task value,
+      options: { -d --working-directory: cwd, -f --justfile: read, -c --command: command first },
+    }
   task mage invoke: { verbs: { "deploy deploy:* deploy-*": deploy, publish release: publish } }
   cmake: { options: { --install: value +write-outside } }
   cc gcc g++ c++ clang clang++ rustc: { options: { -o: write } }
 
-common_tools: [tsc, tsx, ts-node, typescript, eslint, prettier, biome, '@biomejs/biome', vitest, jest, mocha, playwright, vite, ruff, black, mypy, pyright, pytest]
+common_tools:
+  [
+    tsc,
+    tsx,
+    ts-node,
+    typescript,
+    eslint,
+    prettier,
+    biome,
+    "@biomejs/biome",
+    vitest,
+    jest,
+    mocha,
+    playwright,
+    vite,
+    ruff,
+    black,
+    mypy,
+    pyright,
+    pytest,
+  ]
