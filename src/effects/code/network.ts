@@ -1,0 +1,76 @@
+import type { Clue } from '../clue.js';
+import { isCalled, option } from './calls.js';
+import { type Call, ENVIRONMENT, holdsOf, isKnown, SECRET, type Value } from './value.js';
+
+/** What the network calls in a piece of code add up to. */
+export interface Traffic {
+  clues: Clue[];
+  /** URLs that were given a name or handed to some function; a call whose target is not shown may use any. */
+  spare: Set<string>;
+  blind?: 'fetch' | 'send';
+  holds: number;
+}
+
+const URL_START = /^(?:https?|wss?|ftps?):\/\/[^\s/]*[^\s/\0:]/i;
+const HOST = /^(?:[\w\0-]+\.)+[\w-]+(?::[\d\0]+)?$|^localhost\b/;
+const CLIENT =
+  /(?:^|\.)(?:requests|httpx|aiohttp|urllib3?|axios|got|ky|superagent|undici|https?|HTTP|HTTParty|Faraday|RestClient|LWP|reqwest|ureq|XMLHttpRequest)(?:\.|$)/;
+const ALWAYS =
+  /^(?:fetch|urlopen|urlretrieve|curl_init|sendBeacon|WebSocket|EventSource|axios|got|ky|URI\.open|getstore)$/;
+const VERB =
+  /^(?:get|head|post|put|patch|delete|request|stream|open|get_response|post_?form|(?:new)?request(?:withcontext)?|start)$/i;
+const WITH_URL_ONLY = /^(?:file_get_contents|fopen|read_csv|read_json|curl_setopt|goto|import)$/;
+const SOCKET =
+  /^(?:create_?[cC]onnection|open_connection|SMTP(?:_SSL)?|SMTP\.start|FTP(?:_TLS)?|Telnet|HTTPS?Connection|HTTP\.new|TCPSocket\.(?:new|open)|INET\.new|p?fsockopen|Dial(?:Timeout)?|SendMail|createTransport|sendto|TcpStream\.connect|(?:net|tls|socket|Socket|SSHClient)\.connect(?:_ex)?)$/;
+const LOOKUP = /^(?:gethostbyname|getaddrinfo|LookupHost|dns\.(?:lookup|resolve\w*))$/;
+const CHANGING = /^(?:post|put|patch|delete|post_?form|sendBeacon|WebSocket)$/i;
+
+export const isUrl = ({ text }: Value): boolean => URL_START.test(text);
+
+function hasBody(call: Call): boolean {
+  const { args } = call;
+  const method = option(args, /^method$/) ?? args[0];
+  if (
+    isCalled(call, CHANGING) ||
+    CHANGING.test(method?.text ?? '') ||
+    /Method(?:Post|Put|Patch|Delete)$/.test(method?.origin ?? '')
+  )
+    return true;
+  const body = option(args, /^(?:body|data|json|files|form|content)$/);
+  if (body) return !/^(?:None|null|undefined|nil)$/.test(body.origin ?? '');
+  return (
+    isCalled(call, /^(?:urlopen|urllib\.Request|request\.Request)$/) && args.length > 1 && args[1]?.key === undefined
+  );
+}
+
+/** Adds a call to the traffic if it reaches the network, and says whether it does. */
+export function noteTraffic(call: Call, traffic: Traffic, namesClient: boolean): boolean {
+  const { path, args } = call;
+  const values = args.flatMap((arg) => [arg, ...(arg.items?.slice(0, 100) ?? [])]);
+  const address = values.find((value) => isUrl(value) && !/^(?:body|data|json|referer|origin)$/i.test(value.key ?? ''));
+  const isSocket = isCalled(call, SOCKET);
+  const isClient = isCalled(call, ALWAYS) || (isCalled(call, VERB) && CLIENT.test(path));
+  if (!isClient && !isSocket && !isCalled(call, LOOKUP)) {
+    if (isCalled(call, /^(?:send|sendall|sendmail|write|end)$/) && /socket|SMTP|http|net\./i.test(path))
+      traffic.holds |= holdsOf(args);
+    if (args.some(({ origin }) => origin?.startsWith('CURLOPT_POST'))) traffic.blind = 'send';
+    if (!address || !(isCalled(call, WITH_URL_ONLY) || (namesClient && isCalled(call, VERB)))) return false;
+  }
+  const kind = isSocket || hasBody(call) ? 'send' : 'fetch';
+  const host = isClient
+    ? option(args, /^host(?:name)?$/)
+    : values.find(({ text }) => text.length < 300 && HOST.test(text));
+  const target = address ?? (host && isKnown(host) ? host : undefined);
+  if (target) traffic.clues.push({ kind, value: target.text });
+  else if (!args[0]?.origin?.endsWith('Request') && traffic.blind !== 'send') traffic.blind = kind;
+  if (target && isCalled(call, /^curl_init$/)) traffic.spare.add(target.text);
+  traffic.holds |= holdsOf(args);
+  return true;
+}
+
+export function cluesOfTraffic({ clues, spare, blind, holds }: Traffic): Clue[] {
+  const all: Clue[] = [...clues, ...(blind ? [...spare].map((value) => ({ kind: blind, value })) : [])];
+  if (holds & ENVIRONMENT) all.push({ kind: 'environment' });
+  if (holds & SECRET && all.length > 0) all.push({ kind: 'secret' });
+  return all;
+}
