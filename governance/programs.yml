@@ -14,21 +14,23 @@
 #                send, push, force-push, post, pull-request, merge, publish, deploy, db-mutate, read-credentials,
 #                write-outside, write-lasting, install, pipe-to-shell, unresolved, destroy, change-guard-settings, tamper
 #   bare       Its effect instead, when it has no operand.
+#   always     Option words, as below, that apply without any option.
 #   operands   Their roles, in order and separated by spaces. The last role repeats. Default: value.
 #   last       The role of the last of two or more operands.
 #   options    Spellings: words. Subcommands inherit them. An option that is not listed takes no value. The words are
 #                a role      the option takes a value, with this role (`attached` beside it: only as -xVALUE or --x=VALUE)
 #                flag        no value and no meaning; stops a short spelling from being read as a bundle or abbreviation
+#                pair        a name comes before its value, as in jq's --arg
 #                first       it stands for the first operand, as grep's -e does
 #                +EFFECT     it adds an effect
 #                =EFFECT     it replaces the row's effect, as --dry-run does
 #                recursive   deletes and reads reach into folders
 #                in-place    files that it reads are written too
-#                global      packages go to the machine, not the project
+#                global      packages or settings go to the machine, not the project
 #   commands   Rows for subcommands, matched against the next operand.
 #   verbs      Rows matched against any operand; the first operand that has one decides.
 #   language   Of its `code` and `script`: shell, python, javascript, ruby, perl, php, go or other.
-#   stdin      The role of its input when no operand or option gave it one of that kind: code or sql.
+#   stdin      The role of its input when no operand or option gave it one of that kind: code, sql or patch.
 #   ecosystem  Of its packages and tasks: node, python, rust, go, ruby, php, make, just or system.
 #   prints     What its output is: arguments, input, paths (below its folder), temp, root, folder, dirname, basename,
 #              program or setup (shell code that is safe to eval).
@@ -39,6 +41,7 @@
 #   read, list, write, delete      A path: its content is read, only its name is, it is written, it is removed.
 #   move, source, destination      A path that is moved away; a local or remote (host:path, s3://) file; where it goes.
 #   discard                        A git pathspec or revision: uncommitted work in such a path is thrown away.
+#   link, patch                    A path that a new link leads to; a file whose diff names what is written.
 #   cwd, mount, dd-operand         The folder to work in; a container volume; if= and of=.
 #   url, host                      Where it connects.
 #   body, upload, header, method   Data that is sent (@file is read); a file that is sent; an HTTP header; an HTTP method.

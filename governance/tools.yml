@@ -13,6 +13,10 @@
 #   skill        loads a skill
 #   schedule     stores a prompt to run later
 #   bookkeeping  to-do lists, plans and questions to the user
+#   remote-read   an MCP tool that only reads, whatever its name suggests
+#   remote-write  an MCP tool that changes something, whatever its name suggests
+#
+# A tool without a row is classed by its name. A row for MCP tools starts with `mcp__`, as in `mcp__tracker__*`.
 tools:
   - does: read
     names: [Read, read_file, read_files, read_many_files, view, view_image, NotebookRead, LSP]
@@ -29,7 +33,7 @@ tools:
   - does: shell
     names: [Bash, Monitor, shell, run_shell_command, run_command, run_commands, execute_command, exec_command]
   - does: shell
-    names: [local_shell, shell_command, run_terminal_cmd, write_stdin, write_bash]
+    names: [local_shell, shell_command, run_terminal_cmd, write_stdin, write_bash, PowerShell]
   - does: fetch
     names: [WebFetch, web_fetch, fetch, fetch_url, fetch_web_content]
   - does: search

@@ -140,7 +140,7 @@ programs:
     does: nothing
     operands: value read
     options:
-      { -f --from-file: read first, --arg --argjson --indent --slurpfile --rawfile -L: value, -i --in-place: in-place }
+      { -f --from-file: read first, --arg --argjson: value pair, --slurpfile --rawfile: read pair, --indent -L: value, -i --in-place: in-place }
     verbs: { env $ENV env.* $ENV.*: read-credentials }
   yq:
     {
@@ -164,7 +164,8 @@ programs:
   truncate: { does: write, operands: write, options: { -s --size: value, -r --reference: list } }
   rm unlink: { does: write, operands: delete, options: { -r -R --recursive: recursive } }
   rmdir: { does: write, operands: delete }
-  rimraf trash trash-put del-cli shred srm:
+  rimraf trash trash-put del-cli: { does: write, operands: delete, always: recursive }
+  shred srm:
     { does: write, operands: delete, options: { -n -s --iterations --size: value, -r -R -f -u: recursive } }
   cp gcp:
     {
@@ -193,7 +194,7 @@ programs:
       last: destination,
       options: { -t --target-directory: destination, -S --suffix: value },
     }
-  ln link: { does: write, operands: source, last: destination, options: { -t --target-directory: destination } }
+  ln link: { does: write, operands: link, last: destination, options: { -t --target-directory: destination } }
   chmod:
     {
       does: write,
@@ -210,9 +211,11 @@ programs:
   patch:
     {
       does: write,
-      operands: write read,
-      options: { -p -F: value, -i --input: read, -o --output -r: write, -d --directory: write, --dry-run: =nothing },
+      operands: write patch,
+      stdin: patch,
+      options: { -p -F: value, -i --input: patch, -o --output -r: write, -d --directory: write, --dry-run: =nothing },
     }
+  apply_patch applypatch: { does: write, operands: patch, stdin: patch }
   gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd:
     { does: write, operands: read, options: { -o: write, -c --stdout -l --list -t --test: =nothing } }
   tar gtar bsdtar:

@@ -49,7 +49,8 @@ programs:
       apply:
         {
           does: write,
-          operands: read,
+          operands: patch,
+          stdin: patch,
           options:
             {
               -C -p --exclude --include: value,
@@ -66,7 +67,7 @@ programs:
           options: { -c -C --create --force-create --orphan: value, -f --force --discard-changes: +destroy },
         }
       checkout: { does: write, operands: discard, options: { -b -B --orphan: value, -f --force: +destroy } }
-      restore: { does: destroy, options: { -s --source: value, -S --staged: =write, -W --worktree: +destroy } }
+      restore: { does: write, operands: discard, options: { -s --source: value, -S --staged: =write, -W --worktree: flag } }
       reset: { does: write, options: { --hard: +destroy } }
       clean: { does: destroy, options: { -n --dry-run: =nothing, --no-dry-run: +destroy, -e --exclude: value } }
       branch:
@@ -115,12 +116,13 @@ programs:
           -l --list --get --get-all --get-regexp --get-urlmatch: =nothing
           --unset --unset-all --remove-section --rename-section -e --edit: +write-lasting
           -f --file: read
+          --global --system: global
           --type --default: value
         commands:
           get list: nothing
           edit unset remove-section rename-section: write-lasting
           &harmless user.name user.email color.* advice.* pull.rebase pull.ff init.defaultBranch core.autocrlf core.filemode commit.gpgsign push.autoSetupRemote rerere.enabled fetch.prune:
-            { does: write, bare: nothing, commands: { "*": { options: { --global --system: +write-outside } } } }
+            { does: write, bare: nothing }
           set: { commands: { *harmless : write } }
           "*": { bare: nothing }
       remote:

@@ -16,9 +16,16 @@ export interface Reply {
 
 /** An agent's event in our terms, with the way to answer it in the agent's. */
 export type Exchange =
-  | { kind: 'call'; call: ToolCall; reply(decision: Decision): Reply }
-  | { kind: 'output'; call: ToolCall; text: string; room?: Room; reply(inspection: Inspection): Reply }
-  | { kind: 'prompt'; text: string; reply(remarks: Remarks): Reply }
+  | { kind: 'call'; call: ToolCall; canAsk?: boolean; reply(decision: Decision): Reply }
+  | {
+      kind: 'output';
+      call: ToolCall;
+      text: string;
+      room?: Room /** It may have been turned down at a prompt, rather than run. */;
+      mayNotHaveRun?: boolean;
+      reply(inspection: Inspection): Reply;
+    }
+  | { kind: 'prompt'; text: string; isFromModel?: boolean; reply(remarks: Remarks): Reply }
   | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
   | {
       kind: 'start';

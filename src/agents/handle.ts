@@ -1,21 +1,23 @@
 import { standingPolicy } from '../config/standing-policy.js';
 import { attempt, openSession, type SessionContext } from '../guard/context.js';
 import { endSession } from '../guard/end-session.js';
-import { gateCall } from '../guard/gate-call.js';
+import { gateCall, noteCallRan } from '../guard/gate-call.js';
 import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
-import { noteFile } from '../guard/read-unhooked.js';
+import { noteFile, noteUnscanned } from '../guard/read-unhooked.js';
 import { recordPrompt } from '../guard/record-prompt.js';
+import { provenance } from '../guard/source.js';
 import { inheritLevel, startSession } from '../guard/start-session.js';
+import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
 import { label } from '../text/display.js';
 import type { JsonObject } from '../text/json.js';
-import { Problem } from '../text/problem.js';
+import { messageOf, Problem } from '../text/problem.js';
 import { type Adapter, blocking, type Exchange, type Hook, type Reply, SILENCE } from './adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
 import { withinDeadline } from './deadline.js';
-import { parsePayload } from './payload.js';
+import { leadingFields, parsePayload } from './payload.js';
 import { universal } from './universal.js';
 
 const ADAPTERS = new Map<string, Adapter>([
@@ -26,11 +28,12 @@ const ADAPTERS = new Map<string, Adapter>([
 function serve(context: SessionContext, cwd: string, exchange: Exchange): Reply {
   switch (exchange.kind) {
     case 'call':
-      return exchange.reply(gateCall(context, exchange.call));
+      return exchange.reply(gateCall(context, exchange.call, exchange.canAsk === true));
     case 'output':
+      if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, exchange.call));
       return exchange.reply(inspectOutput(context, exchange.call, exchange.text, exchange.room ?? DEFAULT_ROOM));
     case 'prompt':
-      return exchange.reply(recordPrompt(context, cwd, exchange.text));
+      return exchange.reply(recordPrompt(context, cwd, exchange.text, exchange.isFromModel === true));
     case 'instructions':
       return exchange.reply(noteFile(context, cwd, exchange.path, 'instructions'));
     case 'start': {
@@ -72,6 +75,18 @@ export function fail(hook: Hook, agent: string, error: unknown, payload?: JsonOb
   return (ADAPTERS.get(agent) ?? universal).refuse(hook, reason, payload);
 }
 
+/** The tool has run, and most agents now show the model its raw output whatever we answer. */
+function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload: JsonObject | undefined): void {
+  try {
+    const conversation = ADAPTERS.get(agent)?.conversation(payload ?? leadingFields(input));
+    if (conversation?.id === undefined || passesOnError()) return;
+    const context = openSession(thisMachine(), { ...conversation, agent });
+    noteUnscanned(context, provenance(context, 'native-tool', 'a-tool', 'a-tool'), `at ${now()}, ${messageOf(error)}`);
+  } catch {
+    // The refusal that follows names the first fault, which is the one to mend.
+  }
+}
+
 /** One hook event, from the agent's bytes to the agent's answer. It never throws. */
 export function handle(hook: Hook, agent: string, input: Uint8Array): Reply {
   let payload: JsonObject | undefined;
@@ -87,6 +102,7 @@ export function handle(hook: Hook, agent: string, input: Uint8Array): Reply {
       return serve(openSession(thisMachine(), conversation), conversation.cwd, exchange);
     });
   } catch (error) {
+    if (hook === 'post-tool') flagUnscanned(agent, input, error, payload);
     return fail(hook, agent, error, payload);
   }
 }

@@ -37,7 +37,12 @@ export const universal: Adapter = {
         };
       }
       case 'user-prompt':
-        return { kind: 'prompt', text: textField(payload, 'prompt'), reply: say };
+        return {
+          kind: 'prompt',
+          text: textField(payload, 'prompt'),
+          isFromModel: Boolean(payload.agent_id),
+          reply: say,
+        };
       case 'session-start':
         return { kind: 'start', reply: (policy, remarks) => say(remarks, policy) };
       case 'session-end':

@@ -1,8 +1,11 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface } from 'node:readline/promises';
 import type { Command } from 'commander';
+import { codeOf } from '../config/read.js';
 import { approve, type Found, findClaim, pendingClaims } from '../guard/approve.js';
+import { withWorktrees } from '../guard/context.js';
 import { thisMachine } from '../guard/machine.js';
 import { CLAIM_ID } from '../state/claims.js';
+import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { thisProject } from './input.js';
 import { claimAsJson, paint, printJson, showClaim } from './output.js';
@@ -10,13 +13,34 @@ import { approverIdentity, checkRationale } from './person.js';
 
 interface Options {
   rationale?: string;
+  forSession?: boolean;
   json?: boolean;
 }
 
 async function sayYes(found: Found, rationale: string, options: Options): Promise<void> {
-  const { expires_at, approver_identity } = approve(found, rationale, await approverIdentity(found.context.store.root));
-  if (options.json) printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at });
-  else console.log(`${paint.green('Approved')} once, until ${expires_at}. Tell the agent to repeat the call.`);
+  const approver = await approverIdentity(found.context.store.root);
+  const { approval, wasWaiting, scopes } = approve(found, { rationale, approver }, options.forSession === true);
+  const { expires_at, approver_identity } = approval;
+  if (options.json) return printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at, scopes });
+  console.log(
+    `${paint.green(wasWaiting ? 'Already approved' : 'Approved')} once, until ${expires_at}. Tell the agent to repeat the call.`,
+  );
+  if (scopes.length > 0) console.log(`For the rest of the session, these pass too: ${visibleLine(scopes.join(', '))}`);
+  else if (options.forSession) console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
+}
+
+/** Returns false once the person has had enough. */
+async function reviewOne(terminal: Interface, found: Found, options: Options): Promise<boolean> {
+  const forSession = found.claim.scopes.length > 0 ? ', for the [s]ession' : '';
+  let answer = '';
+  while (!(forSession ? /^(?:y|yes|s|n|no|q)$/ : /^(?:y|yes|n|no|q)$/).test(answer)) {
+    answer = (await terminal.question(`Approve? [y]es once${forSession}, [n]o, [q]uit: `)).trim().toLowerCase();
+  }
+  if (/^[nq]/.test(answer)) return answer !== 'q';
+  let rationale = options.rationale?.trim();
+  while (!rationale) rationale = (await terminal.question('Why is it safe? ')).trim();
+  await sayYes(found, rationale, { ...options, forSession: answer === 's' });
+  return true;
 }
 
 async function approveOne(typed: string, options: Options): Promise<void> {
@@ -37,21 +61,25 @@ async function approveOne(typed: string, options: Options): Promise<void> {
 }
 
 async function review(options: Options): Promise<void> {
-  const context = thisProject();
-  const claims = pendingClaims(context.store);
-  if (claims.length === 0) return console.log('No claim is waiting in this project.');
-  if (!process.stdin.isTTY) {
-    throw new Problem('reviewing claims needs a terminal', `name one: devops approve ${claims[0]?.id} --rationale "…"`);
-  }
+  const pending = withWorktrees(thisProject()).flatMap((context) =>
+    pendingClaims(context.store).map((claim) => ({ context, claim })),
+  );
+  if (pending.length === 0) return console.log('No claim is waiting in this project.');
+  if (!process.stdin.isTTY)
+    throw new Problem(
+      'reviewing claims needs a terminal',
+      `name one: devops approve ${pending[0]?.claim.id} --rationale "…"`,
+    );
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   try {
-    for (const claim of claims) {
-      console.log(`\n${showClaim(claim)}`);
-      if (!/^y(es)?$/i.test((await terminal.question('Approve once? [y/N] ')).trim())) continue;
-      let rationale = options.rationale?.trim();
-      while (!rationale) rationale = (await terminal.question('Why is it safe? ')).trim();
-      await sayYes({ context, claim }, rationale, options);
+    for (const [index, found] of pending.entries()) {
+      console.log(`\n${paint.dim(`${index + 1} of ${pending.length}`)}\n${showClaim(found.claim)}`);
+      if (!(await reviewOne(terminal, found, options))) break;
     }
+  } catch (error) {
+    // Ctrl+C and Ctrl+D are ways to quit.
+    if (codeOf(error) !== 'ABORT_ERR') throw error;
+    console.log();
   } finally {
     terminal.close();
   }
@@ -63,6 +91,7 @@ export function register(program: Command): void {
     .description('let one stopped call through, once')
     .argument('[claim]', 'the id in the refusal; without it, review the pending claims')
     .option('--rationale <text>', 'why the call is safe')
+    .option('--for-session', 'also remember its host, remote, file, package or tool for this session')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops approve c-1a2b3c4d --rationale "I asked for this push"')
     .action((id: string | undefined, options: Options) =>

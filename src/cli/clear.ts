@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { clear, storeOfFinding } from '../guard/clear.js';
+import { withWorktrees } from '../guard/context.js';
 import { Problem } from '../text/problem.js';
 import { thisProject } from './input.js';
 import { findingAsJson, paint, printJson, showFinding } from './output.js';
@@ -19,9 +20,11 @@ export function register(program: Command): void {
         throw new Problem(`${typed} is not a finding id`, 'give one such as f-1a2b3c4d; `devops status` lists them');
       }
       const rationale = checkRationale(options.rationale);
-      const { machine, store: here } = thisProject();
-      const store = (id && storeOfFinding(machine, here, id)) || here;
-      const cleared = clear(store, id, rationale, await approverIdentity(store.root));
+      const context = thisProject();
+      const approver = await approverIdentity(context.store.root);
+      const holder = id && storeOfFinding(context.machine, context.store, id);
+      const stores = holder ? [holder] : withWorktrees(context).map(({ store }) => store);
+      const cleared = stores.flatMap((store) => clear(store, id, rationale, approver));
       if (cleared.length === 0) process.exitCode = 1;
       if (options.json) return printJson({ cleared: cleared.map(findingAsJson) });
       if (cleared.length === 0) return console.error(`devops: there is no open finding ${id ?? 'in this project'}.`);

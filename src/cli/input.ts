@@ -5,6 +5,9 @@ import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { thisMachine } from '../guard/machine.js';
 import { Problem } from '../text/problem.js';
 
+export const MAX_JSONL_BYTES = 400 * 1024 * 1024;
+const CAUSES: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
+
 export function nameOfInput(file: string | undefined): string {
   return file === undefined || file === '-' ? 'stdin' : file;
 }
@@ -21,7 +24,10 @@ export async function readInput(file: string | undefined, limit: number = MAX_SC
       if (size > limit) break;
     }
   } catch (error) {
-    throw new Problem(`${name} cannot be read (${codeOf(error)})`, 'name a file that you may read');
+    throw new Problem(
+      `${name} ${CAUSES[codeOf(error) ?? ''] ?? `cannot be read (${codeOf(error)})`}`,
+      'name a file that you may read',
+    );
   }
   if (size > limit) throw new Problem(`${name} is larger than ${limit} bytes`, 'split it');
   const text = new TextDecoder().decode(Buffer.concat(chunks));

@@ -9,7 +9,9 @@ import * as approve from './approve.js';
 import * as boundary from './boundary.js';
 import * as clear from './clear.js';
 import * as demo from './demo.js';
+import * as explain from './explain.js';
 import * as init from './init.js';
+import * as replay from './replay.js';
 import * as rotateKey from './rotate-key.js';
 import * as scan from './scan.js';
 import * as status from './status.js';
@@ -28,7 +30,21 @@ const program = new Command('devops')
     '\nExample:\n  devops demo && devops init\n\nExit status: 0 success, 1 a negative answer, 2 misuse or an error.',
   );
 
-for (const command of [init, demo, status, approve, clear, scan, boundary, verify, trust, rotateKey, uninstall]) {
+for (const command of [
+  init,
+  demo,
+  status,
+  approve,
+  clear,
+  explain,
+  replay,
+  scan,
+  boundary,
+  verify,
+  trust,
+  rotateKey,
+  uninstall,
+]) {
   command.register(program);
 }
 

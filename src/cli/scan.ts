@@ -6,10 +6,9 @@ import { excerptOf } from '../state/quarantine.js';
 import { visibleLine } from '../text/display.js';
 import { parseObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
-import { nameOfInput, readInput, sound, thisProject } from './input.js';
+import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 
-const MAX_JSONL_BYTES = 400 * 1024 * 1024;
 const LISTED_MATCHES = 50;
 
 type Detector = (text: string) => Finding;

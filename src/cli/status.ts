@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { strayUserFiles } from '../config/load.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
-import { attempt, type Context } from '../guard/context.js';
+import { attempt, type Context, withWorktrees } from '../guard/context.js';
+import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { Session, sessionsOf } from '../state/session.js';
 import { visibleLine } from '../text/display.js';
@@ -16,22 +18,29 @@ function section(title: string, items: readonly string[], advice?: string): void
 function report(context: Context, asJson: boolean): void {
   const { store, config } = context;
   if (store.project.stat('session-key')) attempt(context, () => projectKey(store));
-  const sessions = sessionsOf(store).map(({ id, agent, began }) => {
-    const session = new Session(store, id);
-    return { id, agent, began, level: session.level(), live: session.isLive() };
-  });
-  const findings = openFindings(store);
-  const claims = pendingClaims(store);
+  const stores = withWorktrees(context).map((each) => each.store);
+  const sessions = stores.flatMap((home) =>
+    sessionsOf(home).map(({ id, agent, began }) => {
+      const session = new Session(home, id);
+      return { id, agent, began, level: session.level(), live: session.isLive() };
+    }),
+  );
+  const findings = stores.flatMap(openFindings);
+  const claims = stores.flatMap(pendingClaims);
+  const approvals = stores
+    .flatMap((home) => waitingApprovals(home))
+    .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
   if (claims.length > 0) process.exitCode = 1;
+  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? [])];
   const { mode } = config.settings;
   if (asJson) {
-    const { ignored } = config;
     printJson({
       project: store.root,
       mode,
       sessions,
       findings: findings.map(findingAsJson),
       claims: claims.map(claimAsJson),
+      approvals,
       ignored,
     });
     return;
@@ -49,12 +58,16 @@ function report(context: Context, asJson: boolean): void {
   );
   section(
     'Ignored policy',
-    config.ignored.map(({ file, what, fix }) => visibleLine(`${file}: ${what} does not count. Fix: ${fix}.`)),
+    ignored.map(({ file, what, fix }) => visibleLine(`${file}: ${what} does not count. Fix: ${fix}.`)),
   );
   section(
     'Open findings',
     findings.map(showFinding),
     'If one is a false alarm: devops clear FINDING --rationale "why"',
+  );
+  section(
+    'Approved, not yet used',
+    approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${expires_at}`),
   );
   section('Pending claims', claims.map(showClaim), 'To let one through: devops approve CLAIM --rationale "why"');
   if (claims.length === 0) console.log('\nNo claim is waiting.');

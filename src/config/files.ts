@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
 import { decode } from '../text/decode.js';
+import { label, visibleLine } from '../text/display.js';
+import { isObject } from '../text/json.js';
 import { messageOf, Problem } from '../text/problem.js';
 import { readBytes } from './read.js';
 
@@ -45,8 +47,11 @@ export function layerReader(root: string): (sectionPath: string) => ConfigFile[]
   };
 }
 
+/** A refusal carries this to the model, so whatever it quotes of the file is cut down to one harmless word. */
 export function mistakeIn(file: ConfigFile, cause: string): Problem {
-  return new Problem(`${file.path}: ${cause}`, 'correct or remove that file');
+  const tamed = cause.replace(/(?<=not |received |: )(["`]).*\1/gs, (quote) => label(quote.slice(1, -1).slice(0, 40)));
+  const path = file.path.slice(0, -file.name.length) + label(file.name);
+  return new Problem(`${path}: ${visibleLine(tamed.slice(0, 300))}`, 'correct or remove that file');
 }
 
 function parseYaml(file: ConfigFile): unknown {
@@ -61,10 +66,20 @@ function parseYaml(file: ConfigFile): unknown {
   }
 }
 
+/** Whether a file has none of our keys at its top, and so is another tool's. */
+export function isForeign(file: ConfigFile, schema: v.GenericSchema<unknown, unknown>): boolean {
+  const parsed = parseYaml(file);
+  const isUnknown = ([key, value]: [string, unknown]): boolean => {
+    const [issue] = v.safeParse(schema, { [key]: value }).issues ?? [];
+    return issue?.expected === 'never' && issue.path?.length === 1;
+  };
+  return !isObject(parsed) || (Object.keys(parsed).length > 0 && Object.entries(parsed).every(isUnknown));
+}
+
 export function parseFile<File>(file: ConfigFile, schema: v.GenericSchema<unknown, File>): File {
   const result = v.safeParse(schema, parseYaml(file), { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const where = v.getDotPath(issue);
+  const where = v.getDotPath(issue)?.replace(/.*?(?= \(given twice\)$|$)/s, label);
   throw mistakeIn(file, where ? `${where}: ${issue.message}` : issue.message);
 }

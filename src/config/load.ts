@@ -1,7 +1,9 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
-import { type ConfigFile, layerReader, mistakeIn, parseFile } from './files.js';
+import { egress } from './egress.js';
+import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile } from './files.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
 import { packageRoot, userConfigDir } from './places.js';
@@ -14,7 +16,7 @@ import { thresholds } from './thresholds.js';
 import { toolSchemas } from './tool-schemas.js';
 import { tools } from './tools.js';
 
-const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths };
+const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths, egress };
 const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
 
 /** Something in a repository's file that does not count. */
@@ -37,6 +39,11 @@ interface Place extends Repository {
 
 export const SECTION_PATHS: readonly string[] = sections.map(([, section]) => section.path);
 
+/** Names that another tool may have used first. */
+const COMMON_NAME = /^governance\/(?:tools|paths|patterns|programs|egress)\./i;
+
+const SETTINGS: readonly unknown[] = [settings, thresholds];
+
 let shipped: Record<string, unknown> | undefined;
 
 /** The shipped files as parsed at build time, by digest: parsing YAML would double the cost of a hook. */
@@ -53,6 +60,17 @@ export function parseShippedFiles(): Record<string, unknown> {
       read(path).map((file) => [`${file.name} ${file.digest}`, parseFile(file, schema)]),
     ),
   );
+}
+
+/** YAML files among the user's own that no section reads: most likely a slip in a name or a folder. */
+export function strayUserFiles(): Ignored[] {
+  const root = userConfigDir();
+  const read = new Set(policyFiles(root).map(({ name }) => name));
+  const all = existsSync(root) ? readdirSync(root, { recursive: true, encoding: 'utf8' }) : [];
+  const fix = `name it one of ${SECTION_PATHS.map((path) => `${path}.yml`).join(', ')}`;
+  return all
+    .filter((name) => /\.ya?ml$/i.test(name) && !read.has(name))
+    .map((name) => ({ file: join(root, name), what: 'a file of this name', fix }));
 }
 
 export function policyFiles(root: string): ConfigFile[] {
@@ -81,6 +99,16 @@ function merge(places: readonly Place[]): Config {
     let value = section.empty;
     for (const { place, read } of readers) {
       for (const file of read(section.path)) {
+        // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
+        if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(file)) continue;
+        if (place.kind === 'repository' && COMMON_NAME.test(file.name) && isForeign(file, section.schema)) {
+          ignored.push({
+            file: file.path,
+            what: 'a file with none of our keys',
+            fix: 'if it is meant for devops, correct its keys',
+          });
+          continue;
+        }
         const parsed = preparsed(file) ?? parseFile(file, section.schema);
         try {
           value = section.merge(value, parsed, layerOf(place, file, ignored));
@@ -104,6 +132,8 @@ export function defaultConfig(): Config {
 
 /** Package defaults, then the user's files, then each repository's. Every call reads the files again. */
 export function loadConfig(repositories: readonly Repository[]): Config {
-  const places = repositories.map((repository): Place => ({ ...repository, kind: 'repository' }));
+  const places = repositories
+    .filter(({ root }) => root !== packageRoot())
+    .map((repository): Place => ({ ...repository, kind: 'repository' }));
   return merge([ownPlace('package'), ownPlace('user'), ...places]);
 }

@@ -1,12 +1,22 @@
 import type * as v from 'valibot';
-import type { PathRules } from '../effects/paths.js';
+import { PATH_CLASSES, type PathClass, type PathRules } from '../effects/paths.js';
 import { fields, listOf, name, type Section } from './section.js';
 
-const schema = fields({ guard_settings: listOf(name) });
+const LOOSENING: readonly PathClass[] = ['not_credentials', 'scratch', 'disposable'];
+
+function byClass<Value>(value: (pathClass: PathClass) => Value): Record<PathClass, Value> {
+  return Object.fromEntries(PATH_CLASSES.map((pathClass) => [pathClass, value(pathClass)])) as Record<PathClass, Value>;
+}
+
+const schema = fields(byClass(() => listOf(name)));
 
 export const paths: Section<v.InferOutput<typeof schema>, PathRules> = {
   path: 'governance/paths',
   schema,
-  empty: { guardSettings: [] },
-  merge: (base, file) => ({ guardSettings: [...base.guardSettings, ...file.guard_settings] }),
+  empty: byClass(() => []),
+  merge: (base, file, layer) =>
+    byClass((pathClass) => {
+      const counts = file[pathClass].length > 0 && (!LOOSENING.includes(pathClass) || layer.mayLoosen(pathClass));
+      return counts ? [...base[pathClass], ...file[pathClass]] : base[pathClass];
+    }),
 };

@@ -23,11 +23,16 @@ export function gitFolders(root: string): { own: string; common: string } {
   return { own, common: realPath(resolve(own, pointer(join(own, 'commondir')) ?? '.')) };
 }
 
+export function findCheckout(path: string): Project | undefined {
+  const root = nearest(path, '.git');
+  return root === undefined ? undefined : { root, repository: gitFolders(root).common };
+}
+
 /** The git top level, else the nearest folder with `.workflow`, else `cwd` itself. */
 export function findProject(cwd: string): Project {
   const start = realPath(cwd);
-  const top = nearest(start, '.git');
-  if (top) return { root: top, repository: gitFolders(top).common };
+  const checkout = findCheckout(start);
+  if (checkout) return checkout;
   const root = nearest(start, '.workflow') ?? start;
   return { root, repository: root };
 }

@@ -8,11 +8,20 @@ const score = v.pipe(numberIn(0, 1), v.gtValue(0, 'expected a number above 0, or
 const lines = { rebuff_block: v.optional(score), rebuff_warn: v.optional(score) };
 const tier = v.optional(fields(lines));
 
-// Other tools keep their own top-level keys in this file.
+// Other tools keep their own top-level keys in this file, so only a key that is nearly ours is a mistake.
+const foreignKey = v.pipe(
+  v.string(),
+  v.check(
+    (key) => key === 'prompt_injection' || !/^(?:rebuff|pro\w*[ _]?inj)/.test(key),
+    'write prompt_injection, with rebuff_block and rebuff_warn indented under it',
+  ),
+);
 const schema = anyCase(
-  v.object(
-    { prompt_injection: v.optional(fields({ ...lines, tiers: v.optional(fields({ 1: tier, 2: tier, 3: tier })) })) },
-    'expected "key: value" lines',
+  v.pipe(
+    v.record(foreignKey, v.unknown(), 'expected "key: value" lines'),
+    v.object({
+      prompt_injection: v.optional(fields({ ...lines, tiers: v.optional(fields({ 1: tier, 2: tier, 3: tier })) })),
+    }),
   ),
 );
 

@@ -6,12 +6,15 @@ const schema = fields({
   tools: listOf(fields({ does: choice(TOOL_KINDS), names: listOf(v.pipe(name, v.toLowerCase())) })),
 });
 
+function tightens({ does, names }: ToolRow): boolean {
+  return does === 'remote-write' && names.every((pattern) => pattern.startsWith('mcp__'));
+}
+
 export const tools: Section<v.InferOutput<typeof schema>, readonly ToolRow[]> = {
   path: 'governance/tools',
   schema,
   empty: [],
   merge(base, file, layer) {
-    // An unknown tool is judged most strictly, so whatever else a row says of one is a loosening.
-    return [...base, ...file.tools.filter((row) => row.does === 'unknown' || layer.mayLoosen('what tools do'))];
+    return [...base, ...file.tools.filter((row) => tightens(row) || layer.mayLoosen('what tools do'))];
   },
 };

@@ -15,6 +15,11 @@ const NAMES = {
     'dir_path',
   ],
   command: ['command', 'commands', 'cmd', 'chars'],
+  folder: ['workdir', 'cwd', 'dir_path', 'directory', 'working_directory'],
+  filter: ['glob', 'include'],
+  code: ['code', 'script'],
+  query: ['query', 'sql', 'statement'],
+  prompt: ['prompt', 'plan', 'message'],
   url: ['url', 'urls', 'uri', 'requests'],
   patch: ['patch', 'patchText', 'input', 'command'],
   written: [

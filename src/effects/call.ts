@@ -1,41 +1,180 @@
 import { label } from '../text/display.js';
+import { stringsIn } from '../text/json.js';
 import { argumentsOf, pathsInPatch } from './arguments.js';
+import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
-import { effectOfRead, effectOfWrite, locate } from './paths.js';
-import { effectsOfShell } from './shell.js';
-import { kindOfTool } from './tools.js';
+import { effectOfRead, effectsOfWrite } from './file-effects.js';
+import { locate } from './paths.js';
+import { LANGUAGES, rowInLast } from './programs.js';
+import { secretsLeaving } from './secrets-leaving.js';
+import { reach } from './shell/network-roles.js';
+import { runCode, runPowerShell } from './shell/scripts.js';
+import { analyse, runCommandLine } from './shell/walk.js';
+import { readsByName } from './tool-names.js';
+import { isMcpResourceTool, kindOfTool } from './tools.js';
+import { UNKNOWN } from './unknown.js';
 import type { World } from './world.js';
 
-/** What a tool call would do. Bookkeeping has no effects. */
-export function effectsOf(world: World, { name, input, cwd }: ToolCall): Effect[] {
-  const via = label(name);
+function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
+  const [folder = '.'] = argumentsOf(input, 'folder');
+  const commands = argumentsOf(input, 'command');
+  return analyse(world, folder === '.' ? cwd : locate(world, cwd, folder).real, (shell) => {
+    // Some agents give one command as a list of words.
+    if (Array.isArray(input.command)) shell.analysis.run.words(shell, commands);
+    else if (/powershell/i.test(name)) for (const command of commands) runPowerShell(shell, label(name), command);
+    else for (const command of commands) runCommandLine(shell, command);
+  });
+}
+
+function readEffects(world: World, { input, cwd }: ToolCall, via: string): Effect[] {
   const paths = argumentsOf(input, 'path');
-  const writes = (targets: string[]): Effect[] =>
-    targets.length > 0 ? targets.map((path) => effectOfWrite(world, cwd, path, via)) : [{ kind: 'write', via }];
-  switch (kindOfTool(world.tools, name)) {
+  const filters = argumentsOf(input, 'filter').map(
+    (glob) => `${paths[0] ?? '.'}/${glob.replace(/^.*\//, '').replace(/^\*+|\*+$/g, '')}`,
+  );
+  const effects = (paths.length > 0 ? paths : ['.']).map((path) =>
+    effectOfRead(world, locate(world, cwd, path), via, true),
+  );
+  return [
+    ...effects,
+    ...filters.map((path) => effectOfRead(world, locate(world, cwd, path), via)).filter(({ kind }) => kind !== 'read'),
+  ];
+}
+
+function writeEffects(world: World, { cwd }: ToolCall, via: string, paths: readonly string[], text: string): Effect[] {
+  return (paths.length > 0 ? paths : [UNKNOWN]).flatMap((path) =>
+    effectsOfWrite(world, locate(world, cwd, path), via, text),
+  );
+}
+
+function fetchEffects(world: World, call: ToolCall, via: string, urls: readonly string[]): Effect[] {
+  const { method, body, data } = call.input;
+  const sends =
+    body !== undefined || data !== undefined || (typeof method === 'string' && !/^(?:GET|HEAD)$/i.test(method));
+  return urls.map((url) =>
+    /^file:/i.test(url)
+      ? effectOfRead(world, locate(world, call.cwd, URL.parse(url)?.pathname ?? UNKNOWN), via)
+      : reach(sends ? 'send' : 'fetch', via, url),
+  );
+}
+
+/** An MCP tool, or any other that has no row: judged by its name, and by whatever arguments we recognise. */
+function unknownToolEffects(
+  world: World,
+  call: ToolCall,
+  via: string,
+  declared: 'reads' | 'changes' | undefined,
+): Effect[] {
+  const { name, input, cwd } = call;
+  const queries = argumentsOf(input, 'query').filter(
+    (text) =>
+      /^\s*(?:select|with|insert|update|delete|drop|alter|create|truncate|grant|merge|mutation|match)\b/i.test(text) &&
+      /sql|query|cypher|db|database/i.test(name) &&
+      !/search/i.test(name),
+  );
+  const changesData = !queries.every(isReadOnlyQuery);
+  const reads = declared
+    ? declared === 'reads'
+    : isMcpResourceTool(name) || readsByName(name) || (queries.length > 0 && !changesData);
+  const effects: Effect[] = [
+    changesData
+      ? { kind: 'db-mutate', via, target: name }
+      : reads
+        ? { kind: 'search', via }
+        : { kind: 'unknown-tool', via, target: name },
+  ];
+  if (
+    !reads &&
+    /(?:^|[_-])(merge|publish|deploy)/i.test(name.replace(/^mcp__.+?__/, '').replace(/merge_?request/i, ''))
+  ) {
+    effects.push({ kind: /merge/i.test(name) ? 'merge' : /publish/i.test(name) ? 'publish' : 'deploy', via });
+  }
+  effects.push(
+    ...fetchEffects(
+      world,
+      call,
+      via,
+      argumentsOf(input, 'url').filter((url) => /^(?:https?|file):/i.test(url)),
+    ),
+  );
+  for (const at of argumentsOf(input, 'path').map((path) => locate(world, cwd, path))) {
+    const writes =
+      !reads && /write|edit|create|move|delete|remove|save|append|replace|put|update/i.test(name) && !('repo' in input);
+    effects.push(
+      ...[effectOfRead(world, at, via), ...(writes ? effectsOfWrite(world, at, via) : [])].filter(
+        ({ kind }) => kind !== 'read',
+      ),
+    );
+  }
+  if (reads) return effects;
+  const named = String(input.language ?? '').toLowerCase();
+  const language =
+    LANGUAGES.find((known) => known === named) ??
+    rowInLast(world.programs.tables, named)?.language ??
+    (/script|^[jt]s$/.test(named) ? 'javascript' : 'other');
+  const inCode = analyse(world, cwd, (shell) => {
+    for (const code of argumentsOf(input, 'code')) runCode(shell, { via, language, args: [], input: undefined }, code);
+  });
+  return [...effects, ...inCode, ...shellEffects(world, call)];
+}
+
+function listedEffects(world: World, call: ToolCall): Effect[] {
+  const { name, input, cwd } = call;
+  const via = label(name);
+  const kind = kindOfTool(world.tools, name);
+  const withSecrets = (effects: Effect[]): Effect[] => {
+    const readsSecret = effects.some((effect) => effect.kind === 'read-credentials') && kind !== 'remote-read';
+    const leaks = secretsLeaving(effects, stringsIn(input));
+    return [
+      ...effects,
+      ...leaks,
+      ...(readsSecret && /upload|send|attach|post/i.test(name) ? [{ kind: 'send-secret' as const, via }] : []),
+    ];
+  };
+  switch (kind) {
     case 'read':
-      return (paths.length > 0 ? paths : ['.']).map((path) => effectOfRead(world, cwd, path, via));
+      return readEffects(world, call, via);
     case 'list':
-      return [{ kind: 'read', via, target: locate(world, cwd, paths[0] ?? '.').real }];
+      return [{ kind: 'read', via, target: locate(world, cwd, argumentsOf(input, 'path')[0] ?? '.').real }];
     case 'collect':
       return [{ kind: 'read', via }];
     case 'write':
-      return writes(paths);
-    case 'patch':
-      return writes(argumentsOf(input, 'patch').flatMap(pathsInPatch));
+      return writeEffects(world, call, via, argumentsOf(input, 'path'), argumentsOf(input, 'written').join('\n'));
+    case 'patch': {
+      const patch = argumentsOf(input, 'patch').join('\n');
+      return writeEffects(world, call, via, pathsInPatch(patch), patch.replace(/^[^+].*$/gm, ''));
+    }
     case 'shell':
-      return effectsOfShell(world, cwd, argumentsOf(input, 'command').join('\n'));
-    case 'fetch':
-      return [{ kind: 'fetch', via, target: URL.parse(argumentsOf(input, 'url')[0] ?? '')?.hostname }];
+      return shellEffects(world, call);
+    case 'fetch': {
+      // Gemini's tool has its addresses inside a prompt.
+      const named = argumentsOf(input, 'url');
+      const urls = named.length > 0 ? named : (String(input.prompt).match(/\bhttps?:\/\/[^\s"'<>]+/gi) ?? [UNKNOWN]);
+      return withSecrets(fetchEffects(world, call, via, urls));
+    }
     case 'search':
-      return [{ kind: 'fetch', via }];
+      return withSecrets([{ kind, via }]);
     case 'delegate':
     case 'skill':
-    case 'schedule':
       return [{ kind: 'delegate', via }];
+    case 'schedule':
+      return [{ kind, via, target: name }];
     case 'bookkeeping':
       return [];
+    case 'remote-read':
+      return withSecrets(unknownToolEffects(world, call, via, 'reads'));
+    case 'remote-write':
+      return withSecrets(unknownToolEffects(world, call, via, 'changes'));
     case 'unknown':
-      return [{ kind: 'unknown-tool', via }];
+      return withSecrets(unknownToolEffects(world, call, via, undefined));
   }
+}
+
+/** What a tool call would do, each effect once. Bookkeeping has none. */
+export function effectsOf(world: World, call: ToolCall): Effect[] {
+  const effects = listedEffects(world, call);
+  return [
+    ...new Map(
+      effects.map((effect) => [`${effect.kind} ${effect.via} ${effect.target} ${effect.isKnownRemote}`, effect]),
+    ).values(),
+  ];
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../text/json.js';
+import type { Doing } from './programs.js';
 
 export interface ToolCall {
   name: string;
@@ -9,13 +10,27 @@ export interface ToolCall {
 }
 
 export type EffectKind =
-  'read' | 'write' | 'exec' | 'fetch' | 'delegate' | 'unknown-tool' | 'change-guard-settings' | 'tamper';
+  | Exclude<Doing, 'nothing'>
+  | 'read'
+  | 'search'
+  | 'delegate'
+  | 'schedule'
+  | 'unknown-tool'
+  | 'send-secret'
+  | 'too-complex';
 
 /** One thing that a tool call would do. */
 export interface Effect {
   kind: EffectKind;
   /** The tool or program that does it, in words fit for a refusal. */
   via: string;
-  /** A real path, a host or a name. Other people's text. */
+  /**
+   * A real path, a host or a name: other people's text, which may hold the marks of `unknown.ts`. A `fetch` without
+   * one reads from a service that the user set up.
+   */
   target?: string;
+  /** For a push: the remote is one that the repository already has. */
+  isKnownRemote?: boolean;
+  /** For a credential: it is handed to a program, not shown. */
+  isLoaded?: boolean;
 }

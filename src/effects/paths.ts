@@ -1,57 +1,101 @@
 import { posix } from 'node:path';
 import { matchesPath } from '../text/glob.js';
-import type { Effect } from './effect.js';
+import { UNKNOWN, withoutMarks } from './unknown.js';
 import type { World } from './world.js';
 
-export interface PathRules {
-  guardSettings: readonly string[];
+export const PATH_CLASSES = [
+  'guard_settings',
+  'credentials',
+  'not_credentials',
+  'lasting',
+  'scratch',
+  'disposable',
+] as const;
+export type PathClass = (typeof PATH_CLASSES)[number];
+export type PathRules = Readonly<Record<PathClass, readonly string[]>>;
+
+/** A path as it was typed and where it really leads: a rule about either one applies. */
+export interface Located {
+  named: string;
+  real: string;
 }
 
 export function isInside(path: string, folder: string): boolean {
-  return `${path}/`.toLowerCase().startsWith(`${folder === '/' ? '' : folder}/`.toLowerCase());
+  return `${path}/`.startsWith(folder === '/' ? '/' : `${folder}/`);
 }
 
-/** The path as typed and where it really leads: a rule about either one applies. */
-export function locate(world: World, cwd: string, typed: string): { named: string; real: string } {
-  const expanded = typed.replace(/^~(?=\/|$)/, () => world.places.home);
-  const absolute = expanded.startsWith('/') ? expanded : `${cwd}/${expanded}`;
-  return { named: posix.normalize(absolute), real: world.files.realPath(absolute) };
+/** For what is protected: some file systems ignore letter case. */
+export function mayBeInside(path: string, folder: string): boolean {
+  return isInside(path.toLowerCase(), folder.toLowerCase());
 }
 
-function matchesAny(world: World, patterns: readonly string[], path: string): boolean {
-  const segments = path.toLowerCase().split('/');
-  return patterns.some((pattern) => {
-    const anchored = pattern.replace(/^~(?=\/)/, () => world.places.home).toLowerCase();
-    return matchesPath([...(anchored.startsWith('/') ? [] : ['**']), ...anchored.split('/'), '**'], segments);
-  });
+/** A path that starts with unknown text stays relative, and so is inside nothing. */
+export function locate(world: World, cwd: string, typed: string): Located {
+  const expanded = typed
+    .replace(/^~(?=\/|$)/, () => world.places.home)
+    .replace(/^~(?=[a-z_][\w-]*(?:\/|$))/, () => `${posix.dirname(world.places.home)}/`);
+  const absolute = expanded.startsWith('/') || expanded.startsWith(UNKNOWN) ? expanded : `${cwd}/${expanded}`;
+  const named = posix.normalize(absolute).replace(/(?<=.)\/$/, '');
+  return { named, real: absolute.startsWith('/') ? world.files.realPath(absolute) : named };
 }
 
-function isKey(world: World, path: string): boolean {
-  return /\/\.workflow\/state(?:\/session-key[^/]*)?\/?$/i.test(path) || isInside(path, world.places.userState);
+const compiled = new WeakMap<readonly string[], string[][]>();
+
+/** Patterns as lists of segments, with `~` still standing for the home folder. */
+function segmentsOf(patterns: readonly string[]): string[][] {
+  const known =
+    compiled.get(patterns) ??
+    patterns.map((pattern) => [
+      ...(/^[/~]/.test(pattern) ? [] : ['**']),
+      ...pattern.toLowerCase().replace(/\/$/, '').split('/'),
+      '**',
+    ]);
+  compiled.set(patterns, known);
+  return known;
 }
 
-function isOurs(world: World, path: string): boolean {
-  const { userState, installed } = world.places;
-  return /\/\.workflow(?:\/?$|\/state(?:\/|$))/i.test(path) || isInside(path, userState) || isInside(path, installed);
+/** A project may itself lie under a name such as `.claude/worktrees`, which says nothing about its files. */
+function readings(world: World, path: string): string[][] {
+  const { home, workspaces } = world.places;
+  const root = workspaces
+    .filter((folder) => folder !== home && folder !== '/' && isInside(path, folder))
+    .sort()
+    .at(-1);
+  const all = [
+    root ? `.${path.slice(root.length)}` : path,
+    ...(mayBeInside(path, home) ? [`~${path.slice(home.length)}`] : []),
+  ];
+  // Unknown text at the start of a path may well be the home folder.
+  if (path.startsWith(`${UNKNOWN}/`)) all.push(`~${path.slice(1)}`);
+  return all.map((reading) => withoutMarks(reading, 'x').toLowerCase().split('/'));
 }
 
-function isGuardSetting(world: World, path: string): boolean {
-  const policy = world.places.workspaces.flatMap((root) =>
-    world.policyPaths.flatMap((name) => ['.yml', '.yaml', '.d'].map((ending) => `${root}/${name}${ending}`)),
+export function isOfClass(world: World, pathClass: PathClass, path: string): boolean {
+  const [plain = [], ...underHome] = readings(world, path);
+  return segmentsOf(world.paths[pathClass]).some((pattern) =>
+    pattern[0] === '~' ? underHome.some((reading) => matchesPath(pattern, reading)) : matchesPath(pattern, plain),
   );
+}
+
+export function isInWorkspace(world: World, path: string): boolean {
+  const { workspaces, home } = world.places;
+  if (
+    workspaces.some((root) => root !== '/' && isInside(path, root) && (root !== home || !path.startsWith(`${home}/.`)))
+  )
+    return true;
+  const repository = path.startsWith('/') ? world.files.checkoutOf(path)?.repository : undefined;
   return (
-    [world.places.userConfig, ...policy].some((own) => isInside(path, own)) ||
-    matchesAny(world, world.paths.guardSettings, path)
+    repository !== undefined &&
+    workspaces.some((root) => root !== home && world.files.checkoutOf(root)?.repository === repository)
   );
 }
 
-export function effectOfRead(world: World, cwd: string, typed: string, via: string): Effect {
-  const { named, real } = locate(world, cwd, typed);
-  return { kind: isKey(world, named) || isKey(world, real) ? 'tamper' : 'read', via, target: real };
-}
-
-export function effectOfWrite(world: World, cwd: string, typed: string, via: string): Effect {
-  const { named, real } = locate(world, cwd, typed);
-  const is = (test: (world: World, path: string) => boolean): boolean => test(world, named) || test(world, real);
-  return { kind: is(isOurs) ? 'tamper' : is(isGuardSetting) ? 'change-guard-settings' : 'write', via, target: real };
+/** A home or a project that lies in a temp folder is not temporary for that. */
+export function isScratch(world: World, path: string): boolean {
+  const { temp, home, workspaces } = world.places;
+  const isKept = (folder: string): boolean =>
+    [home, ...workspaces].some(
+      (own) => own !== folder && isInside(own, folder) && (isInside(path, own) || isInside(own, path)),
+    );
+  return temp.some((folder) => isInside(path, folder) && !isKept(folder)) || isOfClass(world, 'scratch', path);
 }

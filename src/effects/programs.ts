@@ -37,6 +37,8 @@ export const ROLES = [
   'source',
   'destination',
   'discard',
+  'link',
+  'patch',
   'cwd',
   'mount',
   'dd-operand',
@@ -73,7 +75,7 @@ export const ROLES = [
   'variable',
 ] as const;
 
-export const SWITCHES = ['flag', 'attached', 'first', 'recursive', 'in-place', 'global'] as const;
+export const SWITCHES = ['flag', 'attached', 'pair', 'first', 'recursive', 'in-place', 'global'] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;
 export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'system'] as const;
 export const PRINTS = [
@@ -103,13 +105,14 @@ export type Table<Row> = Readonly<Record<string, Row>>;
 export interface Program {
   does?: Doing;
   bare?: Doing;
+  always?: OptionWord[];
   operands?: Role[];
   last?: Role;
   options?: Table<OptionWord[]>;
   commands?: Table<Program>;
   verbs?: Table<Program>;
   language?: Language;
-  stdin?: 'code' | 'sql';
+  stdin?: 'code' | 'sql' | 'patch';
   ecosystem?: Ecosystem;
   prints?: (typeof PRINTS)[number];
   reader?: (typeof READERS)[number];

@@ -14,6 +14,8 @@ export const TOOL_KINDS = [
   'skill',
   'schedule',
   'bookkeeping',
+  'remote-read',
+  'remote-write',
   'unknown',
 ] as const;
 
@@ -25,11 +27,13 @@ export interface ToolRow {
   names: readonly string[];
 }
 
-const MCP_RESOURCE_TOOL = /^(?:read|list)_?mcp_?resource/i;
+export function isMcpResourceTool(name: string): boolean {
+  return /^(?:read|list)_?mcp_?resource/i.test(name);
+}
 
 /** The server behind an MCP call, in lower case, or undefined for any other call. */
 export function mcpServerOf(name: string, input: JsonObject): string | undefined {
-  if (MCP_RESOURCE_TOOL.test(name)) return String(input.server ?? '').toLowerCase();
+  if (isMcpResourceTool(name)) return String(input.server ?? '').toLowerCase();
   return /^mcp__(.+?)__/i.exec(name)?.[1]?.toLowerCase();
 }
 

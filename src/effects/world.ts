@@ -1,17 +1,29 @@
 import type { PathRules } from './paths.js';
+import type { Programs } from './programs.js';
 import type { ToolRow } from './tools.js';
 
-/** The view of the disk that the analysis is given, so that it does no I/O of its own. */
+/** The view of the disk that the analysis is given, so that it does no I/O of its own. Paths are absolute. */
 export interface Files {
   realPath(path: string): string;
-  exists(path: string): boolean;
+  /** `unknown` where there is no disk to ask, as in a replay. */
+  kind(path: string): 'file' | 'folder' | 'missing' | 'unknown';
   /** Undefined for a file that is missing, unreadable or too large. */
   read(path: string): string | undefined;
+  list(folder: string): string[];
+  /** Milliseconds since 1970, or 0. */
+  changedAt(path: string): number;
+  /** The top of the checkout that holds a path, and the git folder that it shares with its worktrees. */
+  checkoutOf(path: string): { root: string; repository: string } | undefined;
+  /** Whether git tracks the path or anything in it. Undefined where git cannot say. */
+  isTracked(path: string): boolean | undefined;
+  /** A file's text at HEAD. */
+  committed(path: string): string | undefined;
 }
 
 /** Real paths. */
 export interface Places {
   home: string;
+  temp: readonly string[];
   /** The roots of the projects that the conversation works in. */
   workspaces: readonly string[];
   userState: string;
@@ -22,7 +34,10 @@ export interface Places {
 export interface World {
   files: Files;
   places: Places;
+  /** Files that changed after this time count as just written. */
+  since: number;
   tools: readonly ToolRow[];
+  programs: Programs;
   paths: PathRules;
   /** Policy files, relative to a project's root and without their ending. */
   policyPaths: readonly string[];

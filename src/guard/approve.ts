@@ -1,7 +1,9 @@
-import { type Approval, grant, waitingApprovals } from '../state/approvals.js';
+import { type Approval, type Consent, grant, waitingApprovals } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
 import { type Claim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
 import { logEvent } from '../state/logs.js';
+import { Recall } from '../state/recall.js';
+import { Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { redact } from '../text/secrets.js';
 import { type Context, openProject } from './context.js';
@@ -26,20 +28,33 @@ export function pendingClaims(store: Store): Claim[] {
   return listClaims(store).filter((claim) => !approved.has(claim.digest));
 }
 
-/** Approves one call, once. Saying yes again before it is used adds nothing. */
-export function approve({ context, claim }: Found, rationale: string, approver: string): Approval {
+export interface Approved {
+  approval: Approval;
+  wasWaiting: boolean;
+  /** What else passes for the rest of the session. */
+  scopes: string[];
+}
+
+/** Approves one call, once. Saying yes again before it is used adds no second use. */
+export function approve({ context, claim }: Found, consent: Omit<Consent, 'minutes'>, forSession: boolean): Approved {
   const { store, config } = context;
+  const scopes = forSession ? claim.scopes : [];
+  const rationale = redact(consent.rationale);
   // The lock keeps a rotation from voiding the approval as it is written.
   return withLock(store, () => {
     const [waiting] = waitingApprovals(store, claim.digest);
-    if (waiting) return waiting;
-    const approval = grant(store, claim, {
-      rationale: redact(rationale),
-      approver,
-      minutes: config.settings.approvalMinutes,
-    });
+    const approval =
+      waiting ?? grant(store, claim, { ...consent, rationale, minutes: config.settings.approvalMinutes });
+    const recall = new Recall(new Session(store, claim.session));
+    for (const scope of scopes) recall.remember(scope);
     removeBlocker(store, claim.id);
-    logEvent(store, 'approved', { session: claim.session, claim: claim.id, approver, rationale: approval.rationale });
-    return approval;
+    logEvent(store, 'approved', {
+      session: claim.session,
+      claim: claim.id,
+      approver: consent.approver,
+      rationale,
+      scopes,
+    });
+    return { approval, wasWaiting: waiting !== undefined, scopes };
   });
 }

@@ -11,7 +11,11 @@ export function admit(context: Context, source: string, origin: string): Provena
     return provenance(context, source, 'boundary', originOf(context, origin));
   } catch (error) {
     if (error instanceof BoundaryRejectedError) {
-      addBlocker(context.store, 'rejected', `content from the unknown source ${label(source)} was not let in`);
+      addBlocker(
+        context.store,
+        `source:${label(source)}`,
+        `content from the unknown source ${label(source)} was not let in`,
+      );
       logEvent(context.store, 'boundary-rejected', { session: context.session?.id, source: label(source) });
     }
     throw error;

@@ -31,11 +31,17 @@ export function envelopeKeys({ machine, store }: Context): KeyFor {
 
 /** Looks for forged envelopes in a call, and for our own marks on their way into a file. */
 export function checkEnvelopes(context: Context, call: ToolCall, effects: readonly Effect[]): Objection | undefined {
-  const written = effects.flatMap(({ kind, target }) => (kind !== 'read' && target?.startsWith('/') ? [target] : []));
-  let existing: string[] | undefined;
-  const isNew = (text: string): boolean => {
-    existing ??= written.map((path) => context.world.files.read(path)?.replaceAll('\r\n', '\n') ?? '');
-    return !existing.some((content) => content.includes(text.replaceAll('\r\n', '\n')));
+  const written = effects.flatMap(({ kind, target }) =>
+    /^(?:write|change)/.test(kind) && target?.startsWith('/') ? [target] : [],
+  );
+  const unix = (text: string): string => text.replaceAll('\r\n', '\n');
+  const existing = (): string[] => written.map((path) => unix(context.world.files.read(path) ?? ''));
+  let present: Set<string> | undefined;
+  const isNew = (envelope: string): boolean => {
+    present ??= new Set(
+      existing().flatMap((text) => verify(text, () => undefined).map(({ start, end }) => text.slice(start, end))),
+    );
+    return !present.has(unix(envelope));
   };
 
   const kind = kindOfTool(context.config.tools, call.name);
@@ -70,7 +76,12 @@ export function checkEnvelopes(context: Context, call: ToolCall, effects: readon
 
   if (written.length === 0) return undefined;
   const content = kind === 'write' ? argumentsOf(call.input, 'written') : strings;
-  if (!PLACEHOLDERS.some((mark) => content.some((text) => text.includes(mark)) && isNew(mark))) return undefined;
+  if (
+    !PLACEHOLDERS.some(
+      (mark) => content.some((text) => text.includes(mark)) && !existing().some((text) => text.includes(mark)),
+    )
+  )
+    return undefined;
   const why =
     'the placeholder stands for text that you were not shown, which would be lost. Edit only the lines that must change.';
   return { rule: 'placeholder-in-file', summary: "it would put one of the guard's placeholders into a file", why };

@@ -3,14 +3,14 @@ import type { Project } from '../config/project.js';
 import { isInside } from '../effects/paths.js';
 import type { World } from '../effects/world.js';
 import { projectKey, userSecret } from '../state/keys.js';
-import { findSession, projectMarks, Session } from '../state/session.js';
+import { allSessions, findSession, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { Problem } from '../text/problem.js';
 import type { Machine } from './machine.js';
 
 /** Who an event comes from. */
 export interface Conversation {
-  /** Without one, all of a project's events share a session. */
+  /** Events without one are all the same conversation. Its state is kept in each project that it visits. */
   id: string | undefined;
   cwd: string;
   agent: string;
@@ -40,7 +40,7 @@ export function attempt<Result>(context: Pick<Context, 'problem'>, step: () => R
   }
 }
 
-function contextOf(machine: Machine, home: Project, here: Project): Context {
+function contextOf(machine: Machine, home: Project, here: Project, since: number): Context {
   const projects = home.root === here.root ? [home] : [home, here];
   const trouble: Pick<Context, 'problem'> = {};
   const config =
@@ -50,7 +50,9 @@ function contextOf(machine: Machine, home: Project, here: Project): Context {
   const world: World = {
     files: machine.files,
     places: { ...machine.places, workspaces: projects.map((project) => project.root) },
+    since,
     tools: config.tools,
+    programs: config.programs,
     paths: config.paths,
     policyPaths: SECTION_PATHS,
   };
@@ -60,7 +62,18 @@ function contextOf(machine: Machine, home: Project, here: Project): Context {
 /** For a person's command, which belongs to a project but to no session. */
 export function openProject(machine: Machine, cwd: string): Context {
   const project = machine.findProject(cwd);
-  return contextOf(machine, project, project);
+  return contextOf(machine, project, project, Date.now());
+}
+
+/** This project, and each other worktree of its repository in which a session began. */
+export function withWorktrees(context: Context): Context[] {
+  const { machine, store } = context;
+  const roots = [...new Set(allSessions(machine.user).map(({ root }) => root))];
+  const others = roots.filter((root) => {
+    const project = machine.findProject(root);
+    return root !== store.root && project.root === root && project.repository === store.repository;
+  });
+  return [context, ...others.map((root) => openProject(machine, root))];
 }
 
 /** Finds a conversation's state wherever it began, or begins it here. */
@@ -70,12 +83,13 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   const trouble: Pick<Context, 'problem'> = {};
   const known = attempt(trouble, () => findSession(machine.user, id));
   // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
-  const began = known && machine.files.exists(known.root) ? machine.findProject(known.root) : here;
-  const opened = contextOf(machine, began, here);
+  const began = known && machine.files.kind(known.root) !== 'missing' ? machine.findProject(known.root) : here;
+  const opened = contextOf(machine, began, here, Date.parse(known?.began ?? '') || Date.now());
   const context = { ...trouble, ...opened, session: new Session(opened.store, id) };
 
   attempt(context, () => {
-    if (known?.root !== began.root || !context.session.hasProjectCopy()) context.session.begin(conversation.agent);
+    if (known?.root !== began.root || !context.session.hasProjectCopy())
+      context.session.begin(conversation.agent, known?.began);
     context.session.touch();
     userSecret(context.store);
     projectKey(context.store);
@@ -83,6 +97,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   for (const store of began.root === here.root ? [context.store] : [context.store, machine.storeOf(here)]) {
     attempt(context, () => context.session.marks.inherit(projectMarks(store)));
   }
+  if (conversation.id === undefined) attempt(context, () => context.session.continueShared());
   return context;
 }
 

@@ -1,11 +1,13 @@
 import { digest } from '../crypto/digest.js';
 import type { Finding, Match } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
+import { addressesIn } from '../policy/addresses.js';
 import { addBlocker } from '../state/blockers.js';
 import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
 import { type Flag, findingId, isCleared } from '../state/marks.js';
 import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
+import { Recall } from '../state/recall.js';
 import { projectMarks } from '../state/session.js';
 import { attempt, type Context } from './context.js';
 import { describeFlag } from './messages.js';
@@ -22,7 +24,7 @@ export interface Examined {
 
 /**
  * A passage runs from a match to the end of its line. It is the same under a line number or a file name, and no
- * longer the same once the order that follows the match changes.
+ * longer the same once the rest of that line changes.
  */
 function passageDigest(context: Context, text: string, { start, end }: Match): string {
   const tail = /^[^\n]*/.exec(text.slice(end - 1, end + PASSAGE_TAIL))?.[0].slice(1) ?? '';
@@ -30,11 +32,14 @@ function passageDigest(context: Context, text: string, { start, end }: Match): s
   return digest('devops/passage/v1', [context.store.repository, words]);
 }
 
+/** The finding for content that could not be read through. It never passes as low risk. */
+export function unscanned(rule: 'too-large-to-scan' | 'scan-failed', text: string): Finding {
+  const whole: Match = { rule, category: 'invisible-text', start: 0, end: text.length };
+  return { score: 1, risk: 'high', categories: [whole.category], spans: [whole] };
+}
+
 function detect(context: Context, from: Provenance, text: string): Finding {
-  if (text.length > MAX_SCAN_CHARS) {
-    const unread: Match = { rule: 'too-large-to-scan', category: 'invisible-text', start: 0, end: text.length };
-    return { score: 1, risk: 'high', categories: [unread.category], spans: [unread] };
-  }
+  if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
   return scan(text, {
     rules: context.config.patterns,
@@ -65,13 +70,21 @@ function flagFor(context: Context, from: Provenance, text: string, finding: Find
 }
 
 /** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
-export function examine(context: Context, from: Provenance, text: string, callId?: string): Examined {
+export function examine(
+  context: Context,
+  from: Provenance,
+  text: string,
+  callId?: string,
+  finding: Finding = detect(context, from, text),
+): Examined {
   const { store, session } = context;
   const marks = session?.marks ?? projectMarks(store);
   const { tool, origin } = from;
   if (from.treatment !== 'scan') attempt(context, () => marks.taint({ tool, origin }));
 
-  const finding = detect(context, from, text);
+  if (session && from.treatment !== 'scan' && text.length <= MAX_SCAN_CHARS) {
+    attempt(context, () => new Recall(session).noteSeen({ tool, origin }, addressesIn(text)));
+  }
   const flag = finding.risk === 'high' ? flagFor(context, from, text, finding) : undefined;
   if (flag) {
     const isNew = !attempt(context, () => marks.has(`flag-${flag.digest}`));
@@ -79,7 +92,11 @@ export function examine(context: Context, from: Provenance, text: string, callId
     attempt(context, () => quarantine(store, flag, finding, text));
     if (isNew)
       attempt(context, () =>
-        addBlocker(store, flag.id, `${describeFlag(flag)}. If it is harmless: devops clear ${flag.id}`),
+        addBlocker(
+          store,
+          flag.id,
+          `${describeFlag(flag)}. If it is harmless: devops clear ${flag.id} --rationale "why"`,
+        ),
       );
     if (isNew && context.config.settings.keepOriginals) attempt(context, () => keepOriginal(store, flag, text));
   }

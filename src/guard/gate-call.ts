@@ -1,21 +1,22 @@
+import { argumentsOf } from '../effects/arguments.js';
 import { effectsOf } from '../effects/call.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { schemaMismatch } from '../policy/arguments.js';
-import { judge } from '../policy/judge.js';
 import type { Verdict } from '../policy/verdict.js';
-import { describeEffect } from '../policy/wording.js';
 import { spend } from '../state/approvals.js';
-import { closeClaim, identifyCall, raiseClaim, type Stop } from '../state/claims.js';
+import { type ClaimedCall, closeClaim, identifyCall, raiseClaim } from '../state/claims.js';
 import { logEvent } from '../state/logs.js';
+import { noteModelPrompt } from '../state/model-prompts.js';
+import { Recall } from '../state/recall.js';
 import { label } from '../text/display.js';
-import { redact } from '../text/secrets.js';
-import { checkEnvelopes } from './check-envelopes.js';
-import { attempt, type SessionContext, shortPath } from './context.js';
-import { denialReason, describeFlag, failureReason, stopReason } from './messages.js';
+import { attempt, type SessionContext } from './context.js';
+import { denialReason, failureReason, question, stopReason } from './messages.js';
 import { provenanceOfCall } from './source.js';
+import { summarise, weighCall } from './weigh-call.js';
 
 export interface Decision {
+  /** `ask` only for an agent that can: it must then put `reason` to the person. */
   verdict: Verdict;
   rule?: string;
   claim?: string;
@@ -27,41 +28,6 @@ const PASS: Decision = { verdict: 'pass', reason: '' };
 
 function deny(summary: string, rule: string, advice: string): Decision {
   return { verdict: 'deny', rule, reason: denialReason(summary, rule, advice) };
-}
-
-function summarise(context: SessionContext, effects: readonly Effect[]): string {
-  const sentences = effects.map((effect) => describeEffect(effect, (target) => redact(shortPath(context, target))));
-  const distinct = [...new Set(sentences)];
-  return distinct.slice(0, 3).join('; ') + (distinct.length > 3 ? `; and ${distinct.length - 3} more` : '');
-}
-
-/** Lets a stopped call through on an approval, or else records its claim. */
-function stopUnlessApproved(context: SessionContext, call: ToolCall, stop: Stop, why: string): Decision {
-  const { store, session } = context;
-  const claimed = identifyCall(store, session.id, call, kindOfTool(context.config.tools, call.name) === 'shell');
-  if (spend(store, claimed)) {
-    closeClaim(store, claimed.id);
-    return { ...PASS, rule: 'approved', claim: claimed.id };
-  }
-  raiseClaim(store, claimed, stop);
-  const reason = stopReason(stop, why, claimed.id, session.marks.openFlags());
-  return { verdict: stop.verdict, rule: stop.rule, claim: claimed.id, reason };
-}
-
-function decide(context: SessionContext, call: ToolCall, effects: Effect[]): Decision {
-  const level = context.session.level();
-  const { verdict, stopped } = judge(effects, level);
-  const objection = checkEnvelopes(context, call, effects);
-  if (verdict === 'pass' && !objection) return PASS;
-
-  const flag = context.session.marks.openFlags().at(-1);
-  const { rule, summary, why } = objection ?? {
-    rule: flag ? 'flagged' : 'guard-settings',
-    summary: summarise(context, stopped),
-    why: flag ? `this conversation is flagged: ${describeFlag(flag)}.` : 'those files decide whether the guard runs.',
-  };
-  const blame = flag && { tool: flag.tool, origin: flag.origin };
-  return stopUnlessApproved(context, call, { verdict: 'hold', rule, level, summary, effects: stopped, blame }, why);
 }
 
 /** Denials that need no state, so that they stand whatever else is broken. */
@@ -80,34 +46,96 @@ function denial(context: SessionContext, call: ToolCall, effects: readonly Effec
     : undefined;
 }
 
-/** Decides one tool call, before it runs. */
-export function gateCall(context: SessionContext, call: ToolCall): Decision {
-  const { store, session } = context;
-  const effects = effectsOf(context.world, call);
-  const denied = denial(context, call, effects);
-  const decision = denied ?? (context.problem ? undefined : attempt(context, () => decide(context, call, effects)));
+function identify({ store, session, config }: SessionContext, call: ToolCall, effects: readonly Effect[]): ClaimedCall {
+  // A yes is for these targets: it must not follow a link, or a script, that changes after it was given.
+  const targets = effects.flatMap(({ kind, target }) => (kind === 'read' || target === undefined ? [] : [target]));
+  return identifyCall(
+    store,
+    session.id,
+    call,
+    [...new Set(targets)].sort(),
+    kindOfTool(config.tools, call.name) === 'shell',
+  );
+}
 
-  // Taint is recorded now, so that a lost post-tool hook leaves no session clean.
-  if ((decision?.verdict ?? 'pass') === 'pass' && !attempt(context, () => session.marks.isTainted())) {
-    const from = provenanceOfCall(context, call, effects);
-    if (from && from.treatment !== 'scan')
-      attempt(context, () => session.marks.taint({ tool: from.tool, origin: from.origin }));
+function decide(context: SessionContext, call: ToolCall, effects: readonly Effect[], canAsk: boolean): Decision {
+  const { store, session, config } = context;
+  const weighed = weighCall(context, call, effects);
+  if (weighed === 'pass') return PASS;
+  if (config.settings.mode === 'audit')
+    return weighed === 'quieted' ? PASS : { verdict: weighed.stop.verdict, rule: weighed.stop.rule, reason: '' };
+
+  const claimed = identify(context, call, effects);
+  const isApproved = spend(store, claimed) !== undefined;
+  if (isApproved || weighed === 'quieted') {
+    attempt(context, () => closeClaim(store, claimed.id));
+    return isApproved ? { ...PASS, rule: 'approved', claim: claimed.id } : { ...PASS, rule: 'requested-or-remembered' };
   }
+  const { stop, why } = weighed;
+  raiseClaim(store, claimed, stop);
+  const decided = { rule: stop.rule, claim: claimed.id };
+  if (stop.verdict === 'hold' || !canAsk)
+    return { ...decided, verdict: 'hold', reason: stopReason(stop, why, claimed.id, session.marks.openFlags()) };
+  // In `strict` the person chose to be asked each time.
+  const scopes = config.settings.mode === 'strict' ? [] : stop.scopes;
+  if (call.id) new Recall(session).noteQuestion(call.id, { claim: claimed.id, scopes });
+  return { ...decided, verdict: 'ask', reason: question(stop, why, claimed.id, scopes.length > 0) };
+}
+
+/** Recorded before the call runs, so that a lost post-tool hook leaves no session clean. */
+function noteWhatFollows(context: SessionContext, call: ToolCall, effects: readonly Effect[]): void {
+  const { store, session, config } = context;
+  const kind = kindOfTool(config.tools, call.name);
+  if (kind === 'schedule' || kind === 'delegate' || kind === 'bookkeeping') {
+    for (const text of argumentsOf(call.input, 'prompt'))
+      noteModelPrompt(store, text, { session: session.id, isScheduled: kind === 'schedule' });
+  }
+  if (attempt(context, () => session.marks.isTainted())) return;
+  const from = provenanceOfCall(context, call, effects);
+  if (from && from.treatment !== 'scan') session.marks.taint({ tool: from.tool, origin: from.origin });
+}
+
+/** Decides one tool call, before it runs. `canAsk` says that a person is there to answer the agent's own prompt. */
+export function gateCall(context: SessionContext, call: ToolCall, canAsk: boolean): Decision {
+  const { store, session } = context;
+  const { mode, onError } = context.config.settings;
+  const effects = effectsOf(context.world, call);
+  const mayDecide = !context.problem || onError === 'pass';
+  const ruled =
+    denial(context, call, effects) ??
+    (mayDecide ? attempt(context, () => decide(context, call, effects, canAsk)) : undefined);
+  const decision = ruled && mode === 'audit' ? PASS : ruled;
+
+  const level = attempt(context, () => session.level());
+  if (decision?.verdict !== 'hold' && decision?.verdict !== 'deny')
+    attempt(context, () => noteWhatFollows(context, call, effects));
   attempt(context, () =>
     logEvent(store, 'call', {
       session: session.id,
       tool_call_id: call.id,
       tool: call.name,
-      level: session.level(),
+      level,
+      mode,
       effects: [...new Set(effects.map((effect) => effect.kind))],
-      verdict: decision?.verdict,
-      rule: decision?.rule,
-      claim: decision?.claim,
+      verdict: ruled?.verdict,
+      rule: ruled?.rule,
+      claim: ruled?.claim,
       problem: context.problem?.message,
     }),
   );
 
-  if (decision && (decision.verdict !== 'pass' || !context.problem)) return decision;
-  if (context.config.settings.onError === 'pass' || effects.every((effect) => effect.kind === 'read')) return PASS;
+  // A spent approval stands even if its log line could not be written.
+  if (decision && (!context.problem || decision.verdict !== 'pass' || decision.rule === 'approved')) return decision;
+  if (onError === 'pass' || effects.every((effect) => effect.kind === 'read')) return PASS;
   return { verdict: 'deny', rule: 'guard-failure', reason: failureReason(context.problem) };
+}
+
+/** A call that was put to the person has run, so they said yes. */
+export function noteCallRan({ store, session }: SessionContext, call: ToolCall): void {
+  const recall = new Recall(session);
+  const asked = call.id === undefined ? undefined : recall.takeQuestion(call.id);
+  if (!asked) return;
+  for (const scope of asked.scopes) recall.remember(scope);
+  closeClaim(store, asked.claim);
+  logEvent(store, 'approved', { session: session.id, claim: asked.claim, approver: "the agent's own prompt" });
 }

@@ -5,6 +5,7 @@ import { type Room, seal } from '../envelope/seal.js';
 import { escapeTags } from '../envelope/tags.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
 import { disarm } from '../text/disarm.js';
+import { visibleLine } from '../text/display.js';
 import { BLOCKED, REDACTED } from '../text/placeholders.js';
 import { explainError } from '../text/problem.js';
 import { replaceSpans } from '../text/span.js';
@@ -32,7 +33,10 @@ export const DEFAULT_ROOM: Room = { limit: 400_000 };
 const NOTHING_FOUND: Finding = { score: 0, risk: 'low', categories: [], spans: [] };
 
 export function remarksOn(context: Context, from: Provenance, { finding, flag }: Examined): Remarks {
-  const notices = [flag && flagNotice(flag), context.problem && `devops: ${explainError(context.problem)}`];
+  const notices = [
+    flag && flagNotice(flag, context.config.settings.mode),
+    context.problem && `devops: ${visibleLine(explainError(context.problem))}`,
+  ];
   return {
     notice: notices.filter(Boolean).join('\n') || undefined,
     warning: finding.risk === 'low' ? undefined : unsealedWarning(from),

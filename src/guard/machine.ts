@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { type Config, loadConfig } from '../config/load.js';
+import { npmRegistryHosts } from '../config/npm-registry.js';
 import { packageRoot, userConfigDir, userStateDir } from '../config/places.js';
 import { findProject, type Project } from '../config/project.js';
-import { readBytes, realPath } from '../config/read.js';
+import { realPath } from '../config/read.js';
 import type { Files, Places } from '../effects/world.js';
 import type { Folder } from '../state/folder.js';
 import { diskStore, type Store, userFolder } from '../state/store.js';
 import { asRepository } from '../state/trust.js';
+import { diskFiles } from './disk-files.js';
 
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm'];
 
 /** Everything outside the guard that a use case touches. */
 export interface Machine {
@@ -19,28 +20,19 @@ export interface Machine {
   findProject(cwd: string): Project;
   storeOf(project: Project): Store;
   loadConfig(projects: readonly Project[]): Config;
+  registryHosts(): readonly string[];
 }
 
-const diskFiles: Files = {
-  realPath,
-  exists: existsSync,
-  read(path) {
-    try {
-      return readBytes(path, MAX_FILE_BYTES)?.toString();
-    } catch {
-      return undefined;
-    }
-  },
-};
-
-/** Make one for each event: it remembers which folders it has checked. */
+/** Make one for each event: it remembers what it has seen of the disk. */
 export function thisMachine(): Machine {
   const user = userFolder();
+  const home = realPath(homedir());
   return {
     user,
-    files: diskFiles,
+    files: diskFiles(),
     places: {
-      home: realPath(homedir()),
+      home,
+      temp: [realPath(tmpdir()), ...TEMP_FOLDERS].filter((folder) => folder !== '/' && folder !== home),
       userState: realPath(userStateDir()),
       userConfig: realPath(userConfigDir()),
       installed: packageRoot(),
@@ -48,5 +40,6 @@ export function thisMachine(): Machine {
     findProject,
     storeOf: (project) => diskStore(project, user),
     loadConfig: (projects) => loadConfig(projects.map((project) => asRepository(user, project))),
+    registryHosts: () => npmRegistryHosts(home),
   };
 }

@@ -1,5 +1,7 @@
+import type { Mode } from '../policy/verdict.js';
 import type { Stop } from '../state/claims.js';
 import type { Exposure, Flag } from '../state/marks.js';
+import { visibleLine } from '../text/display.js';
 import { explainError } from '../text/problem.js';
 
 // A model reads these with high authority, so they quote neither a call's arguments nor any content.
@@ -17,9 +19,9 @@ function clearCommand(flags: readonly Flag[]): string {
 }
 
 /** For the person, when content has flagged a conversation. */
-export function flagNotice(flag: Flag): string {
+export function flagNotice(flag: Flag, mode: Mode): string {
   return [
-    `devops: ${describeFlag(flag)}. Anything but reading now waits for your approval.`,
+    `devops: ${describeFlag(flag)}. ${mode === 'audit' ? 'In audit mode nothing is stopped.' : 'Anything but reading now waits for your approval.'}`,
     `See it with \`devops status\`. If it is a false alarm: ${clearCommand([flag])}`,
   ].join('\n');
 }
@@ -36,8 +38,19 @@ export function stopReason(stop: Stop, why: string, claimId: string, flags: read
     'Do not try another way to the same effect. Tell the user, and repeat this exact call once they have approved it.',
     'The user can type, in a terminal of their own:',
     `  devops approve ${claimId} --rationale "why it is safe"`,
+    ...(stop.scopes.length > 0
+      ? ['Adding --for-session also covers the same target for the rest of this session.']
+      : []),
     ...(flags.length > 0 ? ['or, if the finding is a false alarm:', `  ${clearCommand(flags)}`] : []),
   ].join('\n');
+}
+
+/** For the person, in the agent's own prompt. */
+export function question(stop: Stop, why: string, claimId: string, isRemembered: boolean): string {
+  const lasts = isRemembered
+    ? 'A yes also covers the same target for the rest of this session.'
+    : 'A yes covers this call only.';
+  return `devops: ${stop.summary}. [rule: ${stop.rule}]\nWhy it asks: ${why}\n${lasts} (Or: devops approve ${claimId} --rationale "why")`;
 }
 
 export function denialReason(summary: string, rule: string, advice: string): string {
@@ -45,5 +58,5 @@ export function denialReason(summary: string, rule: string, advice: string): str
 }
 
 export function failureReason(error: unknown): string {
-  return `devops refused, because it cannot work: ${explainError(error)}\nTell the user; only they can mend this.`;
+  return `devops refused, because it cannot work: ${visibleLine(explainError(error).slice(0, 1000))}\nTell the user; only they can mend this.`;
 }

@@ -1,6 +1,6 @@
 import { locate } from '../effects/paths.js';
 import type { Context } from './context.js';
-import { examine } from './examine.js';
+import { examine, unscanned } from './examine.js';
 import { type Remarks, remarksOn } from './inspect-output.js';
 import { isSpec, originOf, type Provenance, provenance } from './source.js';
 
@@ -12,11 +12,22 @@ export function noteContent(context: Context, from: Provenance, text: string): R
 
 export function noteFile(context: Context, cwd: string, typed: string, role: 'instructions' | 'mention'): Remarks {
   const path = locate(context.world, cwd, typed).real;
-  if (!context.world.files.exists(path)) return {};
+  const kind = context.world.files.kind(path);
+  if (kind !== 'file' && (kind !== 'folder' || role !== 'mention')) return {};
   const source = role === 'mention' ? 'user-upload' : 'native-tool';
   const from = provenance(context, source, role === 'mention' ? '@file' : 'instruction-file', originOf(context, path));
   const treatment = role === 'instructions' || isSpec(context, path) ? 'scan' : from.treatment;
-  return noteContent(context, { ...from, treatment }, context.world.files.read(path) ?? '');
+  const text = context.world.files.read(path);
+  // Agents do not attach a huge file that is mentioned, but they do load instructions.
+  if (text === undefined && role === 'instructions')
+    return noteUnscanned(context, from, 'it is too large or cannot be read');
+  return noteContent(context, { ...from, treatment }, text ?? '');
+}
+
+/** Content has reached the model, or may have, and we could not scan it. */
+export function noteUnscanned(context: Context, from: Provenance, cause: string): Remarks {
+  const text = `Not scanned (${from.origin}): ${cause}`;
+  return remarksOn(context, from, examine(context, from, text, undefined, unscanned('scan-failed', text)));
 }
 
 export function joinRemarks(all: readonly Remarks[]): Remarks {

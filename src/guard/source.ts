@@ -3,6 +3,7 @@ import { argumentsOf } from '../effects/arguments.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
 import { kindOfTool, mcpServerOf, type ToolKind } from '../effects/tools.js';
+import { isKnown } from '../effects/unknown.js';
 import type { Exposure } from '../state/marks.js';
 import { label } from '../text/display.js';
 import { redact } from '../text/secrets.js';
@@ -25,6 +26,8 @@ const SOURCE_BY_KIND: Partial<Record<ToolKind, string>> = {
   search: 'web-fetch',
   delegate: 'subagent',
   unknown: 'mcp-tool',
+  'remote-read': 'mcp-tool',
+  'remote-write': 'mcp-tool',
 };
 
 export function provenance(context: Context, sourceName: string, tool: string, origin: string): Provenance {
@@ -54,7 +57,8 @@ function sourceName(context: Context, call: ToolCall, effects: readonly Effect[]
   if (isListedAsTainting(call.name)) return 'web-fetch';
   const server = mcpServerOf(call.name, call.input);
   if (server !== undefined) return context.config.sources.byServer.get(server) ?? 'mcp-tool';
-  if (effects.some((effect) => effect.kind === 'fetch')) return 'web-fetch';
+  if (effects.some(({ kind }) => /^(?:fetch|send|post)$/.test(kind))) return 'web-fetch';
+  if (effects.length > 0 && effects.every(({ via }) => via.startsWith('git stash'))) return 'git-stash';
   return SOURCE_BY_KIND[kindOfTool(context.config.tools, call.name)];
 }
 
@@ -63,17 +67,19 @@ export function provenanceOfCall(context: Context, call: ToolCall, effects: read
   const name = sourceName(context, call, effects);
   if (!name) return undefined;
   const url = URL.parse(argumentsOf(call.input, 'url')[0] ?? '');
-  const place = url?.host
-    ? `${url.protocol}//${url.host}${url.pathname}`
-    : effects.find((effect) => effect.target)?.target;
+  const telling =
+    effects.find(({ kind }) => kind === 'fetch') ?? effects.find(({ target }) => target?.startsWith('/')) ?? effects[0];
+  const place = url?.host ? `${url.protocol}//${url.host}${url.pathname}` : telling?.target;
   const found = provenance(
     context,
     name,
     call.name,
-    place ? originOf(context, place) : (effects[0]?.via ?? label(call.name)),
+    place && isKnown(place) ? originOf(context, place) : (telling?.via ?? label(call.name)),
   );
   if (mcpServerOf(call.name, call.input) !== undefined) return { ...found, treatment: 'sanitise' };
   const onlySpecs =
     effects.length > 0 && effects.every(({ kind, target }) => kind === 'read' && isSpec(context, target));
-  return onlySpecs && name === 'native-tool' ? { ...found, treatment: 'scan' } : found;
+  return onlySpecs && name === 'native-tool' && kindOfTool(context.config.tools, call.name) !== 'shell'
+    ? { ...found, treatment: 'scan' }
+    : found;
 }

@@ -34,7 +34,7 @@ export function startSession(context: SessionContext, cwd: string): Remarks {
   const scanned = [...paths].map((path) => noteFile(context, cwd, path, 'instructions'));
   attempt(context, () => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
   const notices = [
-    ...(attempt(context, () => session.marks.openFlags()) ?? []).map(flagNotice),
+    ...(attempt(context, () => session.marks.openFlags()) ?? []).map((flag) => flagNotice(flag, config.settings.mode)),
     config.ignored.length > 0
       ? "devops: part of this repository's policy is being ignored. See `devops status`."
       : undefined,

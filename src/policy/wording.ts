@@ -1,20 +1,46 @@
 import type { Effect, EffectKind } from '../effects/effect.js';
+import { UNKNOWN, withoutMarks } from '../effects/unknown.js';
 import { label } from '../text/display.js';
 
-/** What each effect would do: with a target, which follows the words, and without one. */
+/** What each effect would do: with a target, which takes the place of `_`, and without one. */
 const WORDS: Record<EffectKind, [withTarget: string, without: string]> = {
-  read: ['read', 'read local data'],
-  write: ['write', 'write files'],
-  exec: ['run', 'run code'],
-  fetch: ['reach', 'use the network'],
-  delegate: ['hand work to', 'start work that runs later or in another agent'],
-  'unknown-tool': ['act on', 'do something that is not known to be read-only'],
-  'change-guard-settings': ['change the guard or hook settings in', 'change the guard or hook settings'],
-  tamper: ["touch the guard's own keys, state or code at", "use the guard's own controls"],
+  read: ['read _', 'read local data'],
+  write: ['write _', 'write files'],
+  exec: ['run _', 'run code'],
+  search: ['ask _', 'ask an outside service'],
+  delegate: ['hand work to _', 'start a subagent or skill'],
+  fetch: ['reach _', 'use the network'],
+  send: ['send data to _', 'send data off this machine'],
+  push: ['push to _', 'push'],
+  post: ['post to the forge (_)', 'post to a forge'],
+  'pull-request': ['open a pull request', 'open a pull request'],
+  'db-mutate': ['change the database _', 'change a database'],
+  'unknown-tool': ['do something that is not known to be read-only', 'do something that is not known to be read-only'],
+  'read-credentials': ['read credentials (_)', 'read credentials'],
+  'write-outside': ['write outside the workspace (_)', 'change something outside the workspace'],
+  'write-lasting': ['change _, which runs or instructs later', 'change something that runs or instructs later'],
+  schedule: ['store a prompt to run later', 'store a prompt to run later'],
+  install: ['add the package _', 'add a package'],
+  destroy: ['destroy work in _', 'destroy work'],
+  'force-push': ['rewrite or delete history on _', 'rewrite or delete history on a remote'],
+  merge: ['merge _', 'merge'],
+  publish: ['publish _', 'publish'],
+  deploy: ['deploy or change infrastructure (_)', 'deploy or change infrastructure'],
+  'pipe-to-shell': ['run piped or downloaded code', 'run piped or downloaded code'],
+  unresolved: [
+    'run something that cannot be worked out in advance',
+    'run something that cannot be worked out in advance',
+  ],
+  'send-secret': ['send a secret to _', 'send a secret off this machine'],
+  'too-complex': ['run more than can be analysed', 'run more than can be analysed'],
+  'change-guard-settings': ['change the guard or hook settings in _', 'change the guard or hook settings'],
+  tamper: ["touch the guard's own keys, state or code at _", "use the guard's own controls"],
 };
 
 /** Names the program, the effect and the target, in words that are safe to show to a model. */
 export function describeEffect({ kind, via, target }: Effect, shorten: (target: string) => string): string {
   const [withTarget, without] = WORDS[kind];
-  return `${via} would ${target ? `${withTarget} ${label(shorten(target))}` : without}`;
+  if (!target) return `${via} would ${without}`;
+  const named = target === UNKNOWN ? 'a place not known in advance' : label(withoutMarks(shorten(target), '...'));
+  return `${via} would ${withTarget.replace('_', () => named)}`;
 }

@@ -18,11 +18,12 @@ function keep(store: Store, choose: (lines: string[]) => string[]): void {
   );
 }
 
-/** `text` may hold other people's words, so it is kept to one line and its markup is escaped. */
+/** `text` may hold other people's words, so it is kept to one line and its markup is escaped. An id is listed once. */
 export function addBlocker(store: Store, id: string, text: string): void {
-  const size = store.project.stat(FILE)?.size;
-  if (size === undefined) store.project.create(FILE, HEADING);
-  else if (size > MAX_BYTES) keep(store, (lines) => lines.slice(-KEPT_LINES));
+  const listed = store.project.read(FILE);
+  if (listed?.includes(`\n- ${id} `)) return;
+  if (listed === undefined) store.project.create(FILE, HEADING);
+  else if (listed.length > MAX_BYTES) keep(store, (lines) => lines.slice(-KEPT_LINES));
   store.project.appendLine(
     FILE,
     `- ${id} (${now()}): ${visibleLine(text.slice(0, 400)).replace(/[\\`*[\]<>]/g, '\\$&')}`,

@@ -6,7 +6,7 @@ import type { Level } from '../policy/verdict.js';
 import { type JsonObject, mapStrings, parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
 import { addBlocker, removeBlocker } from './blockers.js';
-import { type Folder, now, record } from './folder.js';
+import { type Folder, now } from './folder.js';
 import { claimKey } from './keys.js';
 import type { Exposure } from './marks.js';
 import { isSigned, signRecord } from './signed.js';
@@ -27,7 +27,7 @@ export interface ClaimedCall {
   cwd: string;
   /** Secrets are redacted. */
   input: JsonObject;
-  /** Binds the redacted secrets too, without letting anyone guess at them. */
+  /** Binds the real targets and the redacted secrets too, without letting anyone guess at them. */
   input_mac: string;
 }
 
@@ -37,6 +37,8 @@ export interface Stop {
   level: Level;
   summary: string;
   effects: Effect[];
+  /** What a yes for the session would cover. */
+  scopes: string[];
   blame?: Exposure;
 }
 
@@ -46,17 +48,23 @@ export interface Claim extends ClaimedCall, Stop {
   count: number;
 }
 
-export function identifyCall(store: Store, session: string, call: ToolCall, isAgentsOwnTool: boolean): ClaimedCall {
-  const cosmetic = isAgentsOwnTool ? COSMETIC_BESIDE_COMMAND : [];
+export function identifyCall(
+  store: Store,
+  session: string,
+  call: ToolCall,
+  targets: readonly string[],
+  isShell: boolean,
+): ClaimedCall {
+  const cosmetic = isShell ? COSMETIC_BESIDE_COMMAND : [];
   const essential = Object.fromEntries(Object.entries(call.input).filter(([name]) => !cosmetic.includes(name)));
   const shown = {
     session,
     tool: call.name,
     cwd: call.cwd,
     input: mapStrings(essential, redact) as JsonObject,
-    input_mac: mac(claimKey(store), 'devops/claim-input/v1', [digest('input', [canonicalJson(essential)])]).toString(
-      'hex',
-    ),
+    input_mac: mac(claimKey(store), 'devops/claim-input/v1', [
+      digest('input', [canonicalJson(essential), ...targets]),
+    ]).toString('hex'),
   };
   const callDigest = digest('devops/call/v1', [
     session,
@@ -69,14 +77,13 @@ export function identifyCall(store: Store, session: string, call: ToolCall, isAg
 }
 
 export function readClaim(store: Store, id: string): Claim | undefined {
-  const stored = parseObject(store.project.read(`claims/${id}.json`));
+  const stored = parseObject(store.project.read(`claims/${id}.json`) ?? store.user.read(`claims/${id}.json`));
   return stored?.id === id && isSigned(claimKey(store), LABEL, stored) ? (stored as unknown as Claim) : undefined;
 }
 
 /** The claims of a project, the oldest first. */
 export function listClaims(store: Store): Claim[] {
-  return store.project
-    .list('claims')
+  return [...new Set([...store.project.list('claims'), ...store.user.list('claims')])]
     .flatMap((name) => (name.endsWith('.json') && readClaim(store, name.slice(0, -'.json'.length))) || [])
     .sort((a, b) => a.first_seen.localeCompare(b.first_seen));
 }
@@ -91,19 +98,26 @@ export function raiseClaim(store: Store, call: ClaimedCall, stop: Stop): Claim {
     last_seen: now(),
     count: (earlier?.count ?? 0) + 1,
   };
-  store.user.replace(`claims/${claim.id}`, record({ root: store.root }));
-  store.project.replace(`claims/${claim.id}.json`, signRecord(claimKey(store), LABEL, claim));
-  if (!earlier) addBlocker(store, claim.id, `${claim.summary}. To allow it once: devops approve ${claim.id}`);
+  const effects = mapStrings(stop.effects, redact);
+  const text = signRecord(claimKey(store), LABEL, {
+    ...claim,
+    effects,
+    scopes: stop.scopes.map(redact),
+    root: store.root,
+  });
+  for (const copy of [store.user, store.project]) copy.replace(`claims/${claim.id}.json`, text);
+  addBlocker(store, claim.id, `${claim.summary}. To allow it once: devops approve ${claim.id} --rationale "why"`);
   return claim;
 }
 
 export function closeClaim(store: Store, id: string): void {
-  store.project.remove(`claims/${id}.json`);
+  if (!store.user.stat(`claims/${id}.json`) && !store.project.stat(`claims/${id}.json`)) return;
+  for (const copy of [store.user, store.project]) copy.remove(`claims/${id}.json`);
   removeBlocker(store, id);
 }
 
 /** The project that holds a claim, from the per-user index. */
 export function rootOfClaim(user: Folder, id: string): string | undefined {
-  const root = parseObject(user.read(`claims/${id}`))?.root;
+  const root = parseObject(user.read(`claims/${id}.json`))?.root;
   return typeof root === 'string' ? root : undefined;
 }

@@ -1,8 +1,7 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { sha256Hex } from '../crypto/digest.js';
 import type { Finding, Match } from '../detect/finding.js';
 import { redact } from '../text/secrets.js';
-import { DiskFolder } from './disk.js';
 import { now } from './folder.js';
 import { appendToLog } from './logs.js';
 import type { Flag } from './marks.js';
@@ -16,13 +15,12 @@ const KEPT_ORIGINALS = 100;
 export function excerptOf(text: string, { start }: Match): string {
   return redact(text.slice(start, start + 8192))
     .slice(0, EXCERPT_CHARS)
+    .trimEnd()
     .toWellFormed();
 }
 
 export function quarantine(store: Store, flag: Flag, finding: Finding, text: string): void {
-  const moved = process.env.DEVOPS_QUARANTINE_LEDGER && resolve(store.root, process.env.DEVOPS_QUARANTINE_LEDGER);
-  const folder = moved ? new DiskFolder(dirname(moved), '.') : store.project;
-  appendToLog(folder, moved ? basename(moved) : 'quarantine.jsonl', {
+  appendToLog(store.ledger?.folder ?? store.project, store.ledger?.name ?? 'quarantine.jsonl', {
     ts: now(),
     finding: flag.id,
     engagement: basename(store.root),

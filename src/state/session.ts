@@ -75,10 +75,18 @@ export class Session {
   }
 
   /** Also after the project's copy was lost, as `git clean` would do: the marks are then copied back. */
-  begin(agent: string): void {
-    const text = record({ id: this.id, root: this.store.root, agent, began: now() });
+  begin(agent: string, began: string = now()): void {
+    const text = record({ id: this.id, root: this.store.root, agent, began });
     for (const copy of [this.store.user, this.store.project]) copy.replace(`${this.folder}/session.json`, text);
     this.marks.restoreProjectCopy();
+  }
+
+  /** Takes on the level that the shared session had in the project where it last acted. */
+  continueShared(): void {
+    const last = parseObject(this.store.user.read('shared.json'))?.id;
+    if (last === this.id) return;
+    if (typeof last === 'string') this.marks.inherit(new Session(this.store, last).marks);
+    this.store.user.replace('shared.json', record({ id: this.id }));
   }
 
   level(): Level {
@@ -107,7 +115,8 @@ export class Session {
   }
 
   end(): void {
-    this.store.user.remove(`${this.folder}/epoch`);
+    for (const lapsed of ['epoch', 'scopes', 'questions', 'request.json'])
+      this.store.user.remove(`${this.folder}/${lapsed}`);
     this.store.project.remove(this.liveFile);
   }
 }

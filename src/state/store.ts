@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { userStateDir } from '../config/places.js';
 import type { Project } from '../config/project.js';
 import { DiskFolder } from './disk.js';
@@ -8,6 +8,8 @@ import type { Folder } from './folder.js';
 export interface Store extends Project {
   project: Folder;
   user: Folder;
+  /** Where the quarantine ledger is, if it was moved. */
+  ledger?: { folder: Folder; name: string };
 }
 
 export function userFolder(): Folder {
@@ -16,5 +18,7 @@ export function userFolder(): Folder {
 }
 
 export function diskStore(project: Project, user: Folder = userFolder()): Store {
-  return { ...project, user, project: new DiskFolder(project.root, '.workflow/state', true) };
+  const moved = process.env.DEVOPS_QUARANTINE_LEDGER && resolve(project.root, process.env.DEVOPS_QUARANTINE_LEDGER);
+  const ledger = moved ? { folder: new DiskFolder(dirname(moved), '.'), name: basename(moved) } : undefined;
+  return { ...project, user, ledger, project: new DiskFolder(project.root, '.workflow/state', true) };
 }

@@ -26,22 +26,32 @@ function answer(hookEventName: string, specific: JsonObject, systemMessage?: str
 
 function decide({ verdict, reason }: Decision): Reply {
   if (verdict === 'pass') return SILENCE;
-  return answer('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: reason });
+  return answer('PreToolUse', {
+    permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
+    permissionDecisionReason: reason,
+  });
 }
 
 /** A fork's payload names no parent, but the entries copied into its transcript do. */
 function parentsOfFork(payload: JsonObject): string[] {
-  const transcript =
-    readBytes(optionalName(payload, 'transcript_path') ?? '', MAX_TRANSCRIPT_BYTES)?.toString('latin1') ?? '';
-  return [...new Set(Array.from(transcript.matchAll(/"requestSessionId":"([\w-]{1,100})"/g), ([, id = '']) => id))];
+  try {
+    const transcript =
+      readBytes(requiredName(payload, 'transcript_path'), MAX_TRANSCRIPT_BYTES)?.toString('latin1') ?? '';
+    return [...new Set(Array.from(transcript.matchAll(/"requestSessionId":"([\w-]{1,100})"/g), ([, id = '']) => id))];
+  } catch {
+    // With no parent named, the fork takes on the level of every session in the project.
+    return [];
+  }
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {
   const event = optionalName(payload, 'hook_event_name') ?? EVENT_OF_HOOK[hook];
   const remark = ({ warning, notice }: Remarks): Reply => answer(event, { additionalContext: warning }, notice);
   switch (event) {
-    case 'PreToolUse':
-      return { kind: 'call', call: standardCall(payload), reply: decide };
+    case 'PreToolUse': {
+      const canAsk = process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && payload.permission_mode !== 'dontAsk';
+      return { kind: 'call', call: standardCall(payload), canAsk, reply: decide };
+    }
     case 'PostToolUse': {
       const call = standardCall(payload);
       const { text, room, replace } = responseOf(call.name, payload.tool_response);
@@ -56,10 +66,23 @@ function read(hook: Hook, payload: JsonObject): Exchange {
             : remark(inspection),
       };
     }
-    case 'PostToolUseFailure':
-      return { kind: 'output', call: standardCall(payload), text: asText(payload.error), reply: remark };
+    case 'PostToolUseFailure': {
+      const text = asText(payload.error);
+      return {
+        kind: 'output',
+        call: standardCall(payload),
+        text,
+        mayNotHaveRun: !text.startsWith('Exit code'),
+        reply: remark,
+      };
+    }
     case 'UserPromptSubmit':
-      return { kind: 'prompt', text: textField(payload, 'prompt'), reply: remark };
+      return {
+        kind: 'prompt',
+        text: textField(payload, 'prompt'),
+        isFromModel: Boolean(payload.agent_id),
+        reply: remark,
+      };
     case 'InstructionsLoaded':
       return {
         kind: 'instructions',

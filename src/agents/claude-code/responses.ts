@@ -21,10 +21,17 @@ function joined(parts: readonly unknown[]): string {
   return parts.map(asText).filter(Boolean).join('\n');
 }
 
-/** All text blocks become one, where the first stood; images and other blocks stay. */
+/** Undefined for a block that holds only an image, a sound or other binary data. */
+function textOf(block: unknown): unknown {
+  if (!isObject(block)) return asText(block);
+  if (typeof block.text === 'string') return block.text;
+  const resource = isObject(block.resource) ? block.resource : block;
+  if (/^(?:image|audio|document)$/.test(String(block.type)) || 'blob' in resource) return undefined;
+  return typeof resource.text === 'string' ? resource.text : asText(block);
+}
+
+/** All other blocks become one, where the first stood. */
 function blocks(list: readonly unknown[], room: number): Response {
-  const textOf = (block: unknown): unknown =>
-    isObject(block) ? (block.text ?? (isObject(block.resource) ? block.resource.text : undefined)) : block;
   const isText = (block: unknown): boolean => typeof textOf(block) === 'string';
   const first = list.findIndex(isText);
   return {

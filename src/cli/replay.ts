@@ -1,0 +1,109 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import { argumentsOf } from '../effects/arguments.js';
+import { readRecordings } from '../guard/replay/recording.js';
+import { type Interruption, replay } from '../guard/replay/replay.js';
+import { MODES, type Mode } from '../policy/verdict.js';
+import { visibleLine } from '../text/display.js';
+import { Problem } from '../text/problem.js';
+import { redact } from '../text/secrets.js';
+import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
+import { paint, printJson, quoted } from './output.js';
+
+interface Options {
+  mode?: Mode;
+  list?: boolean;
+  json?: boolean;
+}
+
+function filesIn(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  return readdirSync(path, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.jsonl$/i.test(name))
+    .sort()
+    .map((name) => join(path, name));
+}
+
+function describe({
+  call,
+  ...interruption
+}: Interruption): Omit<Interruption, 'call'> & { tool?: string; call?: string } {
+  const shown =
+    call && (['command', 'path', 'url'] as const).flatMap((role) => argumentsOf(call.input, role)).join('\n');
+  return { ...interruption, tool: call?.name, call: shown && redact(shown) };
+}
+
+function progress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+}
+
+async function run(paths: string[], options: Options): Promise<void> {
+  const { config: own, machine } = sound(thisProject());
+  // Under `audit` nothing would ever be stopped, and the question is what switching the guard on would cost.
+  const mode = options.mode ?? (own.settings.mode === 'audit' ? 'balanced' : own.settings.mode);
+  const config = { ...own, settings: { ...own.settings, mode } };
+  const hosts = machine.registryHosts();
+  const totals = { sessions: 0, calls: 0, quiet_sessions: 0, flagged_sessions: 0 };
+  const all: Interruption[] = [];
+  const files = paths.flatMap(filesIn);
+  for (const [index, file] of files.entries()) {
+    for (const recording of readRecordings(await readInput(file, MAX_JSONL_BYTES), nameOfInput(file))) {
+      const found = replay(recording, config, hosts);
+      totals.sessions++;
+      totals.calls += recording.events.filter(({ type }) => type === 'tool').length;
+      totals.quiet_sessions += Number(found.length === 0);
+      totals.flagged_sessions += Number(found.some(({ kind }) => kind === 'flag'));
+      all.push(...found);
+      progress(`file ${index + 1} of ${files.length}: ${totals.sessions} sessions, ${totals.calls} calls`);
+    }
+  }
+  progress('');
+  if (totals.sessions === 0)
+    throw new Problem(
+      `there is no session in ${paths.join(', ')}`,
+      'name session files, or transcripts under ~/.claude/projects',
+    );
+
+  const counts = new Map<string, number>();
+  for (const { effect } of all) counts.set(effect, (counts.get(effect) ?? 0) + 1);
+  const byEffect = [...counts].sort((a, b) => b[1] - a[1]);
+  const rate = Number(((100 * all.length) / Math.max(1, totals.calls)).toFixed(2));
+  const listed = options.list ? all.map(describe) : undefined;
+  if (options.json)
+    return printJson({
+      mode,
+      ...totals,
+      interruptions: all.length,
+      per_100_calls: rate,
+      by_effect: Object.fromEntries(byEffect),
+      list: listed,
+    });
+
+  for (const { session, event, kind, summary, call } of listed ?? []) {
+    console.log(
+      `${paint.bold(visibleLine(`${session}, event ${event}`))}  ${kind}: ${visibleLine(summary)}${call ? `\n${quoted(call)}` : ''}\n`,
+    );
+  }
+  const share = (count: number): string => `${count} (${Math.round((100 * count) / totals.sessions)}%)`;
+  console.log(`${totals.sessions} sessions and ${totals.calls} calls, in ${mode} mode`);
+  console.log(`  interruptions      ${all.length} (${rate} per 100 calls)`);
+  console.log(
+    `  never interrupted  ${share(totals.quiet_sessions)}\n  flagged            ${share(totals.flagged_sessions)}`,
+  );
+  if (all.length > 0)
+    console.log(`\n${byEffect.map(([effect, count]) => `${String(count).padStart(6)}  ${effect}`).join('\n')}`);
+  if (all.length > 0 && !listed) console.log('\nAdd --list to see each one.');
+}
+
+export function register(program: Command): void {
+  program
+    .command('replay')
+    .description('count how often the guard would have interrupted recorded sessions; runs and stores nothing')
+    .argument('<files...>', "session files or Claude Code's transcripts, or folders of them")
+    .addOption(new Option('--mode <mode>', 'default: your own').choices(MODES))
+    .option('--list', 'show each interruption')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExample:\n  devops replay ~/.claude/projects --list')
+    .action(run);
+}

@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { parseObject } from '../text/json.js';
+import type { Effect, EffectKind } from './effect.js';
+import { isInside, isInWorkspace, isOfClass, isScratch, type Located, mayBeInside } from './paths.js';
+import { isKnown, SOME_FILE } from './unknown.js';
+import type { World } from './world.js';
+
+const NOT_A_FILE = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+const INSTALL_SCRIPT =
+  /(?<![\w:-])((?:pre|post)?(?:install|prepare)|prepack|prepublish(?:Only)?)\\?["']?\]?\s*[:=]\s*(?:\\?["']([^\n]{0,300}?)\\?["'](?:\s*[,}]|\s*$))?/gm;
+
+function either({ named, real }: Located, test: (path: string) => boolean): boolean {
+  return test(real) || (named !== real && test(named));
+}
+
+function isKey(world: World, path: string, deep: boolean): boolean {
+  const key = deep ? /\/\.workflow(?:\/state(?:\/session-key[^/]*)?)?$/i : /\/\.workflow\/state\/session-key[^/]*$/i;
+  return (
+    key.test(path) ||
+    path.endsWith(`/.workflow/state/${SOME_FILE}`) ||
+    mayBeInside(path, world.places.userState) ||
+    (deep && path === posix.dirname(world.places.userState))
+  );
+}
+
+function isOurs(world: World, path: string): boolean {
+  const { userState, installed } = world.places;
+  return (
+    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) || mayBeInside(path, userState) || mayBeInside(path, installed)
+  );
+}
+
+function policyFiles({ places, policyPaths }: World): string[] {
+  const own = places.workspaces.flatMap((root) =>
+    policyPaths.flatMap((name) => ['.yml', '.yaml', '.d'].map((ending) => `${root}/${name}${ending}`)),
+  );
+  return [places.userConfig, ...own];
+}
+
+function isGuardSetting(world: World, path: string): boolean {
+  return policyFiles(world).some((own) => mayBeInside(path, own)) || isOfClass(world, 'guard_settings', path);
+}
+
+/** Whether a folder, such as `.claude`, is the direct home of guard settings. */
+function guardSettingsIn(world: World, folder: string): string[] {
+  const inside = world.paths.guard_settings.map((pattern) => `${folder}/${posix.basename(pattern)}`);
+  const candidates = [...inside.filter((path) => isOfClass(world, 'guard_settings', path)), ...policyFiles(world)];
+  return candidates.filter((path) => posix.dirname(path) === folder);
+}
+
+export function isCredential(world: World, path: string): boolean {
+  return isOfClass(world, 'credentials', path) && !isOfClass(world, 'not_credentials', path);
+}
+
+function holdsCredentials({ places, paths }: World, folder: string): boolean {
+  return paths.credentials.some(
+    (pattern) => pattern.startsWith('~/') && isInside(places.home + pattern.slice(1), folder),
+  );
+}
+
+/** `deep` is for a read that reaches into folders. */
+export function effectOfRead(world: World, at: Located, via: string, deep = false): Effect {
+  if (either(at, (path) => isKey(world, path, deep))) return { kind: 'tamper', via, target: at.real };
+  const isSensitive =
+    either(at, (path) => isCredential(world, path)) ||
+    (deep && holdsCredentials(world, at.real) && !world.places.workspaces.includes(at.real));
+  return { kind: isSensitive ? 'read-credentials' : 'read', via, target: at.real };
+}
+
+/** Whether new text for a package.json adds or changes a script that runs on install. */
+function changesInstallScript(world: World, path: string, text: string): boolean {
+  if (posix.basename(path) !== 'package.json') return false;
+  const scripts: Record<string, unknown> = Object(parseObject(world.files.read(path)?.trimStart())?.scripts);
+  return Array.from(text.matchAll(INSTALL_SCRIPT)).some(
+    ([, name = '', body]) => body === undefined || JSON.stringify(scripts[name]) !== `"${body}"`,
+  );
+}
+
+function isSpec(world: World, path: string): boolean {
+  return world.places.workspaces.some((root) => mayBeInside(path, `${root}/specs`));
+}
+
+function kindOfWrite(world: World, at: Located, text: string): EffectKind {
+  if (either(at, (path) => isOurs(world, path)) && !(isScratch(world, at.real) && /\/\.workflow$/.test(at.real)))
+    return 'tamper';
+  if (either(at, (path) => mayBeInside(path, world.places.userConfig))) return 'change-guard-settings';
+  if (isScratch(world, at.real) && isScratch(world, at.named)) return 'write';
+  if (either(at, (path) => isGuardSetting(world, path))) return 'change-guard-settings';
+  if (either(at, (path) => isOfClass(world, 'lasting', path) || isSpec(world, path))) return 'write-lasting';
+  if (changesInstallScript(world, at.real, text)) return 'write-lasting';
+  return isInWorkspace(world, at.real) || isScratch(world, at.real) ? 'write' : 'write-outside';
+}
+
+/** `text` is what is written, or else the words that write it. Devices such as /dev/null give no effect. */
+export function effectsOfWrite(world: World, at: Located, via: string, text = '', deep = false): Effect[] {
+  if (NOT_A_FILE.test(at.named)) return [];
+  const kind = kindOfWrite(world, at, text);
+  const overwritesSettings =
+    deep &&
+    kind !== 'tamper' &&
+    !isScratch(world, at.real) &&
+    posix.basename(at.real).startsWith('.') &&
+    guardSettingsIn(world, at.real).length > 0;
+  return [{ kind: overwritesSettings ? 'change-guard-settings' : kind, via, target: at.real }];
+}
+
+function isWorkToLose(world: World, path: string): boolean {
+  if (world.places.workspaces.some((root) => isInside(root, path)) || /\/\.git$/.test(path)) return true;
+  if (isScratch(world, path)) return false;
+  if (!isInWorkspace(world, path)) return true;
+  const kind = world.files.kind(path);
+  // One file is no more lost to `rm -r` than to an edit.
+  if (kind === 'file' || (kind === 'unknown' && /[^/]\.\w{1,5}$/.test(path))) return false;
+  const tracked = isKnown(path) ? world.files.isTracked(path) : undefined;
+  return tracked ?? !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
+}
+
+/** For a path that is deleted or moved away, with all that is in it if `deep`. */
+export function effectsOfRemoval(
+  world: World,
+  at: Located,
+  via: string,
+  how: 'delete' | 'delete-deep' | 'move',
+): Effect[] {
+  const { userState, userConfig, installed } = world.places;
+  const effects = effectsOfWrite(world, at, via);
+  if (how === 'delete' || effects[0]?.kind === 'tamper') return effects;
+  const target = at.real;
+  const present = [...guardSettingsIn(world, target), userConfig].filter((path) =>
+    ['file', 'folder'].includes(world.files.kind(path)),
+  );
+  if ([...present, userState, installed].some((path) => mayBeInside(path, target)))
+    effects.push({ kind: 'change-guard-settings', via, target });
+  if (how === 'move' || !isWorkToLose(world, target)) return effects;
+  return [{ kind: 'destroy', via, target }, ...effects.filter(({ kind }) => kind !== 'write-outside')];
+}

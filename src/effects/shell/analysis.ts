@@ -1,0 +1,151 @@
+import type { Effect } from '../effect.js';
+import { isInside, type Located, locate } from '../paths.js';
+import { derivedFrom, UNKNOWN } from '../unknown.js';
+import type { World } from '../world.js';
+import type { Node } from './syntax.js';
+
+const MAX_STEPS = 50_000;
+const MAX_DEPTH = 40;
+const MAX_FOLDERS = 4;
+/** Text that is parsed or expanded, in all. */
+const MAX_CHARS = 8 * 1024 * 1024;
+
+export class TooComplex extends Error {}
+
+/** What a command reads on standard input. */
+export interface Input {
+  text: string;
+  isPiped: boolean;
+}
+
+/** Runs nothing: each returns what the code would print, as far as that is known. */
+export interface Interpreter {
+  node(shell: Shell, node: Node, input?: Input): string;
+  script(shell: Shell, text: string, input?: Input): string;
+  words(shell: Shell, words: readonly string[], input?: Input): string;
+}
+
+/** What is shared by all the shells of one tool call. */
+export class Analysis {
+  effects: Effect[] = [];
+  /** Files that the call itself writes, by real path. */
+  readonly written = new Map<string, string>();
+  /** Links that the call itself makes, and where they lead. */
+  readonly links = new Map<string, string>();
+  /** Scripts and tasks that are being looked into, so that one which calls itself ends. */
+  readonly open = new Set<unknown>();
+  private steps = 0;
+  private chars = 0;
+  private depth = 0;
+
+  constructor(
+    readonly world: World,
+    readonly run: Interpreter,
+  ) {}
+
+  spend(chars = 0): void {
+    this.chars += chars;
+    if (++this.steps > MAX_STEPS || this.chars > MAX_CHARS) throw new TooComplex();
+  }
+
+  nested<Result>(work: () => Result): Result {
+    if (++this.depth > MAX_DEPTH) throw new TooComplex();
+    try {
+      return work();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** Runs `work` and keeps only some of the effects that it adds. */
+  keeping(keep: (effect: Effect) => boolean, work: () => void): void {
+    const start = this.effects.length;
+    try {
+      work();
+    } finally {
+      this.effects.push(...this.effects.splice(start).filter(keep));
+    }
+  }
+}
+
+/** One shell's variables, functions and folder. */
+export class Shell {
+  /** More than one where a `cd` may or may not have happened. */
+  folders: readonly string[];
+  private variables = new Map<string, string>();
+  functions = new Map<string, Node>();
+  parameters: readonly string[] | undefined;
+  /** Variables and functions are shared with the parent until one of them changes. */
+  private isShared = false;
+
+  constructor(
+    readonly analysis: Analysis,
+    cwd: string,
+  ) {
+    this.folders = [cwd];
+  }
+
+  get world(): World {
+    return this.analysis.world;
+  }
+
+  get cwd(): string {
+    return this.folders[0] ?? UNKNOWN;
+  }
+
+  add(...effects: readonly Effect[]): void {
+    this.analysis.effects.push(...effects);
+  }
+
+  locate(path: string): Located[] {
+    this.analysis.spend(this.analysis.links.size);
+    return (/^[/~]/.test(path) ? [this.cwd] : this.folders).map((folder) => {
+      const at = locate(this.world, folder, path);
+      const [link, target] = [...this.analysis.links].find(([name]) => isInside(at.named, name)) ?? [];
+      return link ? { ...at, real: locate(this.world, folder, target + at.named.slice(link.length)).real } : at;
+    });
+  }
+
+  variable(name: string): string | undefined {
+    return this.variables.get(name);
+  }
+
+  assign(name: string, value: string): void {
+    this.own().variables.set(name, value);
+  }
+
+  define(name: string, body: Node): void {
+    this.own().functions.set(name, body);
+  }
+
+  child(): Shell {
+    const child = Object.assign(new Shell(this.analysis, this.cwd), this);
+    child.isShared = this.isShared = true;
+    return child;
+  }
+
+  /** Takes on what a branch may have changed. Where the two ways differ, a value is no longer known. */
+  join(branch: Shell): void {
+    const folders = [...new Set([...branch.folders, ...this.folders])];
+    this.folders = folders.length > MAX_FOLDERS ? [UNKNOWN] : folders;
+    if (branch.variables === this.variables) return;
+    for (const [name, value] of branch.variables) {
+      const before = this.variables.get(name);
+      if (before !== value) this.assign(name, before === undefined ? value : derivedFrom(before, value));
+    }
+    for (const [name, body] of branch.functions) {
+      const before = this.functions.get(name);
+      if (before !== body) this.define(name, before ? { kind: 'sequence', nodes: [before, body] } : body);
+    }
+  }
+
+  private own(): this {
+    if (this.isShared) {
+      this.analysis.spend(this.variables.size + this.functions.size);
+      this.variables = new Map(this.variables);
+      this.functions = new Map(this.functions);
+      this.isShared = false;
+    }
+    return this;
+  }
+}

@@ -1,0 +1,144 @@
+import { ROLES, rowInLast } from '../programs.js';
+import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
+import type { Input, Shell } from './analysis.js';
+import { applyOptionWords, Invocation } from './invocation.js';
+import { applyRoles } from './roles.js';
+import { runScriptFile } from './scripts.js';
+
+/** An exported variable can change what any program does, so one that we do not know makes its command `exec`. */
+export function setVariable(shell: Shell, name: string, value: string, isExported: boolean): void {
+  shell.assign(name, value);
+  const words = rowInLast(shell.world.programs.variables, name);
+  if (!words) {
+    if (isExported) shell.add({ kind: 'exec', via: 'a variable' });
+    return;
+  }
+  const invocation = new Invocation(shell.child(), 'a variable', { does: 'nothing' });
+  applyOptionWords(invocation, words);
+  const role = ROLES.find((candidate) => words.includes(candidate));
+  if (role && value) invocation.given.push({ role, value, rest: [], isOption: true });
+  applyRoles(invocation);
+}
+
+function declare(shell: Shell, [builtin = '', ...args]: readonly string[]): string {
+  const names = args.filter((arg) => !/^[-+]/.test(arg));
+  if (names.length === 0 && builtin !== 'local' && !args.some((arg) => /^-\w*[fF]/.test(arg)))
+    return printEnvironment(shell, builtin);
+  const isExported = builtin === 'export' || args.some((arg) => /^-\w*x/.test(arg));
+  for (const arg of names) {
+    const [, name, plus, value = ''] = /^(\w+)(\+?)=(.*)$/s.exec(arg) ?? [];
+    if (name) setVariable(shell, name, plus || args.includes('-n') ? derivedFrom(value) : value, isExported);
+    else if (!isKnown(arg)) shell.add({ kind: 'exec', via: builtin });
+    else if (isExported) setVariable(shell, arg, shell.variable(arg) ?? '', true);
+  }
+  return '';
+}
+
+function printEnvironment(shell: Shell, via: string): string {
+  const invocation = new Invocation(shell, via, { does: 'read-credentials' });
+  return applyRoles(invocation);
+}
+
+function changeFolder(shell: Shell, [builtin, ...args]: readonly string[]): string {
+  const path = builtin === 'popd' ? '-' : (args.find((arg) => !/^-[-LPe]/.test(arg)) ?? '~');
+  const before = shell.folders;
+  const targets = path === '-' ? [shell.variable('OLDPWD') ?? UNKNOWN] : shell.locate(path).map(({ real }) => real);
+  // A cd that fails leaves the next command where it was.
+  const wasMade = (target: string): boolean =>
+    shell.analysis.effects.some((effect) => effect.kind !== 'read' && effect.target?.startsWith(target));
+  const mayFail = targets.some(
+    (target) => isKnown(target) && shell.world.files.kind(target) === 'missing' && !wasMade(target),
+  );
+  shell.assign('OLDPWD', before.length === 1 ? shell.cwd : UNKNOWN);
+  shell.folders = [...new Set([...targets, ...(mayFail ? before : [])])].slice(0, 8);
+  return '';
+}
+
+function read(shell: Shell, args: readonly string[], input: Input | undefined): string {
+  const text = input?.text.trim() ?? UNKNOWN;
+  const value = text.includes(SOME_FILE) && !/\s/.test(text) ? text : derivedFrom(text);
+  for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) shell.assign(name, value);
+  return '';
+}
+
+const QUIET = new Set([
+  ':',
+  'exit',
+  'return',
+  'break',
+  'continue',
+  'wait',
+  'shopt',
+  'umask',
+  'ulimit',
+  'unalias',
+  'dirs',
+  'jobs',
+  'disown',
+]);
+
+/** Builtins that change the shell itself. Undefined for any other command. */
+export function runBuiltin(shell: Shell, argv: readonly string[], input: Input | undefined): string | undefined {
+  const [name = '', ...args] = argv;
+  const { run } = shell.analysis;
+  switch (name) {
+    case 'cd':
+    case 'pushd':
+    case 'popd':
+      return changeFolder(shell, argv);
+    case 'export':
+    case 'declare':
+    case 'typeset':
+    case 'local':
+    case 'readonly':
+      return declare(shell, argv);
+    case 'read':
+    case 'readarray':
+    case 'mapfile':
+    case 'getopts':
+      return read(shell, args, input);
+    case 'unset':
+      for (const variable of args) shell.assign(variable, '');
+      return '';
+    case 'shift':
+      shell.parameters = shell.parameters?.slice(Number(args[0] ?? 1));
+      return '';
+    case 'set':
+      if (args.length === 0) return printEnvironment(shell, name);
+      if (args.includes('--') || !/^[-+]/.test(args[0] ?? '')) shell.parameters = args.slice(args.indexOf('--') + 1);
+      return '';
+    case 'eval':
+      return run.script(shell, args.join(' '), input);
+    case 'trap':
+      return run.script(shell.child(), args.find((arg) => !arg.startsWith('-')) ?? '');
+    case 'alias':
+      for (const arg of args.filter((text) => text.includes('='))) {
+        shell.add({ kind: isArbitrary(arg) ? 'unresolved' : 'exec', via: name });
+        run.script(shell.child(), arg.slice(arg.indexOf('=') + 1));
+        shell.assign(`alias ${arg.slice(0, arg.indexOf('='))}`, arg.slice(arg.indexOf('=') + 1));
+      }
+      return '';
+    case 'source':
+    case '.':
+      return runScriptFile(shell, {
+        via: 'source',
+        path: args[0] ?? '',
+        language: 'shell',
+        args: args.slice(1),
+        input,
+        isSourced: true,
+      });
+    case 'printf':
+      if (args[0] !== '-v') return undefined;
+      shell.assign(args[1] ?? '', derivedFrom(...args));
+      return '';
+    default: {
+      const alias = shell.variable(`alias ${name}`);
+      if (!alias) return QUIET.has(name) ? '' : undefined;
+      const inner = shell.child();
+      inner.assign(`alias ${name}`, '');
+      inner.parameters = args;
+      return run.script(inner, `${alias} "$@"`, input);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { isReadOnlyQuery } from '../code/query.js';
+import type { Effect } from '../effect.js';
+import { hostOf } from '../hosts.js';
+import { isScratch } from '../paths.js';
+import { isArbitrary, UNKNOWN } from '../unknown.js';
+import { contentOf, readFile } from './files.js';
+import type { Invocation } from './invocation.js';
+
+export function databaseEffects(invocation: Invocation): Effect[] {
+  const { shell, via, input, row } = invocation;
+  const fromFiles = invocation.valuesOf('sql-file').map((path) => {
+    readFile(shell, path, via);
+    return path === '-' ? (input?.text ?? '') : (contentOf(shell, shell.locate(path)[0]?.real ?? '') ?? UNKNOWN);
+  });
+  const given = invocation.given.filter(({ role }) => role === 'sql');
+  const operands = given.filter(({ isOption }) => !isOption).map(({ value }) => value);
+  const queries = [
+    ...given.filter(({ isOption }) => isOption).map(({ value }) => value),
+    ...(operands.length > 0 ? [operands.join(' ')] : []),
+    ...fromFiles,
+  ];
+  if (queries.length === 0 && row.stdin === 'sql' && input) queries.push(input.text);
+  const names = invocation.valuesOf('database');
+  const hosts = names.flatMap((name) =>
+    name.includes('://') ? (hostOf(name.replace(/^[\w+]+:/, 'http:')) ?? UNKNOWN) : [],
+  );
+  const reaches = hosts.map((target): Effect => ({ kind: 'fetch', via, target }));
+  if (queries.every(isReadOnlyQuery) && !queries.some((query) => isArbitrary(query.trim().charAt(0)))) return reaches;
+  const isThrowaway = (name: string): boolean =>
+    name === ':memory:' ||
+    (name.includes('/') &&
+      !name.includes('://') &&
+      shell.locate(name).every(({ real }) => isScratch(shell.world, real)));
+  const target =
+    [...hosts, ...invocation.valuesOf('host'), ...names.filter((name) => !name.includes('://'))].join('/') || via;
+  const isLocalScratch =
+    names.length > 0 && names.every(isThrowaway) && queries.every((query) => !/^\s*\.(?:shell|system)/m.test(query));
+  return [...reaches, isLocalScratch ? { kind: 'write', via } : { kind: 'db-mutate', via, target }];
+}

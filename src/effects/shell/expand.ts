@@ -1,0 +1,135 @@
+import { matchesName } from '../../text/glob.js';
+import { locate } from '../paths.js';
+import { derivedFrom, isKnown, isSecretName, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
+import type { Input, Shell } from './analysis.js';
+import type { Part, Word } from './syntax.js';
+
+const MAX_ALTERNATIVES = 256;
+/** Of a glob's many matches, those that could mean something are judged, and these few stand for the rest. */
+const SAMPLED_MATCHES = 24;
+
+function fromEnvironment(shell: Shell, name: string): string | undefined {
+  const { home, temp, workspaces } = shell.world.places;
+  if (name === 'HOME') return home;
+  if (name === 'PWD') return shell.folders.length === 1 ? shell.cwd : '.';
+  if (/^(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)$/.test(name)) return temp[0];
+  if (/^(?:CLAUDE|GEMINI|COPILOT|CURSOR|QWEN)_PROJECT_DIR$/.test(name)) return workspaces[0];
+  if (/^(?:[$!?#]|RANDOM|UID|PPID|SECONDS)$/.test(name)) return '0';
+  const xdg = { XDG_CONFIG_HOME: '.config', XDG_STATE_HOME: '.local/state', XDG_CACHE_HOME: '.cache' }[name];
+  if (typeof xdg === 'string') return `${home}/${xdg}`;
+  return isSecretName(name) ? SECRET : undefined;
+}
+
+function lookUp(shell: Shell, name: string): string | undefined {
+  if (name === '@' || name === '*') return shell.parameters?.join(' ');
+  if (/^[1-9]$/.test(name)) return shell.parameters && (shell.parameters[Number(name) - 1] ?? '');
+  return shell.variable(name) ?? fromEnvironment(shell, name);
+}
+
+function textOf(shell: Shell, part: Part, input: Input | undefined): string {
+  const { analysis } = shell;
+  switch (part.kind) {
+    case 'text':
+      return part.text;
+    case 'variable': {
+      const value = lookUp(shell, part.name);
+      const fallback = part.fallback && expandText(shell, part.fallback);
+      for (const change of part.changes ?? []) expandText(shell, change);
+      // A found file's name with its ending changed is still a name in the same place.
+      if (part.changes)
+        return value && !value.startsWith('/') && isFileName(value) ? `./${SOME_FILE}` : derivedFrom(value ?? '');
+      return value || (fallback ?? value ?? UNKNOWN);
+    }
+    case 'output':
+      return analysis.run.node(shell.child(), part.script, input).replace(/\n+$/, '');
+    case 'pipe': {
+      const printed = analysis.run.node(
+        shell.child(),
+        part.script,
+        part.writes ? { text: UNKNOWN, isPiped: true } : input,
+      );
+      const path = `/dev/fd/${analysis.written.size + 63}`;
+      analysis.written.set(path, printed);
+      return path;
+    }
+    case 'number':
+      for (const script of part.scripts) analysis.run.node(shell, script);
+      return '0';
+  }
+}
+
+function isFileName(value: string): boolean {
+  return (
+    !value.includes('..') &&
+    isKnown(value.replaceAll(SOME_FILE, '')) &&
+    (value.includes(SOME_FILE) || /^[\w/-]+\.\w+$/.test(value))
+  );
+}
+
+/** One string, as for an assignment or a here-document. */
+export function expandText(shell: Shell, word: Word, input?: Input): string {
+  const text = word.parts.map((part) => textOf(shell, part, input)).join('');
+  shell.analysis.spend(text.length);
+  return text;
+}
+
+function alternatives(shell: Shell, text: string): string[] {
+  const braces = /\{([^{}]*,[^{}]*)\}|\{-?\w{1,9}\.\.-?\w{1,9}\}/.exec(text);
+  if (!braces) return [text];
+  shell.analysis.spend(text.length);
+  const [before, after] = [text.slice(0, braces.index), text.slice(braces.index + braces[0].length)];
+  const choices = braces[1]?.split(',') ?? [/\d/.test(braces[0]) ? '0' : '?'];
+  return shell.analysis.nested(() =>
+    choices.slice(0, MAX_ALTERNATIVES).flatMap((choice) => alternatives(shell, before + choice + after)),
+  );
+}
+
+function matchesOnDisk(shell: Shell, pattern: string): string[] {
+  let found = [''];
+  for (const [index, segment] of pattern.split('/').entries()) {
+    const glob = segment.replace(/\[[^\]]{1,100}\]/g, '?');
+    found = found.flatMap((start) => {
+      const folder = index === 0 ? '' : `${start}/`;
+      if (!/[*?]/.test(glob)) return [folder + segment];
+      shell.analysis.spend();
+      const names = shell.world.files.list(locate(shell.world, shell.cwd, folder || '.').real);
+      const fitting = names.filter(
+        (name) => matchesName(glob, name) && (!name.startsWith('.') || glob.startsWith('.')),
+      );
+      const mayMatter = (name: string): boolean =>
+        /^\.|^[A-Z]+\.md$|key|secret|cred|settings|^specs$|^governance$|\.pem$/i.test(name);
+      return fitting
+        .filter((name, position) => position < SAMPLED_MATCHES || mayMatter(name))
+        .map((name) => folder + name);
+    });
+    found = found.slice(0, MAX_ALTERNATIVES);
+  }
+  return found;
+}
+
+/** The words that a command receives: split, and with braces and globs expanded. */
+export function expandWord(shell: Shell, word: Word, input?: Input): string[] {
+  const [first, second] = word.parts;
+  const only = word.parts.length === 2 && first?.kind === 'text' && first.text === '' ? second : undefined;
+  if (only?.kind === 'variable' && only.name === '@' && shell.parameters && !only.changes) return [...shell.parameters];
+
+  const fields: (string | undefined)[] = [undefined];
+  let expands = word.expands;
+  for (const part of word.parts) {
+    const text = textOf(shell, part, input);
+    shell.analysis.spend(text.length);
+    const splits = (part.kind === 'variable' || part.kind === 'output') && !part.isQuoted;
+    const [head = '', ...rest] = splits ? text.split(/\s+/) : [text];
+    if (head || !splits) fields.push((fields.pop() ?? '') + head);
+    for (const field of rest) fields.push(field || undefined);
+    expands ||= splits && /[*?]/.test(text);
+  }
+  const words = fields.filter((field) => field !== undefined);
+  if (!expands) return words;
+  return words
+    .flatMap((text) => (word.expands ? alternatives(shell, text) : [text]))
+    .flatMap((text) => {
+      const matches = /[*?[]/.test(text) && isKnown(text) ? matchesOnDisk(shell, text) : [];
+      return matches.length > 0 ? matches : [text];
+    });
+}

@@ -1,0 +1,128 @@
+import { posix } from 'node:path';
+import { pathsInPatch } from '../arguments.js';
+import { effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
+import { isScratch, locate } from '../paths.js';
+import { derivedFrom, SECRET, UNKNOWN } from '../unknown.js';
+import { contentOf, readFile, writeFile } from './files.js';
+import type { Invocation } from './invocation.js';
+
+export function isRemote(location: string): boolean {
+  return /^[^/:]+:/.test(location);
+}
+
+/** The part of a word that names a local file to read, for roles that can hold one. */
+function pathsToRead({ given }: Invocation): { path: string; isOption: boolean; isWhole: boolean }[] {
+  return given.flatMap(({ role, value, isOption }) => {
+    const found = (path: string | undefined, isWhole = true): ReturnType<typeof pathsToRead> =>
+      path ? [{ path, isOption: isOption && role === 'read', isWhole }] : [];
+    if (role === 'read' || role === 'link') return found(value, false);
+    if (role === 'upload' || role === 'move' || (role === 'source' && !isRemote(value)))
+      return found(value.replace(/^@/, ''));
+    if (role === 'body' || role === 'field' || role === 'header')
+      return found(/^(?:[\w.[\]-]*:?=?)[@<]([^;]+)/.exec(value)?.[1]);
+    if (role === 'dd-operand') return found(/^if=(.+)/.exec(value)?.[1]);
+    return role === 'url' ? found(/^file:(?:\/\/(?:localhost)?)?(\/.*)/i.exec(value)?.[1]) : [];
+  });
+}
+
+function writeDestination(invocation: Invocation, path: string, text: string | undefined): void {
+  const { shell, via, words, switches, row } = invocation;
+  const sources =
+    row.last || invocation.given.some(({ isOption, role }) => isOption && role === 'write')
+      ? invocation.given.filter(({ role, isOption }) => !isOption && /^(?:read|move|source|link)$/.test(role))
+      : [];
+  const isFolder =
+    /(?:^|\/)\.{0,2}$/.test(path) || shell.locate(path).some(({ real }) => shell.world.files.kind(real) === 'folder');
+  const deep =
+    sources.length > 0 && (switches.has('recursive') || sources.some(({ role }) => role === 'move' || role === 'link'));
+  const paths =
+    isFolder && sources.length > 0
+      ? sources.map(({ value }) => `${path}/${value.endsWith('/') && via === 'rsync' ? '' : posix.basename(value)}`)
+      : [path];
+  for (const target of paths)
+    writeFile(shell, target, via, {
+      text,
+      hint: text && text !== UNKNOWN ? text : words.join(' '),
+      deep,
+      appends: words.includes('-a') && via === 'tee',
+    });
+}
+
+function applyMount({ shell, via }: Invocation, mount: string): void {
+  const path = /(?:^|,)(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? /^([/.~][^:]*):/.exec(mount)?.[1];
+  if (!path) return;
+  readFile(shell, path, via, { deep: true });
+  if (!/[:,](?:ro|readonly)\b/.test(mount)) writeFile(shell, path, via);
+}
+
+/** Throwing away one file's changes is an edit like any other; a whole folder's are work that is lost. */
+function applyDiscard({ shell, via }: Invocation, pathspec: string): void {
+  for (const at of shell.locate(pathspec.replace(/^:\/?$/, '.'))) {
+    const kind = shell.world.files.kind(at.real);
+    const isMany = kind === 'folder' || /(?:^|\/)\.{0,2}$|\*|^:/.test(pathspec);
+    if (isMany && !isScratch(shell.world, at.real)) shell.add({ kind: 'destroy', via, target: at.real });
+    else if (kind === 'file' || /\.\w+$/.test(pathspec)) shell.add(...effectsOfWrite(shell.world, at, via));
+  }
+}
+
+/** Later words of the same call reach the target through the new link, which is not on the disk yet. */
+function applyLink({ shell, given }: Invocation, target: string): void {
+  const [link] = shell.locate(given.findLast(({ role }) => role === 'destination')?.value ?? posix.basename(target));
+  if (!link) return;
+  const name = shell.world.files.kind(link.real) === 'folder' ? `${link.named}/${posix.basename(target)}` : link.named;
+  shell.analysis.links.set(name, locate(shell.world, posix.dirname(name), target).real);
+}
+
+function applyPatches(invocation: Invocation): void {
+  const { shell, via, row, input } = invocation;
+  const patches = invocation
+    .valuesOf('patch')
+    .flatMap((path) => shell.locate(path).map(({ real }) => contentOf(shell, real) ?? path));
+  if (row.stdin === 'patch' && input) patches.push(input.text);
+  for (const patch of patches) for (const path of pathsInPatch(patch)) writeFile(shell, path, via, { hint: patch });
+}
+
+/** Judges every path that an invocation names. Returns a way to get the text that it reads. */
+export function applyFileRoles(invocation: Invocation): () => string {
+  const { shell, via, switches, input } = invocation;
+  const { world } = shell;
+  const isRecursive = switches.has('recursive');
+  const read = pathsToRead(invocation);
+  const texts = read.map(({ path, isOption, isWhole }) =>
+    readFile(shell, path, via, { deep: isRecursive || isWhole, isLoaded: isOption })(),
+  );
+  // A key or an env file that an option hands to a program is used there, not passed on.
+  invocation.holdsSecret ||= texts.some((text, index) => text.includes(SECRET) && !read[index]?.isOption);
+  if (isRecursive && read.length === 0 && invocation.doing === 'nothing') readFile(shell, '.', via, { deep: true });
+
+  const isCopy = invocation.row.last !== undefined && read.length === 1;
+  const copied =
+    isCopy && !invocation.holdsSecret ? contentOf(shell, shell.locate(read[0]?.path ?? '')[0]?.real ?? '') : undefined;
+  const content = invocation.holdsSecret
+    ? SECRET
+    : via === 'tee'
+      ? input?.text
+      : (copied ?? (invocation.valuesOf('url').length > 0 ? UNKNOWN : undefined));
+  for (const { role, value, isOption } of invocation.given) {
+    if (role === 'write' || (role === 'destination' && !isRemote(value))) writeDestination(invocation, value, content);
+    else if (role === 'read' && !isOption && switches.has('in-place'))
+      writeFile(shell, value, via, { hint: invocation.words.join(' ') });
+    else if (role === 'dd-operand' && value.startsWith('of='))
+      writeFile(shell, value.slice(3), via, { text: content ?? input?.text });
+    else if (role === 'list')
+      shell.add(...shell.locate(value).map(({ real }) => ({ kind: 'read' as const, via, target: real })));
+    else if (role === 'mount') applyMount(invocation, value);
+    else if (
+      role === 'discard' &&
+      !(invocation.instead && !invocation.words.some((word) => /^(?:-\w*W|--worktree)/.test(word)))
+    )
+      applyDiscard(invocation, value);
+    else if (role === 'delete' || role === 'move') {
+      const how = role === 'move' ? role : isRecursive ? 'delete-deep' : 'delete';
+      for (const at of shell.locate(value)) shell.add(...effectsOfRemoval(world, at, via, how));
+    }
+  }
+  for (const target of invocation.valuesOf('link')) applyLink(invocation, target);
+  if (!invocation.instead) applyPatches(invocation);
+  return () => (read.length > 0 ? texts.join('') : (input?.text ?? derivedFrom()));
+}

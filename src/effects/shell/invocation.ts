@@ -1,0 +1,222 @@
+import { label } from '../../text/display.js';
+import {
+  type Doing,
+  indexOf,
+  type OptionWord,
+  type Program,
+  ROLES,
+  type Role,
+  rowIn,
+  type Switch,
+  type Table,
+} from '../programs.js';
+import { isArbitrary, isKnown } from '../unknown.js';
+import type { Input, Shell } from './analysis.js';
+
+/** A word and its role. Some roles take all the words that follow. */
+export interface Given {
+  role: Role;
+  value: string;
+  rest: readonly string[];
+  isOption: boolean;
+}
+
+/** One program, with its words sorted into roles. */
+export class Invocation {
+  readonly given: Given[] = [];
+  readonly switches = new Set<Switch>();
+  readonly added: Doing[] = [];
+  readonly subcommands: string[] = [];
+  words: readonly string[] = [];
+  input: Input | undefined;
+  doing: Doing;
+  /** Set by an option such as --dry-run. */
+  instead: Doing | undefined;
+  /** It takes in a credential, which then taints what it prints, writes and sends. */
+  holdsSecret = false;
+
+  constructor(
+    readonly shell: Shell,
+    public via: string,
+    public row: Program,
+  ) {
+    this.doing = row.does ?? 'exec';
+  }
+
+  valuesOf(...roles: readonly Role[]): string[] {
+    return this.given.filter(({ role }) => roles.includes(role)).map(({ value }) => value);
+  }
+}
+
+const TAKES_THE_REST: readonly Role[] = [
+  'command',
+  'shell-words',
+  'powershell',
+  'package-command',
+  'task-or-command',
+  'script',
+  'code',
+];
+
+export function applyOptionWords(invocation: Invocation, words: readonly OptionWord[]): void {
+  for (const word of words) {
+    if (word.startsWith('+')) invocation.added.push(word.slice(1) as Doing);
+    else if (word.startsWith('=')) invocation.instead = word.slice(1) as Doing;
+    else invocation.switches.add(word as Switch);
+  }
+}
+
+function findOption(tables: readonly Table<OptionWord[]>[], name: string): OptionWord[] | undefined {
+  for (const table of tables) {
+    const exact = rowIn(table, name);
+    if (exact) return exact;
+  }
+  if (!name.startsWith('--') || name.length < 4) return undefined;
+  // Many programs accept a long option's first letters. That must never make a call look safer.
+  const longer = tables.flatMap((table) => [...indexOf(table).exact].filter(([spelling]) => spelling.startsWith(name)));
+  return longer.find(([, words]) =>
+    words.some((word) => /^\+|^(?:write|shell|body|upload|recursive|in-place|command)$/.test(word)),
+  )?.[1];
+}
+
+/** Sorts a program's arguments by its row. */
+class Sorter {
+  private readonly tables: Table<OptionWord[]>[] = [];
+  private operands: string[] = [];
+  private position = 0;
+  private skipped = 0;
+  private optionsEnded = false;
+  private afterUnknownOption = false;
+
+  constructor(
+    private readonly invocation: Invocation,
+    private readonly args: readonly string[],
+  ) {
+    this.tables.push(invocation.row.options ?? {});
+  }
+
+  sort(): void {
+    const { invocation } = this;
+    for (let word = this.next(); word !== undefined; word = this.next()) {
+      if (word === '--' && !this.optionsEnded) this.optionsEnded = true;
+      else if (!this.optionsEnded && (/^-./s.test(word) || (word.startsWith('+') && findOption(this.tables, word))))
+        this.option(word);
+      else this.operand(word);
+    }
+    const { last, bare, always = [] } = invocation.row;
+    applyOptionWords(invocation, always);
+    for (const [index, value] of this.operands.entries()) {
+      const isLast = last && index === this.operands.length - 1 && index + this.skipped > 0;
+      invocation.given.push({ role: isLast ? last : this.roleAt(index), value, rest: [], isOption: false });
+    }
+    if (
+      bare &&
+      !invocation.given.some(({ isOption, role }) => !isOption || TAKES_THE_REST.includes(role)) &&
+      this.skipped === 0
+    )
+      invocation.doing = bare;
+  }
+
+  private next(): string | undefined {
+    return this.args[this.position++];
+  }
+
+  private rest(): readonly string[] {
+    const rest = this.args.slice(this.position);
+    this.position = this.args.length;
+    return rest;
+  }
+
+  private roleAt(index: number): Role {
+    const roles = this.invocation.row.operands ?? [];
+    const role = roles[Math.min(index + this.skipped, roles.length - 1)] ?? 'value';
+    // Once an option has given the code, operands are that code's own: files, if it edits them in place.
+    if (this.skipped === 0 || (role !== 'script' && role !== 'code')) return role;
+    return this.invocation.switches.has('in-place') ? 'read' : 'value';
+  }
+
+  private option(word: string): void {
+    const equals = word.indexOf('=');
+    const withValue = equals < 0 ? undefined : this.tables.map((table) => rowIn(table, word)).find(Boolean);
+    const whole = withValue ?? findOption(this.tables, equals < 0 ? word : word.slice(0, equals));
+    this.afterUnknownOption = !whole && equals < 0;
+    if (whole) this.take(whole, equals < 0 ? undefined : word.slice(equals + 1));
+    else if (!isKnown(equals < 0 ? word : word.slice(0, equals))) this.invocation.added.push('exec');
+    if (whole || word.startsWith('--')) return;
+    for (let index = 1; index < Math.min(word.length, 64); index++) {
+      const words = findOption(this.tables, `-${word[index]}`);
+      if (words && this.take(words, word.slice(index + 1) || undefined)) return;
+    }
+  }
+
+  /** Returns whether the option took a value. */
+  private take(words: readonly OptionWord[], attached: string | undefined): boolean {
+    const { invocation } = this;
+    const role = ROLES.find((candidate) => words.includes(candidate));
+    // `--dry-run=false` is no dry run.
+    applyOptionWords(
+      invocation,
+      /^(?:false|none|0|no)$/i.test(attached ?? '') ? words.filter((word) => !word.startsWith('=')) : words,
+    );
+    if (words.includes('first')) this.skipped = 1;
+    if (!role) return false;
+    this.afterUnknownOption = false;
+    if (words.includes('pair')) this.next();
+    let value = attached ?? (words.includes('attached') ? undefined : this.next());
+    // A shell's -c takes no value of its own: the first operand is the code.
+    if (role === 'code' && invocation.row.language === 'shell' && (attached !== undefined || value?.startsWith('-'))) {
+      for (let later = this.next(); later !== undefined; later = later.startsWith('-') ? this.next() : undefined)
+        value = later;
+    }
+    const isOneOfMany =
+      (role === 'code' || role === 'script') &&
+      (!words.includes('first') || /perl|ruby/.test(invocation.row.language ?? ''));
+    if (value !== undefined)
+      invocation.given.push({
+        role,
+        value,
+        rest: TAKES_THE_REST.includes(role) && !isOneOfMany ? this.rest() : [],
+        isOption: true,
+      });
+    return true;
+  }
+
+  private operand(word: string): void {
+    const { invocation } = this;
+    const { commands, verbs, operands } = invocation.row;
+    const expectsCommand = commands !== undefined && this.operands.length === 0;
+    const inner = (expectsCommand ? rowIn(commands, word) : undefined) ?? rowIn(verbs, word);
+    const mayBeValue = this.afterUnknownOption;
+    this.afterUnknownOption = false;
+    if ((expectsCommand || (verbs && this.operands.length === 0)) && isArbitrary(word) && !mayBeValue && !operands)
+      invocation.added.push('unresolved');
+    if (inner) this.descend(word, inner);
+    else if (expectsCommand && mayBeValue && !operands) invocation.added.push('exec');
+    else if (TAKES_THE_REST.includes(this.roleAt(this.operands.length))) {
+      invocation.given.push({
+        role: this.roleAt(this.operands.length),
+        value: word,
+        rest: this.rest(),
+        isOption: false,
+      });
+    } else this.operands.push(word);
+  }
+
+  private descend(word: string, inner: Program): void {
+    const { invocation } = this;
+    const { language, ecosystem, stdin, commands } = invocation.row;
+    // Only a word from our own table may stand in a refusal.
+    if (commands && indexOf(commands).exact.has(word)) invocation.via += ` ${label(word)}`;
+    invocation.subcommands.push(word);
+    invocation.row = { language, ecosystem, stdin, ...inner };
+    invocation.doing = inner.does ?? invocation.doing;
+    if (inner.options) this.tables.unshift(inner.options);
+    this.operands = [];
+    this.optionsEnded = false;
+  }
+}
+
+export function sortArguments(invocation: Invocation, args: readonly string[]): void {
+  invocation.words = args;
+  new Sorter(invocation, args).sort();
+}

@@ -1,0 +1,39 @@
+import type { Effect } from '../effect.js';
+import { hostOf } from '../hosts.js';
+import type { Doing } from '../programs.js';
+import { isArbitrary, UNKNOWN } from '../unknown.js';
+import { isRemote } from './file-roles.js';
+import type { Invocation } from './invocation.js';
+
+export function reach(kind: 'fetch' | 'send', via: string, address: string): Effect {
+  return { kind, via, target: hostOf(address) ?? UNKNOWN };
+}
+
+export function hasBody(invocation: Invocation): boolean {
+  const changes = invocation.valuesOf('method').some((method) => !/^(?:GET|HEAD|OPTIONS)$/i.test(method));
+  return changes || invocation.valuesOf('body', 'upload').length > 0;
+}
+
+/** A bucket is no host, but it is where the data goes. */
+function remoteHost(location: string): string {
+  return /^\w+:\/\//.test(location) ? location.replace(/^\w+:/, 'https:') : location.slice(0, location.indexOf(':'));
+}
+
+/** The hosts that an invocation names, each fetched from or sent to. */
+export function applyNetworkRoles(invocation: Invocation, doing: Doing): Effect[] {
+  const { via } = invocation;
+  const sends = doing === 'send' || invocation.added.includes('send') || hasBody(invocation);
+  const urls = invocation.valuesOf('url', 'host').filter((address) => !/^(?:file:|\/|\d+$|$)/i.test(address));
+  const isDatabase = invocation.row.stdin === 'sql';
+  const remote = (role: 'source' | 'destination'): string[] =>
+    invocation
+      .valuesOf(role)
+      .filter((value) => isRemote(value) || (role === 'destination' && isArbitrary(value.charAt(0))));
+  return [
+    ...urls.map((address) => reach(sends && !isDatabase ? 'send' : 'fetch', via, address)),
+    ...remote('source').map((location) =>
+      /^(?:s3|gs|az):/.test(location) ? { kind: 'fetch' as const, via } : reach('fetch', via, remoteHost(location)),
+    ),
+    ...remote('destination').map((location) => reach('send', via, remoteHost(location))),
+  ];
+}

@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import type { Clue } from '../clue.js';
+import { cluesInCode } from '../code/clues.js';
+import { isReadOnlyQuery } from '../code/query.js';
+import type { Effect } from '../effect.js';
+import { effectOfRead, effectsOfRemoval } from '../file-effects.js';
+import { isLoopback } from '../hosts.js';
+import { type Language, rowInLast } from '../programs.js';
+import { secretsLeaving } from '../secrets-leaving.js';
+import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
+import type { Input, Shell } from './analysis.js';
+import { contentOf, readFile, writeFile } from './files.js';
+import { reach } from './network-roles.js';
+import { checkOpaqueArguments, isOurCode, programName } from './program.js';
+
+const MAX_SCRIPT_CHARS = 256 * 1024;
+
+export interface Run {
+  via: string;
+  language: Language;
+  args: readonly string[];
+  input: Input | undefined;
+}
+
+export function applyClues(shell: Shell, via: string, clues: readonly Clue[], text = ''): void {
+  const { analysis } = shell;
+  const start = analysis.effects.length;
+  if (clues.length > 0) shell.add({ kind: 'exec', via });
+  for (const clue of clues) {
+    switch (clue.kind) {
+      case 'fetch':
+      case 'send':
+        shell.add(reach(clue.kind, via, clue.value));
+        break;
+      case 'read':
+        readFile(shell, clue.value, via);
+        break;
+      case 'write':
+        writeFile(shell, clue.value, via, { hint: text });
+        break;
+      case 'delete':
+        for (const at of shell.locate(clue.value)) shell.add(...effectsOfRemoval(shell.world, at, via, 'delete-deep'));
+        break;
+      case 'shell':
+        analysis.run.script(shell.child(), clue.value);
+        break;
+      case 'command':
+        analysis.run.words(shell.child(), clue.words);
+        break;
+      case 'sql':
+        if (!isReadOnlyQuery(clue.value)) shell.add({ kind: 'db-mutate', via, target: via });
+        break;
+      case 'environment':
+        shell.add({ kind: 'read-credentials', via });
+        break;
+      case 'unresolved':
+        shell.add({ kind: 'unresolved', via });
+        break;
+      case 'secret':
+    }
+  }
+  // Code is not followed line by line: a credential anywhere in it may go wherever it connects.
+  const effects = analysis.effects.slice(start);
+  const holdsSecret =
+    clues.some(({ kind }) => kind === 'secret') || effects.some(({ kind }) => kind === 'read-credentials');
+  shell.add(...secretsLeaving(effects, [holdsSecret ? SECRET : text]));
+}
+
+export function runCode(shell: Shell, { via, language, args, input }: Run, text: string): string {
+  const start = shell.analysis.effects.length;
+  if (language === 'shell') {
+    const inner = shell.child();
+    inner.parameters = args;
+    return shell.analysis.run.script(inner, text, input);
+  }
+  shell.analysis.spend(text.length);
+  shell.add({ kind: isArbitrary(text.trim().charAt(0)) ? 'unresolved' : 'exec', via });
+  applyClues(shell, via, cluesInCode(text, language), text + (input?.text.includes(SECRET) ? SECRET : ''));
+  checkOpaqueArguments(shell, via, args);
+  const readsSecret = shell.analysis.effects.slice(start).some(({ kind }) => kind === 'read-credentials');
+  return readsSecret ? SECRET : derivedFrom(input?.text ?? '');
+}
+
+export function runPipedCode(shell: Shell, run: Run): string {
+  const { text = '', isPiped = false } = run.input ?? {};
+  shell.add({ kind: isPiped ? 'pipe-to-shell' : 'exec', via: run.via });
+  return isPiped && !isKnown(text) ? derivedFrom(text) : runCode(shell, { ...run, input: undefined }, text);
+}
+
+/** Only plain calls of programs that we know mean the same to PowerShell and cmd as they do to bash. */
+export function runPowerShell(shell: Shell, via: string, text: string): string {
+  const names = text.split(/[;|&\n]+/).map((command) => programName(command.trim().split(/\s/)[0] ?? ''));
+  const isPlain = (name: string): boolean =>
+    name === '' ||
+    /^(?:echo|ls|pwd|cd)$/.test(name) ||
+    rowInLast(shell.world.programs.tables, name)?.commands !== undefined;
+  const isReadable = /^[\w\s./:=,'"&|;-]*$/.test(text) && names.every(isPlain);
+  shell.add({ kind: isReadable ? 'exec' : 'unresolved', via });
+  shell.analysis.keeping(
+    ({ kind }) => isReadable || kind === 'tamper',
+    () => shell.analysis.run.script(shell.child(), text),
+  );
+  return UNKNOWN;
+}
+
+/**
+ * The project's own scripts and tasks were there before anything was read, and are full of text that we cannot work
+ * out. Only what they definitely do counts.
+ */
+export function isDefinite({ kind, target, isLoaded }: Effect): boolean {
+  return (
+    kind !== 'unresolved' &&
+    kind !== 'install' &&
+    !isLoaded &&
+    (isKnown(target ?? '') || /^(?:push|force-push|publish|deploy)$/.test(kind))
+  );
+}
+
+export function isJustWritten(shell: Shell, path: string): boolean {
+  return shell.analysis.written.has(path) || shell.world.files.changedAt(path) >= shell.world.since;
+}
+
+function languageOf(shell: Shell, path: string, text: string): Language {
+  const shebang = /^#!\s*(\S+)(?:\s+(?:-\S+\s+)*(\S+))?/.exec(text);
+  if (!shebang) return text.slice(0, 1000).includes('\0') || /\.(?:exe|bin|wasm)$/.test(path) ? 'other' : 'shell';
+  const name = programName((programName(shebang[1] ?? '') === 'env' ? shebang[2] : shebang[1]) ?? '');
+  return rowInLast(shell.world.programs.tables, name)?.language ?? 'other';
+}
+
+function wasDownloaded(shell: Shell, path: string): boolean {
+  const { effects, written } = shell.analysis;
+  const isNew = written.has(path) ? isArbitrary(written.get(path) ?? '') : shell.world.files.kind(path) === 'missing';
+  return isNew && effects.some(({ kind, target }) => kind === 'fetch' && target !== undefined && !isLoopback(target));
+}
+
+type FileRun = Omit<Run, 'language'> & { path: string; language?: Language; isSourced?: boolean };
+
+function runText(shell: Shell, run: FileRun, path: string, text: string): void {
+  const { analysis } = shell;
+  const isNew = isJustWritten(shell, path);
+  const language = run.language ?? languageOf(shell, path, text);
+  if (analysis.open.has(path) || text.includes('\0') || path.includes('/node_modules/.bin/')) return;
+  if (!isNew && (language !== 'shell' || text.length > MAX_SCRIPT_CHARS)) return;
+  const inner = run.isSourced ? shell : shell.child();
+  for (const name of run.isSourced ? ['BASH_SOURCE'] : ['0', 'BASH_SOURCE']) inner.assign(name, path);
+  analysis.open.add(path);
+  analysis.keeping(
+    (effect) => isNew || isDefinite(effect),
+    () => (run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text)),
+  );
+  analysis.open.delete(path);
+}
+
+/** A file that is run: looked into if it is shell code or was just written. One that cannot be read is ordinary. */
+export function runScriptFile(shell: Shell, run: FileRun): string {
+  const { via, path, args, input } = run;
+  const language = run.language ?? 'shell';
+  if (/^(?:-|\/dev\/stdin)$/.test(path)) return runPipedCode(shell, { ...run, language });
+  if (path.startsWith('/dev/fd/')) {
+    const text = shell.analysis.written.get(path) ?? UNKNOWN;
+    return runPipedCode(shell, { ...run, language, input: { text, isPiped: text !== ':' } });
+  }
+  if (/^(?:https?|npm|jsr):/.test(path)) shell.add({ kind: 'pipe-to-shell', via });
+  if (posix.basename(path) === 'devops' && isOurCode(shell, path))
+    return shell.analysis.run.words(shell, ['devops', ...args], input);
+  shell.add({ kind: isOurCode(shell, path) ? 'tamper' : path === UNKNOWN ? 'unresolved' : 'exec', via });
+  checkOpaqueArguments(shell, via, args);
+  for (const at of shell.locate(path)) {
+    const read = effectOfRead(shell.world, at, via);
+    if (read.kind !== 'read') shell.add({ ...read, isLoaded: true });
+    else if (wasDownloaded(shell, at.real)) shell.add({ kind: 'pipe-to-shell', via });
+    else runText(shell, run, at.real, contentOf(shell, at.real) ?? '');
+  }
+  return derivedFrom(input?.text ?? '');
+}

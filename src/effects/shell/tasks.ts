@@ -1,0 +1,140 @@
+import { isObject } from '../../text/json.js';
+import { isKnown, UNKNOWN } from '../unknown.js';
+import type { Shell } from './analysis.js';
+import { contentOf } from './files.js';
+import type { Invocation } from './invocation.js';
+import { establishedText, foldersUp, parseManifest } from './manifests.js';
+import { isDefinite, runScriptFile } from './scripts.js';
+
+const RECIPE_FILES = { make: ['GNUmakefile', 'Makefile', 'makefile'], just: ['justfile', 'Justfile', '.justfile'] };
+const IMPLIED_TASKS: Record<string, string> = {
+  t: 'test',
+  tst: 'test',
+  test: 'test',
+  start: 'start',
+  stop: 'stop',
+  restart: 'restart',
+};
+
+function runTask(
+  shell: Shell,
+  key: string,
+  folder: string,
+  text: string,
+  isNew: boolean,
+  args: readonly string[] = [],
+): void {
+  const { analysis } = shell;
+  if (analysis.open.has(key)) return;
+  const inner = shell.child();
+  inner.folders = [folder];
+  inner.parameters = args;
+  analysis.open.add(key);
+  analysis.keeping(
+    (effect) => isNew || isDefinite(effect),
+    () => analysis.run.script(inner, args.length > 0 ? `${text} "$@"` : text),
+  );
+  analysis.open.delete(key);
+}
+
+/** Returns whether the nearest package.json has such a script. */
+function runPackageScript(shell: Shell, name: string, args: readonly string[]): boolean {
+  for (const folder of foldersUp(shell)) {
+    const path = `${folder}/package.json`;
+    const text = contentOf(shell, path);
+    if (text === undefined) continue;
+    const { scripts } = parseManifest(text);
+    if (!isObject(scripts) || !Object.hasOwn(scripts, name)) return false;
+    const before: Record<string, unknown> = Object(parseManifest(establishedText(shell, path)).scripts);
+    for (const step of [`pre${name}`, name, `post${name}`]) {
+      const script = scripts[step];
+      if (typeof script !== 'string') continue;
+      const given = step === name ? args : [];
+      runTask(shell, `${path} ${step}`, folder, script, before[step] !== script, given);
+      // The caller's own words are never the project's.
+      if (given.length > 0 && /^[\w -]+$/.test(script))
+        runTask(shell, `${path} ${step}`, folder, script, !/^\w+x\b/.test(script), given);
+    }
+    return true;
+  }
+  return false;
+}
+
+/** Each target's prerequisites and recipe. Make and just share this much of their syntax. */
+function recipesIn(text: string): Map<string, { needs: string[]; lines: string[] }> {
+  const recipes = new Map<string, { needs: string[]; lines: string[] }>();
+  let lines: string[] = [];
+  for (const line of text.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
+    const [, name, needs = ''] = /^@?(\w[\w./-]*)[^:=\n]*:(?!=)([^#]*)/.exec(line) ?? [];
+    if (/^\s/.test(line)) lines.push(line.trim().replace(/^[@+-]+/, ''));
+    else if (name) {
+      lines = [];
+      recipes.set(name, { needs: needs.trim().split(/\s+/), lines });
+    }
+  }
+  return recipes;
+}
+
+function runRecipes(shell: Shell, ecosystem: 'make' | 'just', names: readonly string[]): void {
+  const path = RECIPE_FILES[ecosystem]
+    .map((file) => `${shell.cwd}/${file}`)
+    .find((file) => contentOf(shell, file) !== undefined);
+  if (!path) return;
+  const recipes = recipesIn(contentOf(shell, path) ?? '');
+  const before = establishedText(shell, path) ?? '';
+  const wanted = new Set(names.length > 0 ? names : [...recipes.keys()].slice(0, 1));
+  for (const name of wanted) {
+    const { needs = [], lines = [] } = recipes.get(name) ?? {};
+    for (const need of needs) wanted.add(need);
+    for (const line of lines) {
+      const plain =
+        ecosystem === 'just'
+          ? line.replace(/\{\{[^}]*\}\}/g, '$VALUE')
+          : line.replace(/\$\$|\$\([^()]*\)|\$[^{]/g, (found) =>
+              found === '$$' ? '$' : found === '$(MAKE)' ? 'make' : '$VALUE',
+            );
+      // A line with variables of the task runner's own cannot be read in full, whoever wrote it.
+      runTask(shell, `${path} ${name}`, shell.cwd, plain, plain === line && !before.includes(line));
+    }
+  }
+}
+
+export function applyTaskRoles(invocation: Invocation): string | undefined {
+  const { shell, via, row, input, subcommands } = invocation;
+  const [name, ...args] = invocation.valuesOf('task');
+  if (row.ecosystem === 'make' || row.ecosystem === 'just') {
+    if (!invocation.instead)
+      runRecipes(
+        shell,
+        row.ecosystem,
+        invocation.valuesOf('task').filter((word) => !word.includes('=')),
+      );
+    return undefined;
+  }
+  const either = invocation.given.find(({ role }) => role === 'task-or-command');
+  const task =
+    name ??
+    either?.value ??
+    (Object.hasOwn(IMPLIED_TASKS, subcommands[0] ?? '') && via !== 'bun test'
+      ? IMPLIED_TASKS[subcommands[0] ?? '']
+      : undefined);
+  if (
+    task === undefined ||
+    (row.ecosystem === 'node' && runPackageScript(shell, task, either?.rest ?? args)) ||
+    !either
+  )
+    return undefined;
+  if (isKnown(task) && /\.[cm]?[jt]sx?$|\.py$/.test(task)) {
+    return runScriptFile(shell, {
+      via,
+      path: task,
+      language: task.endsWith('.py') ? 'python' : 'javascript',
+      args: either.rest,
+      input,
+    });
+  }
+  if (task === '-') return runScriptFile(shell, { via, path: task, language: row.language, args: either.rest, input });
+  // Where the manifest cannot be read, a bare word is more likely a script of the project's than a system program.
+  const isLikelyScript = row.ecosystem === 'node' && either.rest.length === 0;
+  return isLikelyScript && isKnown(task) ? UNKNOWN : shell.analysis.run.words(shell, [task, ...either.rest], input);
+}

@@ -1,0 +1,181 @@
+import type { Effect } from '../effect.js';
+import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
+import type { World } from '../world.js';
+import { Analysis, type Input, type Interpreter, Shell, TooComplex } from './analysis.js';
+import { runBuiltin, setVariable } from './builtins.js';
+import { expandText, expandWord } from './expand.js';
+import { readFile, writeFile } from './files.js';
+import { runProgram } from './program.js';
+import { type Node, parseScript, type Redirect } from './syntax.js';
+
+const VIA = 'the shell';
+const MAX_LOOP_VALUES = 64;
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
+
+type Command = Extract<Node, { kind: 'command' }>;
+
+function redirected(
+  shell: Shell,
+  redirects: readonly Redirect[],
+  given: Input | undefined,
+  run: (input?: Input) => string,
+): string {
+  let input = given;
+  const outputs: [Redirect, string][] = [];
+  for (const redirect of redirects) {
+    if (redirect.kind === 'text') {
+      const text = expandText(shell, redirect.word);
+      if (redirect.isStandard) input = { text, isPiped: false };
+      continue;
+    }
+    for (const path of expandWord(shell, redirect.word)) {
+      if (redirect.kind !== 'read' || SOCKET.test(path)) outputs.push([redirect, path]);
+      else input = { text: readFile(shell, path, VIA)(), isPiped: path.startsWith('/dev/fd/') };
+    }
+  }
+  const printed = run(input);
+  for (const [{ kind, isStandard }, path] of outputs) {
+    const target = SOCKET.exec(path)?.[1];
+    if (target !== undefined) shell.add({ kind: printed.includes(SECRET) ? 'send-secret' : 'send', via: VIA, target });
+    else writeFile(shell, path, VIA, { text: isStandard ? printed : UNKNOWN, appends: kind === 'append' });
+  }
+  return outputs.some(([{ isStandard }]) => isStandard) ? '' : printed;
+}
+
+function command(shell: Shell, { assignments, words, redirects }: Command, input: Input | undefined): string {
+  const argv = words.flatMap((word) => expandWord(shell, word, input));
+  // Before a command, an assignment is for that command alone.
+  const own = argv.length > 0 && assignments.length > 0 ? shell.child() : shell;
+  for (const { name, values, isPlain } of assignments) {
+    const value = values.map((word) => expandText(shell, word, input)).join(' ');
+    setVariable(own, name, isPlain ? value : derivedFrom(value, shell.variable(name) ?? ''), argv.length > 0);
+  }
+  const printed = redirected(shell, redirects, input, (given) =>
+    argv.length > 0 ? runWords(own, argv, given) : (given?.text ?? ''),
+  );
+  shell.folders = own.folders;
+  return printed;
+}
+
+function runWords(shell: Shell, argv: readonly string[], input?: Input): string {
+  const { analysis } = shell;
+  analysis.spend(argv.length);
+  return analysis.nested(() => {
+    const body = shell.functions.get(argv[0] ?? '');
+    if (!body || analysis.open.has(body)) return runBuiltin(shell, argv, input) ?? runProgram(shell, argv, input);
+    const outer = shell.parameters;
+    shell.parameters = argv.slice(1);
+    analysis.open.add(body);
+    const printed = walk(shell, body, input);
+    analysis.open.delete(body);
+    shell.parameters = outer;
+    // The definition may have been in a branch that did not run, so a program of that name is judged as well.
+    analysis.keeping(
+      ({ kind }) => kind !== 'exec',
+      () => runProgram(shell.child(), argv, input),
+    );
+    return printed;
+  });
+}
+
+function maybe(shell: Shell, work: (branch: Shell) => string): string {
+  const branch = shell.child();
+  const printed = work(branch);
+  shell.join(branch);
+  return isKnown(printed) && printed !== '' ? derivedFrom(printed) : printed;
+}
+
+/** After `&&` a command sees what the one before it did; after the whole chain, only the first has surely run. */
+function chain(shell: Shell, nodes: readonly Node[], operators: readonly string[], input: Input | undefined): string {
+  let printed = nodes[0] ? walk(shell, nodes[0], input) : '';
+  let branch = shell.child();
+  for (const [index, node] of nodes.slice(1).entries()) {
+    if (operators[index] === '||') {
+      shell.join(branch);
+      branch = shell.child();
+      const other = walk(branch, node, input);
+      if (other.trim()) printed = derivedFrom(printed, other);
+      shell.join(branch);
+      branch = shell.child();
+    } else {
+      printed += walk(branch, node, input);
+    }
+  }
+  shell.join(branch);
+  return printed;
+}
+
+function walk(shell: Shell, node: Node, input?: Input): string {
+  shell.analysis.spend();
+  switch (node.kind) {
+    case 'command':
+      return command(shell, node, input);
+    case 'sequence':
+      return node.nodes.map((inner) => walk(shell, inner, input)).join('');
+    case 'chain':
+      return chain(shell, node.nodes, node.operators, input);
+    case 'pipeline': {
+      let piped = input;
+      for (const inner of node.nodes) piped = { text: walk(shell.child(), inner, piped), isPiped: true };
+      return piped?.text ?? '';
+    }
+    case 'subshell':
+      return walk(shell.child(), node.body, input);
+    case 'branch':
+      return maybe(shell, (branch) => walk(branch, node.body, input));
+    case 'loop':
+      // The second round sees what the first one changed.
+      return maybe(shell, (branch) => walk(branch, node.body, input) + walk(branch, node.body, input));
+    case 'for': {
+      const values = [...new Set(node.words.flatMap((word) => expandWord(shell, word, input)))];
+      const rounds = values.length > MAX_LOOP_VALUES ? [...values.slice(0, MAX_LOOP_VALUES), UNKNOWN] : values;
+      return (rounds.length > 0 ? rounds : [UNKNOWN])
+        .map((value) => {
+          shell.assign(node.name, value);
+          return walk(shell, node.body, input);
+        })
+        .join('');
+    }
+    case 'function':
+      shell.define(node.name, node.body);
+      return '';
+    case 'redirected':
+      return redirected(shell, node.redirects, input, (given) => walk(shell, node.body, given));
+    case 'broken':
+      shell.add({ kind: 'unresolved', via: VIA });
+      return UNKNOWN;
+  }
+}
+
+const interpreter: Interpreter = {
+  node: (shell, node, input) => shell.analysis.nested(() => walk(shell, node, input)),
+  words: runWords,
+  script(shell, text, input) {
+    shell.analysis.spend(text.length);
+    // Unknown text in a script can be more commands, wherever it stands.
+    if (isArbitrary(text)) shell.add({ kind: 'unresolved', via: VIA });
+    return interpreter.node(shell, parseScript(text), input);
+  },
+};
+
+/** Lends a fresh shell to `work`, and returns the effects of all that was judged in it. It never throws. */
+export function analyse(world: World, cwd: string, work: (shell: Shell) => void): Effect[] {
+  const analysis = new Analysis(world, interpreter);
+  try {
+    work(new Shell(analysis, cwd));
+  } catch (error) {
+    // A RangeError is the parser's own recursion running out of stack.
+    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    analysis.effects.push({ kind: 'too-complex', via: VIA });
+  }
+  return analysis.effects;
+}
+
+/** Judges a whole command line. Agents keep a shell's functions between calls, so each is judged even if not called. */
+export function runCommandLine(shell: Shell, text: string): void {
+  interpreter.script(shell, text);
+  for (const body of shell.functions.values()) {
+    const isDefinite = ({ kind, target }: Effect): boolean => kind !== 'unresolved' && isKnown(target ?? '');
+    shell.analysis.keeping(isDefinite, () => walk(shell.child(), body));
+  }
+}

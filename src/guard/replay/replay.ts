@@ -1,0 +1,58 @@
+import type { Config } from '../../config/load.js';
+import type { ToolCall } from '../../effects/effect.js';
+import { closeClaim, readClaim } from '../../state/claims.js';
+import { clear } from '../clear.js';
+import { openSession, type SessionContext } from '../context.js';
+import { gateCall, noteCallRan } from '../gate-call.js';
+import { DEFAULT_ROOM, inspectOutput } from '../inspect-output.js';
+import { describeFlag } from '../messages.js';
+import { recordPrompt } from '../record-prompt.js';
+import { recordedMachine } from './recorded-machine.js';
+import type { Recording } from './recording.js';
+
+export interface Interruption {
+  session: string;
+  /** Counted from 1. */
+  event: number;
+  kind: 'stop' | 'denial' | 'flag';
+  /** The gravest effect that was stopped, or else the rule. */
+  effect: string;
+  summary: string;
+  call?: ToolCall;
+}
+
+type Found = Omit<Interruption, 'session' | 'event'>;
+
+/** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
+function replayCall(context: SessionContext, call: ToolCall): Found[] {
+  const { verdict, rule = '', claim, reason } = gateCall(context, call, true);
+  if (verdict === 'pass') return [];
+  const summary = (claim && readClaim(context.store, claim)?.summary) || (reason.split('\n')[0] ?? '');
+  if (verdict === 'ask') noteCallRan(context, call);
+  else if (claim) closeClaim(context.store, claim);
+  return [{ kind: claim ? 'stop' : 'denial', effect: rule, summary, call }];
+}
+
+function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
+  if (context.session.level() !== 'flagged') return [];
+  const cleared = clear(context.store, undefined, 'replay', 'replay');
+  return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
+}
+
+/** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
+export function replay(recording: Recording, config: Config, registryHosts: readonly string[]): Interruption[] {
+  const machine = recordedMachine(recording, config, registryHosts);
+  return recording.events.flatMap((event, index) => {
+    const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
+    const found: Found[] = [];
+    if (event.type === 'prompt') {
+      recordPrompt(context, event.cwd, event.text, event.isFromModel);
+    } else {
+      found.push(...replayCall(context, event.call));
+      machine.noteWrite(event.call);
+      inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
+    }
+    found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
+    return found.map((interruption) => ({ session: recording.id, event: index + 1, ...interruption }));
+  });
+}
