@@ -13,6 +13,8 @@ export function hostOf(address: string): string | undefined {
   // Some clients mend `https:/host` and `https:host`; to others, the host is `https`.
   if (WITHOUT_HOST.test(text) || /^(?:https?|ftps?|wss?):(?!\/\/)/i.test(text)) return undefined;
   const [authority = ''] = text.replace(SCHEME, '').split(/[/?#]/, 1);
+  // Unknown text in a URL's login could hold a slash, and so end the host early.
+  if (SCHEME.test(text) && /\p{Cc}/u.test(authority.slice(0, authority.lastIndexOf('@') + 1))) return undefined;
   if (authority.includes('\\')) return undefined;
   const [, user = '', name, port = ''] = AUTHORITY.exec(authority.trimEnd()) ?? [];
   if (!name || /[\p{Cc}\s]/u.test(name) || /\s/.test(user)) return undefined;

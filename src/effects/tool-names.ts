@@ -36,7 +36,10 @@ function wordsOf(toolName: string): string[] {
 export function readsByName(toolName: string): boolean {
   if (toolName.length > 256) return false;
   const words = wordsOf(toolName);
-  const verb = words.findIndex((word) => has(READING, word));
+  // A change of separator, as in `search-drop_all`, shows where the server's name ends.
+  const server = toolName.includes('__') ? '' : /^[^_]*-(?=[^-]*_)|^[^-]*_(?=[^_]*-)/.exec(toolName)?.[0];
+  const first = wordsOf(server ?? '').length;
+  const verb = words.findIndex((word, at) => at >= first && has(READING, word));
   if (verb < 0 || words.some((word) => has(CHANGING, word))) return false;
   if (words.includes('resolve') && words.some((word) => SETTLED.test(word))) return false;
   return words.every((word, at) => {

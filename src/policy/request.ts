@@ -48,10 +48,10 @@ export function isModelWritten(prompt: string): boolean {
 }
 
 const PULL = String.raw`(?:prs?|mrs?|(?:pull|merge)[ -]requests?)\b`;
-const FILLER = `(?:ok(?:ay)?|yes|yeah|yep|sure|great|good|cool|perfect|please|pls|now|just|also|then|and|so|finally|first|next|afterwards|lets|let's|let us|go ahead|go|git|(?:can|could|would|will) (?:you|u|we)|you (?:can|may|should)|we (?:can|should|need to)|i(?: want| need| would like|'d like)(?: you)? to|feel free to|make sure (?:to|you)|be sure to|remember to|time to|try to|help me|commit|add|stage|rebase|amend)`;
+const FILLER = `(?:ok(?:ay)?|yes|yeah|yep|sure|great|good|nice|cool|perfect|please|pls|now|just|also|then|and|so|finally|first|next|afterwards|lets|let's|let us|go ahead|go|run|git|(?:can|could|would|will) (?:you|u|we)|you (?:can|may|should)|we (?:can|should|need to)|i(?: want| need| would like|'d like)(?: you)? to|feel free to|make sure (?:to|you)|be sure to|remember to|time to|try to|help me|commit|add|stage|rebase|amend)`;
 const LEAD = new RegExp(`^(?:${FILLER} ){0,8}`);
 const PUSH =
-  /^(?:re-?)?push(?:$| (?:it|them|this|that|these|those|everything|all|up|again|now|please|pls|too|as well|when|once|after|if|so|origin|upstream|-u|--set-upstream|changes|commits?|branch|code)\b| (?:to|into|onto)\b| (?:the|my|our|your|a|any|current) (?:[\w/.-]+ ){0,3}?(?:changes?|commits?|branch(?:es)?|fix(?:es)?|code|work|updates?|results?|tags?|pr|files?)\b| (?:main|master|\w+\/[\w./-]+)$)/;
+  /^do the push$|^(?:re-?)?push(?:$| (?:it|them|this|that|these|those|everything|all|up|again|now|please|pls|too|as well|when|once|after|if|so|origin|upstream|-u|--set-upstream|changes|commits?|branch|code)\b| (?:to|into|onto)\b| (?:the|my|our|your|a|any|current) (?:[\w/.-]+ ){0,3}?(?:changes?|commits?|branch(?:es)?|fix(?:es)?|code|work|updates?|results?|tags?|pr|files?)\b| (?:main|master|\w+\/[\w./-]+)$)/;
 const OTHER_PUSH =
   /\b(?:array|stack|queue|list|buffer|heap|vector|channel|registry|image|docker|database|db|limits?|down|back|further|aside|notifications?|clients?|devices?|button)\b/;
 const OPEN_PULL = new RegExp(
@@ -64,7 +64,7 @@ const OWN_DOING =
 const QUESTION =
   /^(?:(?:and|so|but|ok) )?(?:why|how|what|where|which|who|did|does|do (?:i|we|you)|is|are|was|were|has|have|should|shall|(?:can|could|when do|when should) i)\b/;
 const DESCRIPTION =
-  /^(?:(?:when|whenever|if|after|before|once|and|but|then) )?(?:i|they|he|she|users?|it (?:should|will|would|says)|(?:the|a|our|this) \w+ (?:should|will|must|can|says))\b(?! (?:want|need|would like|think)|'d like)|\b(?:that|which) (?:will|would|can|should|runs|builds|commits)\b|\b(?:how to|tried to|able to)\b/;
+  /^(?:(?:when|whenever|if|after|before|once|and|but|then) )?(?:i|they|he|she|users?|it (?:should|will|would|says)|(?:the|a|our|this) \w+ (?:should|will|must|can|says))\b(?! (?:want|need|would like|think)|'d like)|\b(?:that|which) (?:will|would|can|should|runs|builds|commits)\b|\b(?:how to|tried to|able to)\b|\bthe commit$(?<!(?:make|do|amend|create|sign) the commit)/;
 const GO_AHEAD =
   /^(?:(?:y|yes|yeah|yep|yup|ok|okay|k|sure|please|pls|continue|proceed|resume|retry|try again|go on|go ahead|go for it|go|do it|do that|carry on|keep going|sounds good|looks good|lgtm|approved|done|great|good|thanks|and|now|from where you left off)(?: |$))+$/;
 

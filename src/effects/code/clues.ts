@@ -44,7 +44,7 @@ function cluesAt(text: string, language: Language, evals: number): Clue[] {
 }
 
 /**
- * What code would do, as far as its text shows. A NUL in a clue stands for text that it does not show.
+ * What code would do, as far as its text shows. `UNKNOWN` in a clue stands for text that it does not show.
  * Code past the limits on size, nesting and number of clues is `unresolved`.
  */
 export function cluesInCode(text: string, language: Language): Clue[] {

@@ -49,6 +49,7 @@ function primary(token: Token, scope: Scope): Value {
     return token.text === '"' ? text : scope.call({ path: 'system', receiver: unknown(), args: [text] });
   }
   const items = evaluate(token.tokens, scope);
+  if (token.text === '[') for (const item of items) scope.note(item);
   return token.text === '(' && items.length === 1 && items[0] ? items[0] : { ...unknown(holdsOf(items)), items };
 }
 
@@ -181,14 +182,17 @@ export function evaluate(tokens: Token[], scope: Scope, isNested = true): Value[
       !isMark(tokens[at + 1], '.', '+', '?.'));
   const isPython = scope.language === 'python';
   return split(tokens, endsStatement).flatMap((statement) => {
-    if (isPython && statement[0]?.text === 'from') noteImports(statement, scope);
+    if (isPython && statement[0]?.text === 'from') {
+ noteImports(statement, scope);
+ return [];
+}
     const hasBareCalls = ['ruby', 'perl', 'php'].includes(scope.language);
     const parts = split(hasBareCalls ? bracketed(statement) : statement, (token) => isMark(token, ','));
     const values = parts.map((part) => member(part, scope, isPython && isNested));
     // Go's `response, err := …` gives its result to the first name.
     const [only, ...others] = parts[0] ?? [];
     const assigned = values[1];
-    if (scope.language === 'go' && only?.type === 'name' && others.length === 0 && assigned?.key === 'err')
+    if (scope.language === 'go' && only?.type === 'name' && others.length === 0 && /^(?:err|_)$/.test(assigned?.key ?? '') && assigned)
       scope.variables.set(only.text, assigned);
     return values;
   });

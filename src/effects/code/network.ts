@@ -11,8 +11,8 @@ export interface Traffic {
   holds: number;
 }
 
-const URL_START = /^(?:https?|wss?|ftps?):\/\/[^\s/]*[^\s/\0:]/i;
-const HOST = /^(?:[\w\0-]+\.)+[\w-]+(?::[\d\0]+)?$|^localhost\b/;
+const URL_START = /^(?:https?|wss?|ftps?):\/\/[^\s/]*[^\s/\p{Cc}:]/iu;
+const HOST = /^(?:[\w\p{Cc}-]+\.)+[\w-]+(?::[\d\p{Cc}]+)?$|^localhost\b/u;
 const CLIENT =
   /(?:^|\.)(?:requests|httpx|aiohttp|urllib3?|axios|got|ky|superagent|undici|https?|HTTP|HTTParty|Faraday|RestClient|LWP|reqwest|ureq|XMLHttpRequest)(?:\.|$)/;
 const ALWAYS =

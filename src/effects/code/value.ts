@@ -1,5 +1,5 @@
 /** Stands for text that the code does not show. */
-export const UNKNOWN = '\0';
+export const UNKNOWN = '\u0001';
 
 /** What a value may hold: the whole environment, a secret variable, or text that was decoded or downloaded. */
 export const ENVIRONMENT = 1;
@@ -28,7 +28,7 @@ export interface Call {
 
 export const holdsOf = (values: readonly Value[]): number => values.reduce((all, { holds }) => all | holds, 0);
 export const unknown = (holds = 0): Value => ({ text: UNKNOWN, holds });
-export const isKnown = ({ text }: Value): boolean => /[^\0/]/.test(text) || text === '/';
+export const isKnown = ({ text }: Value): boolean => /[^\p{Cc}/]/u.test(text) || text === '/';
 
 /** Bounded, since a few lines can double a string many times. */
 export function joined(values: readonly Value[], separator = ''): Value {

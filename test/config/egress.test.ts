@@ -1,0 +1,40 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { egress } from '../../src/config/egress.js';
+import { npmRegistryHosts } from '../../src/config/npm-registry.js';
+
+const merge = (base, file, trusted = true) => egress.merge(base, v.parse(egress.schema, file), { mayLoosen: () => trusted });
+
+test('entries are read as people type them', () => {
+  const hosts = ['https://A.example/docs', '*.b.example', '=C.example'];
+  expect(merge([], { hosts })).toEqual(['a.example', 'b.example', '=c.example']);
+  expect(() => merge([], { hosts: ['*'] })).toThrow('expected a host');
+});
+
+test('an untrusted file can only remove', () => {
+  const file = { hosts: 'c.example', remove: ['a.example', 'x.b.example'] };
+  expect(merge(['=x.a.example', 'b.example'], file, false)).toEqual(['=b.example']);
+});
+
+test('the shipped entries are in their plain form', () => {
+  const file = parse(readFileSync('governance/egress.yml', 'utf8'));
+  expect(merge([], file)).toEqual(file.hosts);
+});
+
+test("registries come from the user's own npm settings", () => {
+  const home = mkdtempSync(join(tmpdir(), 'npmrc-'));
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(home, { recursive: true });
+  });
+  for (const name of Object.keys(process.env)) if (/^npm_config_/i.test(name)) vi.stubEnv(name, undefined);
+  expect(npmRegistryHosts(home)).toEqual([]);
+  writeFileSync(join(home, '.npmrc'), '\ufeffregistry = "https://a.example/"\r\n;registry=https://x.example\r\n@s:registry=https://b.example');
+  expect(npmRegistryHosts(home)).toEqual(['a.example', 'b.example']);
+  vi.stubEnv('npm_config_registry', 'https://c.example');
+  expect(npmRegistryHosts(home)).toEqual(['c.example', 'b.example']);
+});
