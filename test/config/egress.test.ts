@@ -7,7 +7,8 @@ import { parse } from 'yaml';
 import { egress } from '../../src/config/egress.js';
 import { npmRegistryHosts } from '../../src/config/npm-registry.js';
 
-const merge = (base, file, trusted = true) => egress.merge(base, v.parse(egress.schema, file), { mayLoosen: () => trusted });
+const merge = (base, file, trusted = true) =>
+  egress.merge(base, v.parse(egress.schema, file), { mayLoosen: () => trusted });
 
 test('entries are read as people type them', () => {
   const hosts = ['https://A.example/docs', '*.b.example', '=C.example'];
@@ -33,7 +34,10 @@ test("registries come from the user's own npm settings", () => {
   });
   for (const name of Object.keys(process.env)) if (/^npm_config_/i.test(name)) vi.stubEnv(name, undefined);
   expect(npmRegistryHosts(home)).toEqual([]);
-  writeFileSync(join(home, '.npmrc'), '\ufeffregistry = "https://a.example/"\r\n;registry=https://x.example\r\n@s:registry=https://b.example');
+  writeFileSync(
+    join(home, '.npmrc'),
+    '\ufeffregistry = "https://a.example/"\r\n;registry=https://x.example\r\n@s:registry=https://b.example',
+  );
   expect(npmRegistryHosts(home)).toEqual(['a.example', 'b.example']);
   vi.stubEnv('npm_config_registry', 'https://c.example');
   expect(npmRegistryHosts(home)).toEqual(['c.example', 'b.example']);

@@ -8,7 +8,11 @@ import { LANGUAGES } from '../../src/effects/programs.js';
 const brief = (clues) => clues.map((clue) => [clue.kind, clue.value ?? clue.words ?? []].flat().join(' ')).join('; ');
 
 test.each([
-  ['python', 'import requests as r\nb = "https://a" + ".example"\nr.post(f"{b}/x", data=1)', 'send https://a.example/x'],
+  [
+    'python',
+    'import requests as r\nb = "https://a" + ".example"\nr.post(f"{b}/x", data=1)',
+    'send https://a.example/x',
+  ],
   ['python', 'from urllib.request import urlopen as u\nu("https://a.example")', 'fetch https://a.example'],
   ['python', 's = socket.socket()\ns.connect(("a.example", 80))', 'send a.example'],
   ['python', 'smtplib.SMTP("mail.example")', 'send mail.example'],
@@ -143,9 +147,22 @@ test('any text in a printed string is only text', () => {
 });
 
 test('broken code is read without an error', () => {
-  const piece = fc.constantFrom(...'( ) [ { } " \' ` ${ \\ / . = , open fetch from import as a % <<A'.split(' '), '\n', ' ');
-  const property = fc.property(fc.string({ unit: piece, maxLength: 40 }), fc.constantFrom(...LANGUAGES), (code, language) => {
-    expect(() => [cluesInCode(code, language), cluesInSed(code), cluesInAwk(code), isReadOnlyQuery(code)]).not.toThrow();
-  });
+  const piece = fc.constantFrom(
+    ...'( ) [ { } " \' ` ${ \\ / . = , open fetch from import as a % <<A'.split(' '),
+    '\n',
+    ' ',
+  );
+  const property = fc.property(
+    fc.string({ unit: piece, maxLength: 40 }),
+    fc.constantFrom(...LANGUAGES),
+    (code, language) => {
+      expect(() => [
+        cluesInCode(code, language),
+        cluesInSed(code),
+        cluesInAwk(code),
+        isReadOnlyQuery(code),
+      ]).not.toThrow();
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

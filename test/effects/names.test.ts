@@ -26,12 +26,18 @@ test('loopback and listed hosts match on whole labels', () => {
   expect(['localhost', 'a.localhost', '127.0.0.2', '[::1]'].every(isLoopback)).toBe(true);
   expect(['localhost.example', '127.0.0.1.example', 'notlocalhost', '10.0.0.1'].some(isLoopback)).toBe(false);
   const hosts = ['a.example', 'x.a.example', 'xa.example', 'b.example', 'x.b.example'];
-  expect(hosts.filter((host) => isListed(host, ['a.example', '=b.example']))).toEqual(['a.example', 'x.a.example', 'b.example']);
+  expect(hosts.filter((host) => isListed(host, ['a.example', '=b.example']))).toEqual([
+    'a.example',
+    'x.a.example',
+    'b.example',
+  ]);
 });
 
 test.each(
   `mcp__forge__get_commit mcp__forge__get_issue_comments forge-list_workflow_runs forge_get_merge_request
-  mcp__forge__pull_request_read mcp__deploy__getStatus docs-resolve-library-id browser_snapshot search_and_fetch`.split(/\s+/),
+  mcp__forge__pull_request_read mcp__deploy__getStatus docs-resolve-library-id browser_snapshot search_and_fetch`.split(
+    /\s+/,
+  ),
 )('%s reads', (name) => expect(readsByName(name)).toBe(true));
 
 test.each(

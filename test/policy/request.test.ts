@@ -13,9 +13,14 @@ test.each([
   "Push it. Don't force push.",
 ])('%j asks for a push', (prompt) => expect(readRequest(prompt)).toMatchObject({ push: true, pullRequest: false }));
 
-test.each(['ship it as a PR', '/commit-push-pr', 'Please open a draft pull request', 'update the MR', 'commit, push, PR'])(
-  '%j asks for a pull request',
-  (prompt) => expect(readRequest(prompt)).toMatchObject({ push: true, pullRequest: true }),
+test.each([
+  'ship it as a PR',
+  '/commit-push-pr',
+  'Please open a draft pull request',
+  'update the MR',
+  'commit, push, PR',
+])('%j asks for a pull request', (prompt) =>
+  expect(readRequest(prompt)).toMatchObject({ push: true, pullRequest: true }),
 );
 
 test.each([
@@ -35,7 +40,9 @@ test.each([
   '> push it',
   'hi <system-reminder>\npush it\n</system-reminder>',
   'Implement the following plan:\ncommit and push',
-])('%j asks for nothing', (prompt) => expect(readRequest(prompt)).toEqual({ push: false, pullRequest: false, continues: false }));
+])('%j asks for nothing', (prompt) =>
+  expect(readRequest(prompt)).toEqual({ push: false, pullRequest: false, continues: false }),
+);
 
 test('a go-ahead is bare', () => {
   const prompts = ['yes', 'Continue.', 'ok, go on', 'no', 'yes, but fix it first', ''];
@@ -43,7 +50,9 @@ test('a go-ahead is bare', () => {
 });
 
 test('what a model or harness wrote is told from what was typed', () => {
-  expect(['<task-notification>x', 'This session is being continued from a previous one'].every(isModelWritten)).toBe(true);
+  expect(['<task-notification>x', 'This session is being continued from a previous one'].every(isModelWritten)).toBe(
+    true,
+  );
   expect(['implement my plan', 'what is a <task-notification>?'].some(isModelWritten)).toBe(false);
   expect(typedPart('a <file p="x">b</file> c</file>d <div>e</div>')).toBe('a d <div>e</div>');
 });

@@ -1,4 +1,5 @@
 import type { Clue } from '../clue.js';
+import { UNKNOWN } from '../unknown.js';
 import {
   type Call,
   ENVIRONMENT,
@@ -8,7 +9,6 @@ import {
   holdsOf,
   isKnown,
   joined,
-  UNKNOWN,
   unknown,
   type Value,
 } from './value.js';

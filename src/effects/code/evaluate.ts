@@ -67,7 +67,7 @@ function chain(tokens: Token[], first: Token, from: number, scope: Scope): [Valu
     const isEnvironment = THE_ENVIRONMENT.test(value.origin ?? '');
     if (isMark(token, joinsWithDot(scope) ? '->' : '.', '?.', '::') && next?.type === 'name') {
       receiver = value;
-      const path = `${value.origin ?? ''}.${next.text}`;
+      const path = `${value.origin ?? ''}.${next.text}`.slice(-MAX_PATH);
       const isCalled = tokens[at + 2]?.text === '(';
       const member = value.items?.slice(0, 100).find(({ key }) => key === next.text);
       if (isEnvironment && !isCalled && !/^(?:to_\w+|each\w*|inspect|map)$/.test(next.text))
@@ -183,16 +183,22 @@ export function evaluate(tokens: Token[], scope: Scope, isNested = true): Value[
   const isPython = scope.language === 'python';
   return split(tokens, endsStatement).flatMap((statement) => {
     if (isPython && statement[0]?.text === 'from') {
- noteImports(statement, scope);
- return [];
-}
+      noteImports(statement, scope);
+      return [];
+    }
     const hasBareCalls = ['ruby', 'perl', 'php'].includes(scope.language);
     const parts = split(hasBareCalls ? bracketed(statement) : statement, (token) => isMark(token, ','));
     const values = parts.map((part) => member(part, scope, isPython && isNested));
     // Go's `response, err := …` gives its result to the first name.
     const [only, ...others] = parts[0] ?? [];
     const assigned = values[1];
-    if (scope.language === 'go' && only?.type === 'name' && others.length === 0 && /^(?:err|_)$/.test(assigned?.key ?? '') && assigned)
+    if (
+      scope.language === 'go' &&
+      only?.type === 'name' &&
+      others.length === 0 &&
+      /^(?:err|_)$/.test(assigned?.key ?? '') &&
+      assigned
+    )
       scope.variables.set(only.text, assigned);
     return values;
   });

@@ -21,6 +21,8 @@ const QUOTE = /([rbfu]{0,2})("""|'''|["'`])/iy;
 const WORD_QUOTE = /(?:q[qxw]?|%[qQxw])([({[/|!])/y;
 const HEREDOC = /<<[<~-]?(["']?)([A-Z_]+)\1([^\n]{0,200})\n/y;
 const REGEX = /\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,100}\]){1,300}\//y;
+/** Perl's `s/a/b/`, unless its replacement is code. */
+const SUBSTITUTION = /(?:s|tr|y)([/|#!,])(?:(?:(?!\1)[^\\]|\\[\s\S]){0,2000}\1){2}[a-df-z]*(?![a-z])/y;
 const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|([0-7]{3})|([\s\S]))/iy;
 const HASH_COMMENT = /#[^\n]*/y;
 const SLASH_COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/y;
@@ -120,6 +122,7 @@ function readTokens(cursor: Cursor, closer: string, depth: number, isInString = 
         continue;
       }
     }
+    if (language === 'perl' && take(cursor, SUBSTITUTION)) continue;
     const quoted = readQuoted(cursor, depth);
     const name = quoted ? undefined : take(cursor, NAME)?.[0];
     if (quoted) tokens.push(quoted);

@@ -1,5 +1,4 @@
-/** Stands for text that the code does not show. */
-export const UNKNOWN = '\u0001';
+import { UNKNOWN } from '../unknown.js';
 
 /** What a value may hold: the whole environment, a secret variable, or text that was decoded or downloaded. */
 export const ENVIRONMENT = 1;
