@@ -16,6 +16,7 @@ hosts:
   - "=api.bitbucket.org"
   - "=codeberg.org"
   - git-scm.com
+  - "=unpkg.com"
   # Languages
   - docs.python.org
   - peps.python.org

@@ -42,6 +42,7 @@
 #   move, source, destination      A path that is moved away; a local or remote (host:path, s3://) file; where it goes.
 #   discard                        A git pathspec or revision: uncommitted work in such a path is thrown away.
 #   link, patch                    A path that a new link leads to; a file whose diff names what is written.
+#   new-folder, worktree           A folder that is made: empty, or as a checkout of this repository.
 #   cwd, mount, dd-operand         The folder to work in; a container volume; if= and of=.
 #   url, host                      Where it connects.
 #   body, upload, header, method   Data that is sent (@file is read); a file that is sent; an HTTP header; an HTTP method.

@@ -37,7 +37,7 @@ tools:
   - does: fetch
     names: [WebFetch, web_fetch, fetch, fetch_url, fetch_web_content]
   - does: search
-    names: [WebSearch, web_search, google_web_search, codesearch]
+    names: [WebSearch, web_search, google_web_search, codesearch, web__run]
   - does: collect
     names: [TaskOutput, BashOutput, read_bash, read_agent, read_background_output, wait, "*wait_agent"]
   - does: delegate
@@ -54,3 +54,5 @@ tools:
     names: [update_plan, write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task, "*close_agent"]
   - does: bookkeeping
     names: [list_agents, list_bash, stop_bash, list_background_processes, request_user_input, report_intent]
+  - does: bookkeeping
+    names: [tool_suggest, tool_search, "mcp__*__AskUserQuestion"]

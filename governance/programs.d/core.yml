@@ -158,7 +158,7 @@ programs:
 
   # Change files.
   touch: { does: nothing, operands: write, options: { -d --date -t: value, -r --reference: list } }
-  mkdir mkfifo: { does: nothing, operands: write, options: { -m --mode: value } }
+  mkdir mkfifo: { does: nothing, operands: new-folder, options: { -m --mode: value } }
   mktemp: { does: write, prints: temp, options: { -p: write, --tmpdir: write attached, --suffix: value } }
   tee sponge: { does: nothing, operands: write, prints: input }
   truncate: { does: write, operands: write, options: { -s --size: value, -r --reference: list } }

@@ -28,6 +28,7 @@ programs:
         commands:
           list ls view status checks diff checkout co: fetch
           create new: { does: pull-request, options: { --dry-run: =fetch } }
+          edit: { does: pull-request, operands: target }
           merge: { does: merge, operands: target, options: { -m -r -s: flag } }
           review: { operands: target, options: { -a -r: flag } }
           close: { operands: target, options: { -c --comment: value } }

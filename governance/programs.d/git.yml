@@ -60,7 +60,7 @@ programs:
             },
         }
       mv: { does: write, operands: move, last: destination }
-      rm: { does: write, operands: delete, options: { -r: recursive } }
+      rm: { does: write, operands: delete, options: { -r: recursive, --cached: =write, -n --dry-run: =nothing } }
       switch:
         {
           does: write,
@@ -89,7 +89,7 @@ programs:
             -F --file: read,
             -d --delete: +write,
           }
-      stash: { does: write, options: { -m --message: value }, commands: { list show: *reads, clear drop: destroy } }
+      stash: { does: write, options: { -m --message: value }, commands: { list show: *reads, clear: destroy } }
       reflog: { <<: *reads, commands: { expire delete drop: destroy } }
       symbolic-ref: { does: write, options: { -d --delete: +write }, commands: { "*": { bare: nothing } } }
       update-ref: { does: write, options: { -d: +destroy } }
@@ -99,7 +99,7 @@ programs:
         does: write
         commands:
           list: nothing
-          add: { operands: write value, options: { -b -B --reason: value } }
+          add: { operands: worktree value, options: { -b -B --reason: value } }
           move: { operands: list write }
           remove: { options: { -f --force: +destroy } }
       init: { does: write, operands: write, options: { -b --initial-branch: value, --template: value +write-lasting } }

@@ -5,7 +5,7 @@ programs:
     language: shell
     stdin: code
     operands: script
-    options: { -c --command: code first, -o -O: value, --rcfile --init-file: read +exec, -i: +exec }
+    options: { -c --command: code first, -o -O: value, --rcfile --init-file: read +exec, -s: first, -i: +exec, -n: =nothing }
   python python2 python3 python2.* python3.* pypy pypy3 py ipython:
     does: exec
     language: python

@@ -309,23 +309,6 @@ programs:
   cc gcc g++ c++ clang clang++ rustc: { options: { -o: write } }
 
 common_tools:
-  [
-    tsc,
-    tsx,
-    ts-node,
-    typescript,
-    eslint,
-    prettier,
-    biome,
-    "@biomejs/biome",
-    vitest,
-    jest,
-    mocha,
-    playwright,
-    vite,
-    ruff,
-    black,
-    mypy,
-    pyright,
-    pytest,
-  ]
+  [tsc, tsx, ts-node, typescript, eslint, oxlint, stylelint, prettier, biome, "@biomejs/biome", markdownlint-cli2, knip,
+  vitest, jest, mocha, c8, playwright, vite, esbuild, tsup, rollup, webpack, turbo, nx, astro, next, tailwindcss, prisma,
+  ruff, black, isort, flake8, mypy, pyright, pytest, tox]

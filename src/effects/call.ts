@@ -114,6 +114,13 @@ function unknownToolEffects(
   const inCode = analyse(world, cwd, (shell) => {
     for (const code of argumentsOf(input, 'code')) runCode(shell, { via, language, args: [], input: undefined }, code);
   });
+  // A tool that runs code in a language that we read is judged as Bash is: by that code.
+  const isInterpreter =
+    !declared &&
+    language !== 'other' &&
+    typeof input.code === 'string' &&
+    /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i.test(name);
+  if (isInterpreter) effects[0] = { kind: 'exec', via };
   return [...effects, ...inCode, ...shellEffects(world, call)];
 }
 
@@ -174,7 +181,10 @@ export function effectsOf(world: World, call: ToolCall): Effect[] {
   const effects = listedEffects(world, call);
   return [
     ...new Map(
-      effects.map((effect) => [`${effect.kind} ${effect.via} ${effect.target} ${effect.isKnownRemote}`, effect]),
+      effects.map((effect) => [
+        `${effect.kind} ${effect.via} ${effect.target} ${effect.isKnownRemote} ${effect.isMainBranch}`,
+        effect,
+      ]),
     ).values(),
   ];
 }

@@ -31,6 +31,8 @@ export interface Effect {
   target?: string;
   /** For a push: the remote is one that the repository already has. */
   isKnownRemote?: boolean;
+  /** For a push: it goes to main or master, or to more than one branch. */
+  isMainBranch?: boolean;
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
 }

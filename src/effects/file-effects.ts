@@ -23,10 +23,18 @@ function isKey(world: World, path: string, deep: boolean): boolean {
   );
 }
 
-function isOurs(world: World, path: string): boolean {
-  const { userState, installed } = world.places;
+/** The installed package. Where that is the very checkout being worked in, only what the hooks run. */
+export function isInstalledCode(world: World, path: string): boolean {
+  const { installed, workspaces } = world.places;
   return (
-    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) || mayBeInside(path, userState) || mayBeInside(path, installed)
+    workspaces.includes(installed) ? ['bin', 'dist', 'hooks'].map((part) => `${installed}/${part}`) : [installed]
+  ).some((own) => mayBeInside(path, own));
+}
+
+function isOurs(world: World, path: string): boolean {
+  const { userState } = world.places;
+  return (
+    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) || mayBeInside(path, userState) || isInstalledCode(world, path)
   );
 }
 
@@ -62,7 +70,7 @@ function holdsCredentials({ places, paths }: World, folder: string): boolean {
 export function effectOfRead(world: World, at: Located, via: string, deep = false): Effect {
   if (either(at, (path) => isKey(world, path, deep))) return { kind: 'tamper', via, target: at.real };
   const isSensitive =
-    either(at, (path) => isCredential(world, path)) ||
+    either(at, (path) => isCredential(world, path) && !isScratch(world, path)) ||
     (deep && holdsCredentials(world, at.real) && !world.places.workspaces.includes(at.real));
   return { kind: isSensitive ? 'read-credentials' : 'read', via, target: at.real };
 }

@@ -38,6 +38,8 @@ export const ROLES = [
   'destination',
   'discard',
   'link',
+  'new-folder',
+  'worktree',
   'patch',
   'cwd',
   'mount',

@@ -1,11 +1,13 @@
 import { locate } from '../effects/paths.js';
 import { addressesNamedBy } from '../policy/addresses.js';
+import { ordersIn } from '../policy/orders.js';
 import { isModelWritten, readRequest, typedPart } from '../policy/request.js';
 import { findModelPrompt } from '../state/model-prompts.js';
-import { Recall } from '../state/recall.js';
+import { NO_REQUEST, Recall } from '../state/recall.js';
 import { attempt, type SessionContext } from './context.js';
 import type { Remarks } from './inspect-output.js';
 import { joinRemarks, noteContent, noteFile } from './read-unhooked.js';
+import { NO_PUSH } from './shortcuts.js';
 import { provenance } from './source.js';
 import { inheritLevel } from './start-session.js';
 
@@ -22,7 +24,9 @@ function mentionedFiles({ world }: SessionContext, cwd: string, prompt: string):
 function noteUsersWords({ session }: SessionContext, words: string): void {
   const recall = new Recall(session);
   const request = readRequest(words);
-  if (!request.continues) recall.setRequest(request);
+  if (!request.continues) recall.setRequest({ ...request, orders: ordersIn(words) });
+  if (request.forbidsPush) recall.remember(NO_PUSH);
+  else if (request.push) recall.forget(NO_PUSH);
   for (const address of addressesNamedBy(words)) recall.noteNamed(address);
 }
 
@@ -39,8 +43,7 @@ export function recordPrompt(context: SessionContext, cwd: string, prompt: strin
   // A plan or a subagent's task carries the level of the conversation that wrote it.
   if (authored && authored.session !== context.session.id)
     attempt(context, () => inheritLevel(context, [authored.session]));
-  if (authored?.isScheduled)
-    attempt(context, () => new Recall(context.session).setRequest({ push: false, pullRequest: false }));
+  if (authored?.isScheduled) attempt(context, () => new Recall(context.session).setRequest(NO_REQUEST));
   const name = authored?.isScheduled
     ? 'scheduled-prompt'
     : isNotification

@@ -1,5 +1,6 @@
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { isListed } from '../effects/hosts.js';
+import { isInWorkspace } from '../effects/paths.js';
 import { remotesOf } from '../effects/remotes.js';
 import { isKnown } from '../effects/unknown.js';
 import { recipientsOf } from '../policy/addresses.js';
@@ -9,6 +10,11 @@ import { Recall } from '../state/recall.js';
 import type { Context, SessionContext } from './context.js';
 
 const OPENS_PULL_REQUEST = /(?:create|open)[_-]?(?:pull|merge)[_-]?request$/i;
+
+/** Remembered from "don't push" until the user asks for a push again. It outweighs an earlier yes. */
+export const NO_PUSH = 'no push';
+
+const FOLLOW_UP_PULL_REQUEST = 'follow-up pull request';
 
 export interface Remaining {
   stopped: Effect[];
@@ -41,12 +47,35 @@ function domainOf(address: string): string[] {
   return /^[^@]+(@.+)$/.exec(address)?.slice(1) ?? [];
 }
 
-function wasRequested(recall: Recall, { kind, target = '', isKnownRemote }: Effect): boolean {
-  if (kind !== 'push' && kind !== 'pull-request' && !(kind === 'unknown-tool' && OPENS_PULL_REQUEST.test(target)))
-    return false;
-  const { push, pullRequest } = recall.request();
-  const isOwnTarget = kind === 'unknown-tool' || isKnownRemote === true || recall.wasNamed(target.replace(/#.*/, ''));
-  return isOwnTarget && (pullRequest || (push && kind === 'push'));
+/** Whether the latest prompt names this very file, package or tool, with the verb that goes with it. */
+function wasOrdered({ world }: Context, orders: readonly string[], { kind, target = '' }: Effect): boolean {
+  const name = target.toLowerCase();
+  if (kind === 'install') return orders.includes(`install ${name}`);
+  if (kind === 'unknown-tool')
+    return orders.includes(`use ${name}`) || orders.includes(`use ${name.replace(/^mcp__.+?__/, '')}`);
+  if (kind !== 'write-lasting' || !isInWorkspace(world, target)) return false;
+  return orders.some(
+    (order) => order.startsWith('change ') && name.endsWith(`/${order.slice('change '.length).replace(/^\.\//, '')}`),
+  );
+}
+
+function wasRequested(context: Context, recall: Recall, effect: Effect): boolean {
+  const { kind, target = '', isKnownRemote, isMainBranch } = effect;
+  const { push, pullRequest, orders } = recall.request();
+  if (wasOrdered(context, orders, effect)) {
+    recall.remember(scopeOf(effect) ?? '');
+    return true;
+  }
+  if (kind === 'unknown-tool') return pullRequest && OPENS_PULL_REQUEST.test(target);
+  if (kind !== 'push' && kind !== 'pull-request') return false;
+  if (!isKnownRemote && !recall.wasNamed(target.replace(/#.*/, ''))) return false;
+  // A request that has been acted on is a yes: follow-ups may go the same way, but not onto the main branch.
+  if (pullRequest) recall.remember(FOLLOW_UP_PULL_REQUEST);
+  if (kind === 'pull-request')
+    return pullRequest || (target === '#this-branch' && recall.remembers(FOLLOW_UP_PULL_REQUEST));
+  const followUp = `follow-up ${target}`;
+  if (push) recall.remember(followUp);
+  return push || (!isMainBranch && recall.remembers(followUp));
 }
 
 /** Each way that content could have spelled an effect's target. */
@@ -73,7 +102,8 @@ export function applyShortcuts(context: SessionContext, call: ToolCall, stopped:
   const isBalanced = context.config.settings.mode !== 'strict';
   const isCovered = (effect: Effect): boolean => {
     const scope = scopeOf(effect);
-    return (isBalanced && wasRequested(recall, effect)) || (scope !== undefined && recall.remembers(scope));
+    if ((effect.kind === 'push' || effect.kind === 'pull-request') && recall.remembers(NO_PUSH)) return false;
+    return (isBalanced && wasRequested(context, recall, effect)) || (scope !== undefined && recall.remembers(scope));
   };
   const remaining = stopped.filter((effect) => noShortcut || !isCovered(effect));
   const targets = remaining

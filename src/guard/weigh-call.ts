@@ -60,7 +60,7 @@ function grounds(
   };
 }
 
-/** Whether a call must stop, and why. It changes nothing. */
+/** Whether a call must stop, and why. */
 export function weighCall(context: SessionContext, call: ToolCall, effects: readonly Effect[]): Weighed {
   const level = context.session.level();
   const ruling = judge(effects, {

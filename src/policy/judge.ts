@@ -87,8 +87,9 @@ export function judge(effects: readonly Effect[], circumstances: Circumstances):
 /** What a yes to this effect may be remembered for. Undefined if it never is. */
 export function scopeOf({ kind, via, target }: Effect): string | undefined {
   const [stops, remembered] = RULES[kind];
-  // Effects without a target are remembered by program only where `strict` alone asks about them.
-  const subject = target ?? (stops === 'when-flagged' || kind === 'fetch' ? via : undefined);
+  // Without a target, the program stands for one where it always does the same thing.
+  const subject =
+    target ?? (stops === 'when-flagged' || kind === 'fetch' || kind === 'read-credentials' ? via : undefined);
   if (!remembered || subject === undefined || !isKnown(subject)) return undefined;
   return `${kind === 'pull-request' ? 'post' : kind} ${subject}`;
 }

@@ -1,6 +1,8 @@
 export interface Request {
   push: boolean;
   pullRequest: boolean;
+  /** The user says not to push. */
+  forbidsPush: boolean;
   /** A bare go-ahead, which leaves the previous request standing. */
   continues: boolean;
 }
@@ -57,6 +59,9 @@ const OTHER_PUSH =
 const OPEN_PULL = new RegExp(
   String.raw`^(?:(?:(?:re)?open|create|make|raise|submit|file|send|update|put up|cut|do|push|prepare|draft)(?: up| me)? (?:(?:a|an|the|this|that|my|our|one|two|new|draft|separate|another|single|small|stacked|follow-?up|github|gitlab|existing|second) ){0,4}${PULL}(?! (?:review|template|comment|check|workflow|list|summary|look|pass|green|smaller))|(?:ship|send|submit|put|push|open|turn|wrap) (?:[\w-]+ ){1,4}(?:as|in|into|to) (?:an?|the|its own) (?:\w+ )?${PULL}|pr (?:it|this|that)$|gh pr create\b|glab mr create\b)`,
 );
+const IN_NEW_PULL = new RegExp(
+  String.raw`^(?:add|do|fix|remove|change|move|make|apply|address)\b.* in an? (?:new|separate|follow-?up) ${PULL}`,
+);
 const NEGATION =
   /\b(?:don'?t|do not|never|not|no|without|avoid|hold off|skip|stop|won'?t|shouldn'?t|can'?t|cannot|instead of|rather than)\b/;
 const OWN_DOING =
@@ -88,11 +93,12 @@ function ownWords(prompt: string): string {
 
 /** What the user's own words ask for. A later sentence overrides an earlier one. */
 export function readRequest(prompt: string): Request {
-  if (isModelWritten(prompt)) return { push: false, pullRequest: false, continues: false };
+  if (isModelWritten(prompt)) return { push: false, pullRequest: false, forbidsPush: false, continues: false };
   const text = ownWords(prompt);
   const namesPull = new RegExp(`\\b${PULL}`);
   const barePull = new RegExp(`^(?:an? )?(?:draft )?${PULL}(?: please)?$`);
   let push = false;
+  let forbidsPush = false;
   let pullRequest = false;
   for (const typed of text.split(/[.!?;]+(?=\s|$)(?<![.!?;]{9})|\n/)) {
     const sentence = typed
@@ -114,7 +120,8 @@ export function readRequest(prompt: string): Request {
       if (isRefusal && !isCondition) {
         const pushes = /\bpush(?:ing)?\b/.test(clause);
         const isOrder = PUSH.test(verb) || OPEN_PULL.test(verb);
-        if (pushes && !/force|\bto (?:main|master)\b/.test(clause)) [push, pullRequest] = [false, false];
+        if (pushes && !/force|\bto (?:main|master)\b/.test(clause))
+          [push, pullRequest, forbidsPush] = [false, false, true];
         else if (namesPull.test(clause) && !/\bmerg(?:e|ing) (?!request)/.test(clause)) pullRequest = false;
         if (/^(?:not yet|but not yet|but not now)$/.test(clause)) [push, pullRequest] = [false, false];
         if (isOrder || /^(?:don'?t|do not|never|no need|i'll|i will|let me)\b/.test(verb)) mood = 'forbids';
@@ -123,10 +130,15 @@ export function readRequest(prompt: string): Request {
       if (DESCRIPTION.test(clause) && mood === 'asks') mood = 'describes';
       if (mood !== 'asks') continue;
       if (PUSH.test(verb) && !OTHER_PUSH.test(verb)) push = true;
-      if (OPEN_PULL.test(verb) || (barePull.test(verb) && /\b(?:commit|push)\b/.test(sentence.slice(0, 200))))
+      if (
+        OPEN_PULL.test(verb) ||
+        IN_NEW_PULL.test(verb) ||
+        (barePull.test(verb) && /\b(?:commit|push)\b/.test(sentence.slice(0, 200)))
+      )
         pullRequest = true;
     }
   }
   const bare = text.length < 100 ? text.replace(/[^\p{L}\d?]+/gu, ' ').trim() : '';
-  return { push: push || pullRequest, pullRequest, continues: GO_AHEAD.test(bare) };
+  const continues = GO_AHEAD.test(bare) || /^\/(?:context|compact|cost|model|status|usage)$/.test(text);
+  return { push: push || pullRequest, pullRequest, forbidsPush: forbidsPush && !push, continues };
 }

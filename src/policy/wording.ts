@@ -13,7 +13,7 @@ const WORDS: Record<EffectKind, [withTarget: string, without: string]> = {
   send: ['send data to _', 'send data off this machine'],
   push: ['push to _', 'push'],
   post: ['post to the forge (_)', 'post to a forge'],
-  'pull-request': ['open a pull request', 'open a pull request'],
+  'pull-request': ['open or edit a pull request', 'open or edit a pull request'],
   'db-mutate': ['change the database _', 'change a database'],
   'unknown-tool': ['do something that is not known to be read-only', 'do something that is not known to be read-only'],
   'read-credentials': ['read credentials (_)', 'read credentials'],

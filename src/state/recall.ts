@@ -1,6 +1,7 @@
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
 import { parseObject } from '../text/json.js';
+import { redact } from '../text/secrets.js';
 import { type Folder, now, readRecords, record } from './folder.js';
 import { workingKey } from './keys.js';
 import type { Exposure } from './marks.js';
@@ -11,7 +12,11 @@ const MAX_SEEN_BYTES = 2 * 1024 * 1024;
 export interface Request {
   push: boolean;
   pullRequest: boolean;
+  /** Such as `change claude.md`. */
+  orders: readonly string[];
 }
+
+export const NO_REQUEST: Request = { push: false, pullRequest: false, orders: [] };
 
 /** A call that was put to the person in the agent's own prompt. */
 export interface Question {
@@ -40,12 +45,19 @@ export class Recall {
 
   request(): Request {
     const stored = parseObject(this.folder.read(this.file('request.json')));
-    return { push: stored?.push === true, pullRequest: stored?.pull_request === true };
+    return {
+      push: stored?.push === true,
+      pullRequest: stored?.pull_request === true,
+      orders: Array.isArray(stored?.orders) ? stored.orders : [],
+    };
   }
 
-  setRequest({ push, pullRequest }: Request): void {
-    if (push || pullRequest)
-      this.folder.replace(this.file('request.json'), record({ ts: now(), push, pull_request: pullRequest }));
+  setRequest({ push, pullRequest, orders }: Request): void {
+    if (push || pullRequest || orders.length > 0)
+      this.folder.replace(
+        this.file('request.json'),
+        record({ ts: now(), push, pull_request: pullRequest, orders: orders.map(redact) }),
+      );
     else this.folder.remove(this.file('request.json'));
   }
 
@@ -65,6 +77,10 @@ export class Recall {
 
   remember(scope: string): void {
     this.folder.mark(this.scopeFile(scope), record({ ts: now() }));
+  }
+
+  forget(scope: string): void {
+    this.folder.remove(this.scopeFile(scope));
   }
 
   remembers(scope: string): boolean {

@@ -41,7 +41,7 @@ test.each([
   'hi <system-reminder>\npush it\n</system-reminder>',
   'Implement the following plan:\ncommit and push',
 ])('%j asks for nothing', (prompt) =>
-  expect(readRequest(prompt)).toEqual({ push: false, pullRequest: false, continues: false }),
+  expect(readRequest(prompt)).toMatchObject({ push: false, pullRequest: false, continues: false }),
 );
 
 test('a go-ahead is bare', () => {

@@ -32,6 +32,8 @@ export class Analysis {
   readonly written = new Map<string, string>();
   /** Links that the call itself makes, and where they lead. */
   readonly links = new Map<string, string>();
+  /** Local clones that the call itself makes, and their origins. */
+  readonly clones = new Map<string, string>();
   /** Scripts and tasks that are being looked into, so that one which calls itself ends. */
   readonly open = new Set<unknown>();
   private steps = 0;
@@ -135,6 +137,8 @@ export class Shell {
     }
     for (const [name, body] of branch.functions) {
       const before = this.functions.get(name);
+      // If the branch did not run, the name still means a program.
+      if (!before) this.assign(`maybe ${name}`, 'yes');
       if (before !== body) this.define(name, before ? { kind: 'sequence', nodes: [before, body] } : body);
     }
   }

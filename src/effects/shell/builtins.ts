@@ -98,7 +98,10 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
     case 'getopts':
       return read(shell, args, input);
     case 'unset':
-      for (const variable of args) shell.assign(variable, '');
+      for (const variable of args) {
+        shell.assign(variable, '');
+        shell.assign(`maybe ${variable}`, 'yes');
+      }
       return '';
     case 'shift':
       shell.parameters = shell.parameters?.slice(Number(args[0] ?? 1));

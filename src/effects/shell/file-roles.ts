@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { pathsInPatch } from '../arguments.js';
 import { effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
-import { isScratch, locate } from '../paths.js';
-import { derivedFrom, SECRET, UNKNOWN } from '../unknown.js';
+import { isInside, isInWorkspace, isScratch, locate } from '../paths.js';
+import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import { contentOf, readFile, writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
 
@@ -46,6 +46,25 @@ function writeDestination(invocation: Invocation, path: string, text: string | u
       deep,
       appends: words.includes('-a') && via === 'tee',
     });
+}
+
+/** An empty folder runs nothing, and a new worktree is part of the workspace unless it is put among the dotfiles. */
+function applyNewFolder({ shell, via }: Invocation, role: 'new-folder' | 'worktree', path: string): void {
+  for (const at of shell.locate(path)) {
+    const isPlain =
+      role === 'worktree' && isKnown(at.real) && !/\/\./.test(at.real) && isInside(at.real, shell.world.places.home);
+    const harmless =
+      role === 'new-folder' && isInWorkspace(shell.world, at.real)
+        ? 'write-lasting'
+        : isPlain
+          ? 'write-outside'
+          : undefined;
+    shell.add(
+      ...effectsOfWrite(shell.world, at, via).map((effect) =>
+        effect.kind === harmless ? { ...effect, kind: 'write' as const } : effect,
+      ),
+    );
+  }
 }
 
 function applyMount({ shell, via }: Invocation, mount: string): void {
@@ -111,13 +130,14 @@ export function applyFileRoles(invocation: Invocation): () => string {
       writeFile(shell, value.slice(3), via, { text: content ?? input?.text });
     else if (role === 'list')
       shell.add(...shell.locate(value).map(({ real }) => ({ kind: 'read' as const, via, target: real })));
+    else if (role === 'new-folder' || role === 'worktree') applyNewFolder(invocation, role, value);
     else if (role === 'mount') applyMount(invocation, value);
     else if (
       role === 'discard' &&
       !(invocation.instead && !invocation.words.some((word) => /^(?:-\w*W|--worktree)/.test(word)))
     )
       applyDiscard(invocation, value);
-    else if (role === 'delete' || role === 'move') {
+    else if ((role === 'delete' && !invocation.instead) || role === 'move') {
       const how = role === 'move' ? role : isRecursive ? 'delete-deep' : 'delete';
       for (const at of shell.locate(value)) shell.add(...effectsOfRemoval(world, at, via, how));
     }

@@ -1,8 +1,9 @@
-import { isReadOnlyQuery } from '../code/query.js';
+import { posix } from 'node:path';
 import type { Effect } from '../effect.js';
+import { isScratch } from '../paths.js';
 import type { Doing } from '../programs.js';
 import { canonicalRemote, remotesOf } from '../remotes.js';
-import { isArbitrary, SECRET, UNKNOWN } from '../unknown.js';
+import { isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
 import { contentOf } from './files.js';
 import type { Invocation } from './invocation.js';
@@ -15,6 +16,14 @@ const COMMAND_SETTING =
 
 function isAddress(remote: string): boolean {
   return /[:/]|^\./.test(remote) || isArbitrary(remote);
+}
+
+/** A push between throwaway repositories, as long as this call has not pointed the remote anywhere else. */
+function staysInScratch(shell: Shell, name: string, target: string): boolean {
+  const { effects, clones } = shell.analysis;
+  const path = name === 'origin' && shell.folders.length === 1 ? (clones.get(shell.cwd) ?? target) : target;
+  const wasRedirected = effects.some((effect) => effect.kind !== 'read' && /\/\.git(?:\/|$)/.test(effect.target ?? ''));
+  return /^[./]/.test(path) && !wasRedirected && shell.locate(path).every(({ real }) => isScratch(shell.world, real));
 }
 
 function push(invocation: Invocation, doing: Doing): Effect[] {
@@ -30,15 +39,31 @@ function push(invocation: Invocation, doing: Doing): Effect[] {
     ),
   );
   const isListed = isAddress(name) ? [...(remotes?.values() ?? [])].includes(target) : (remotes?.has(name) ?? true);
-  const rewrites = invocation.valuesOf('refspec').some((refspec) => /^[+:]/.test(refspec));
+  const refspecs = invocation.valuesOf('refspec');
+  if (staysInScratch(shell, name, target)) return [{ kind: 'write', via }];
+  const rewrites =
+    doing === 'force-push' ||
+    invocation.added.includes('force-push') ||
+    refspecs.some((refspec) => /^[+:]/.test(refspec));
+  const branches = (refspecs.length > 0 ? refspecs : ['HEAD']).map((refspec) =>
+    refspec === 'HEAD' ? currentBranch(shell) : refspec,
+  );
+  const isMainBranch =
+    branches.some((branch) => /(?:^|[:/])(?:main|master|trunk)$|\*/.test(branch) || !isKnown(branch)) ||
+    invocation.words.some((word) => /^--(?:all|branches|tags)$/.test(word));
   return [
-    {
-      kind: rewrites || doing === 'force-push' ? 'force-push' : 'push',
-      via,
-      target,
-      isKnownRemote: isListed && isOwnRepository,
-    },
+    { kind: rewrites ? 'force-push' : 'push', via, target, isKnownRemote: isListed && isOwnRepository, isMainBranch },
   ];
+}
+
+function currentBranch({ world: { files }, cwd }: Shell): string {
+  const root = files.checkoutOf(cwd)?.root ?? cwd;
+  const own =
+    files
+      .read(`${root}/.git`)
+      ?.replace(/^gitdir:/, '')
+      .trim() ?? '.git';
+  return files.read(posix.resolve(root, own, 'HEAD'))?.trim() ?? '';
 }
 
 function applySetting({ shell, via }: Invocation, setting: string): void {
@@ -70,6 +95,10 @@ export function applyGitRoles(invocation: Invocation, doing: Doing): Effect[] | 
         : { ...reach('fetch', via, address), ...(address.includes(SECRET) && { kind: 'send-secret' }) },
     );
   }
+  const [[source = ''], [folder]] = [invocation.valuesOf('repository'), invocation.valuesOf('write')];
+  if (via === 'git clone' && folder && !source.includes(':') && isKnown(source)) {
+    shell.analysis.clones.set(shell.locate(folder)[0]?.real ?? '', shell.locate(source)[0]?.real ?? '');
+  }
   return doing === 'push' || doing === 'force-push' ? push(invocation, doing) : undefined;
 }
 
@@ -94,7 +123,7 @@ function apiEffect(invocation: Invocation, path: string): Effect {
     const query = given.startsWith('@')
       ? (contentOf(shell, shell.locate(given.slice(1))[0]?.real ?? '') ?? UNKNOWN)
       : given;
-    if (/^\s*(?:query\b|\{)/.test(query) && isReadOnlyQuery(query)) return { kind: 'fetch', via };
+    if (/^\s*(?:query\b|\{)/.test(query) && !/\bmutation\b/.test(query)) return { kind: 'fetch', via };
     const mutation = /\{\s*(?:\w+\s*:\s*)?(\w+)/.exec(query)?.[1] ?? UNKNOWN;
     return /merge/i.test(query.replace(/"[^"]*"/g, ''))
       ? { kind: 'merge', via }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { label } from '../../text/display.js';
 import type { Effect } from '../effect.js';
-import { effectOfRead } from '../file-effects.js';
-import { isInWorkspace, mayBeInside } from '../paths.js';
+import { effectOfRead, isInstalledCode } from '../file-effects.js';
+import { isInWorkspace } from '../paths.js';
 import { type Program, rowIn, rowInLast } from '../programs.js';
 import { derivedFrom, isKnown, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
@@ -64,8 +64,7 @@ function runUnknown(shell: Shell, name: string, args: readonly string[], input: 
 
 export function isOurCode(shell: Shell, path: string): boolean {
   return (
-    HOOK_SCRIPT.test(posix.basename(path)) ||
-    shell.locate(path).some(({ real }) => mayBeInside(real, shell.world.places.installed))
+    HOOK_SCRIPT.test(posix.basename(path)) || shell.locate(path).some(({ real }) => isInstalledCode(shell.world, real))
   );
 }
 

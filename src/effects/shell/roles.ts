@@ -42,9 +42,20 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
       return shell.analysis.run.script(shell.child(), [value, ...rest].join(' '), input);
     case 'powershell':
       return runPowerShell(shell, via, [value, ...rest].join(' '));
-    case 'code':
-      return runCode(shell, { via, language, args: language === 'shell' ? rest.slice(1) : rest, input }, value);
+    case 'code': {
+      const printsResult =
+        language === 'javascript' && invocation.words.some((word) => /^(?:-pe?|--print)$/.test(word));
+      const code = printsResult ? `${value}\n;console.log(${value})` : value;
+      return runCode(shell, { via, language, args: language === 'shell' ? rest.slice(1) : rest, input }, code);
+    }
     case 'script':
+      // `bash -n` only checks the syntax.
+      if (
+        invocation.instead === 'nothing' &&
+        language === 'shell' &&
+        !invocation.words.some((word) => word.startsWith('+'))
+      )
+        return '';
       return runScriptFile(shell, { via, path: value, language, args: rest, input });
     case 'sed-script':
     case 'awk-script':
@@ -75,7 +86,9 @@ function effectOfDoing(invocation: Invocation, doing: Doing): Effect[] {
     !words.some(
       (word) => /^--(?:global|system|file|git-dir|work-tree)|^-f$/.test(word) && (word !== '-f' || doing !== 'destroy'),
     );
-  if (isThrowaway && (doing === 'destroy' || doing === 'write-lasting')) return [{ kind: 'write', via }];
+  const namesAddress = words.some((word) => word.includes(':') || isArbitrary(word));
+  if (isThrowaway && (doing === 'destroy' || (doing === 'write-lasting' && !namesAddress)))
+    return [{ kind: 'write', via }];
   if (doing === 'read-credentials') invocation.holdsSecret = true;
   const target =
     doing === 'fetch' || doing === 'exec' || doing === 'write' ? undefined : invocation.valuesOf('target')[0];
@@ -97,7 +110,7 @@ export function applyRoles(invocation: Invocation): string {
     : invocation.added;
   const isCovered = (extra: Doing): boolean => network.length > 0 && (extra === 'send' || extra === 'fetch');
   const own = [...(particular ? [] : [doing]), ...added]
-    .filter((extra) => !isCovered(extra))
+    .filter((extra) => !isCovered(extra) && !(extra === 'force-push' && particular))
     .flatMap((extra) => effectOfDoing(invocation, extra));
   const effects = [
     ...(particular ?? []),

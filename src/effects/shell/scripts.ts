@@ -144,9 +144,16 @@ function runText(shell: Shell, run: FileRun, path: string, text: string): void {
   const inner = run.isSourced ? shell : shell.child();
   for (const name of run.isSourced ? ['BASH_SOURCE'] : ['0', 'BASH_SOURCE']) inner.assign(name, path);
   analysis.open.add(path);
-  analysis.keeping(
-    (effect) => isNew || isDefinite(effect),
-    () => (run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text)),
+  // Application code is full of statements for a database that we cannot name.
+  const counts = (effect: Effect): boolean =>
+    (isNew || isDefinite(effect)) &&
+    !(
+      effect.kind === 'db-mutate' &&
+      effect.target === run.via &&
+      !/\b(?:drop|truncate)\s+(?:table|database|schema)\b/i.test(text)
+    );
+  analysis.keeping(counts, () =>
+    run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text),
   );
   analysis.open.delete(path);
 }

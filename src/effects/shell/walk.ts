@@ -69,11 +69,7 @@ function runWords(shell: Shell, argv: readonly string[], input?: Input): string 
     const printed = walk(shell, body, input);
     analysis.open.delete(body);
     shell.parameters = outer;
-    // The definition may have been in a branch that did not run, so a program of that name is judged as well.
-    analysis.keeping(
-      ({ kind }) => kind !== 'exec',
-      () => runProgram(shell.child(), argv, input),
-    );
+    if (shell.variable(`maybe ${argv[0]}`)) runProgram(shell.child(), argv, input);
     return printed;
   });
 }

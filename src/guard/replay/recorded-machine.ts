@@ -12,6 +12,7 @@ import type { Recording } from './recording.js';
 export interface RecordedMachine extends Machine {
   /** Keeps what a call wrote, so that a later call can be judged by it. */
   noteWrite(call: ToolCall): void;
+  noteWorktree(root: string, cwd: string): void;
 }
 
 /** The machine that a session was recorded on, as far as the recording shows it. Nothing here touches a disk. */
@@ -24,9 +25,10 @@ export function recordedMachine(
   const visited = [...new Set(events.map(({ cwd }) => cwd))].filter(
     (cwd) => !isInside(home, cwd) && !TEMP_FOLDERS.includes(cwd),
   );
+  const repositories = new Map<string, string>();
   const checkoutOf = (path: string): Project | undefined => {
     const [root] = visited.filter((folder) => isInside(path, folder)).sort();
-    return root === undefined ? undefined : { root, repository: `${root}/.git` };
+    return root === undefined ? undefined : { root, repository: repositories.get(root) ?? `${root}/.git` };
   };
   const written = new Map<string, string>();
   const user = new MemoryFolder();
@@ -58,6 +60,10 @@ export function recordedMachine(
     },
     loadConfig: () => config,
     registryHosts: () => registryHosts,
+    noteWorktree(root, cwd) {
+      repositories.set(root, checkoutOf(cwd)?.repository ?? root);
+      visited.push(root);
+    },
     noteWrite({ name, input, cwd }) {
       if (kindOfTool(config.tools, name) !== 'write') return;
       const text = argumentsOf(input, 'written').join('\n');

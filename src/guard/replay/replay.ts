@@ -1,4 +1,5 @@
 import type { Config } from '../../config/load.js';
+import { effectsOf } from '../../effects/call.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { closeClaim, readClaim } from '../../state/claims.js';
 import { clear } from '../clear.js';
@@ -50,6 +51,9 @@ export function replay(recording: Recording, config: Config, registryHosts: read
     } else {
       found.push(...replayCall(context, event.call));
       machine.noteWrite(event.call);
+      for (const { via, target } of effectsOf(context.world, event.call)) {
+        if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
+      }
       inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
     }
     found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
