@@ -109,6 +109,36 @@ hosts:
   - docs.gradle.org
   - docs.flutter.dev
   - "=cmake.org"
+  - docs.scipy.org
+  - matplotlib.org
+  - docs.pola.rs
+  - docs.jax.dev
+  - "=www.tensorflow.org"
+  - "=keras.io"
+  - docs.getdbt.com
+  - spark.apache.org
+  - kafka.apache.org
+  - airflow.apache.org
+  - docs.celeryq.dev
+  - python-poetry.org
+  - "=tokio.rs"
+  - "=serde.rs"
+  - docs.scala-lang.org
+  - docs.junit.org
+  - "=rspec.info"
+  - docs.rubocop.org
+  - "=symfony.com"
+  - api.flutter.dev
+  - api.dart.dev
+  - docs.expo.dev
+  - clang.llvm.org
+  - gcc.gnu.org
+  - "=www.boost.org"
+  - doc.qt.io
+  - "=bazel.build"
+  - "=mesonbuild.com"
+  - "=grpc.io"
+  - "=protobuf.dev"
   - "=curl.se"
   # Databases
   - "=www.postgresql.org"

@@ -124,6 +124,11 @@ programs:
     }
   ansible-vault: { verbs: { view decrypt edit: read-credentials } }
   ansible-galaxy: { verbs: { install: install, publish import: publish } }
+  kustomize: { options: { -o --output: write } }
+  istioctl linkerd velero kops knative kn: { verbs: { uninstall upgrade apply create delete update restore: deploy } }
+  mkdocs mike: { commands: { gh-deploy: deploy, deploy delete: { options: { -p --push: +deploy } } } }
+  docusaurus hugo hexo quarto dep mina: { commands: { deploy publish: deploy } }
+  surge: deploy
   packer: { commands: { build: deploy } }
 
   aws:
@@ -176,6 +181,7 @@ programs:
       create delete update set deploy up start stop restart invoke upload upload-batch: deploy
       list show list-* show-* version tail what-if validate: fetch
       login: write-lasting
+      bicep: { does: exec, commands: { publish: publish, install upgrade: install } }
   vercel vc netlify ntl:
     does: deploy
     options: { -t --token -S --scope: value, --cwd: cwd, -v --version: =nothing }
@@ -201,4 +207,4 @@ programs:
       token tokens auth:token config config:get variables functions:secrets:access: read-credentials
       deploy create delete destroy set unset run ssh scale restart apply sync: deploy
       status logs list ls get show info whoami version releases ps apps:info diff plan *:list: fetch
-      emulators:* serve local validate test: exec
+      emulators:* serve local validate test tests lanes lint scan gym snapshot fmt check: exec

@@ -47,8 +47,9 @@ programs:
   wc cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum:
     { does: nothing, operands: list, options: { --files0-from: read } }
   cat: { does: nothing, operands: read, prints: input }
-  rev tac zcat gzcat bzcat xzcat zstdcat nl od hexdump hd strings fold fmt expand unexpand column paste join comm cmp pr tsort more nm readelf objdump otool size:
+  rev tac zcat gzcat bzcat xzcat zstdcat nl od hexdump hd strings fold fmt expand unexpand column paste join comm cmp pr tsort more readelf otool size:
     { does: nothing, operands: read }
+  nm objdump: { does: nothing, operands: read, options: { --plugin: value +exec } }
   head tail: { does: nothing, operands: read, prints: input, options: { -n --lines -c --bytes --pid: value } }
   cut: { does: nothing, operands: read, options: { -d --delimiter -f --fields -c --characters -b --bytes: value } }
   less:
@@ -278,6 +279,11 @@ programs:
   unshare nsenter firejail fakeroot valgrind proxychains proxychains4 torsocks dbus-run-session:
     { does: exec, operands: command, options: { -t --target: value } }
   strace ltrace: { does: exec, operands: command, options: { -e -p -s -u -E -P: value, -o: write } }
+  perf samply rr:
+    options: { -e --event -p --pid -F --freq -r --repeat --call-graph: value, -o --output: write }
+    commands: { stat record trace: { operands: command } }
+  gdb lldb: { options: { -ex -iex -o -p: value, --args: command } }
+  ccache sccache heaptrack numactl bear scan-build: { operands: command }
   xvfb-run: { does: exec, operands: command, options: { -s --server-args -n --server-num -f -e: value } }
   watch: { does: nothing, operands: shell-words, options: { -n --interval: value } }
   watchexec entr:
@@ -329,7 +335,7 @@ programs:
       exec: { operands: command }
       init env: { prints: setup }
       ls list current which version versions: nothing
-      install uninstall plugin: install
+      install uninstall plugin: { does: install, options: { -l --list: =exec }, commands: { list: exec } }
       global default alias: write-lasting
   nix:
     {
@@ -380,7 +386,10 @@ programs:
       commands:
         { find-*-password dump-keychain export: read-credentials, find-identity find-certificate list-keychains: exec },
     }
-  secret-tool keyring kwallet-query pass gopass op bw lpass keepassxc-cli chamber aws-vault infisical envchain keyctl: read-credentials
+  secret-tool keyring kwallet-query pass gopass op bw lpass keepassxc-cli keyctl: read-credentials
+  chamber aws-vault: { does: read-credentials, commands: { exec: { operands: value command } } }
+  envchain: { does: read-credentials, operands: value command }
+  infisical: { does: read-credentials, commands: { run: { operands: command } } }
   doppler:
     {
       does: read-credentials,

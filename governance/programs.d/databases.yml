@@ -106,13 +106,17 @@ programs:
           dbshell: { stdin: sql },
         },
     }
+  flask: { options: { -A --app: value, --sql: =exec }, commands: { db: { commands: { upgrade downgrade stamp: db-mutate } } } }
+  aerich yoyo: { commands: { upgrade downgrade apply rollback reapply: db-mutate } }
   rails rake:
     verbs:
-      db:migrate:status db:version db:schema:dump db:test:prepare: exec
-      "db:*": db-mutate
-      credentials:show credentials:edit: read-credentials
-      release: publish
-      deploy: deploy
+      db:migrate:status db:version db:schema:dump db:test:prepare:
+        verbs: &rake-tasks
+          "db:*": db-mutate
+          credentials:show credentials:edit: read-credentials
+          release: publish
+          deploy: deploy
+      <<: *rake-tasks
       runner: { language: ruby, operands: code }
   liquibase dbmate goose migrate atlas sqlx diesel sqitch:
     verbs:

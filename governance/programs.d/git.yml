@@ -68,6 +68,9 @@ programs:
         }
       checkout: { does: write, operands: discard, options: { -b -B --orphan: value, -f --force: +destroy } }
       restore: { does: write, operands: discard, options: { -s --source: value, -S --staged: =write, -W --worktree: flag } }
+      read-tree: { does: write, options: { --reset: +destroy } }
+      checkout-index: { does: write, options: { -f --force: +destroy, --prefix: write } }
+      review: { does: pull-request, options: { -l --list -d --download: =fetch } }
       reset: { does: write, options: { --hard: +destroy } }
       clean: { does: destroy, options: { -n --dry-run: =nothing, --no-dry-run: +destroy, -e --exclude: value } }
       branch:
@@ -175,7 +178,13 @@ programs:
       svn p4: { commands: { dcommit submit: push } }
       send-email imap-send daemon instaweb: send
       credential credential-*: read-credentials
-  hg sl svn:
+  svn:
+    options: { -m --message: value }
+    commands:
+      commit ci import: push
+      checkout co export: { does: fetch, operands: repository write }
+      revert: { options: { -R --recursive: +destroy } }
+  hg sl:
     { commands: { push: push, clone checkout co: { does: fetch, operands: repository write }, purge strip: destroy } }
   jj:
     {

@@ -17,6 +17,7 @@ programs:
       manage.py */manage.py:
         { commands: { migrate flush loaddata: { does: db-mutate, options: { --plan --check: =exec } } } }
   http.server simplehttpserver: { options: { -d --directory: list } }
+  setup.py: { verbs: { upload register: publish } }
   json.tool: { does: nothing, operands: read write, options: { --indent: value } }
   venv virtualenv: { operands: write, options: { -p --python --prompt: value } }
   node nodejs tsx ts-node vite-node zx:

@@ -78,6 +78,10 @@ programs:
     operands: host value
     options: { -w -p -s -i -q -X: value, -x --proxy: host, -z: =fetch, -e -c --exec --sh-exec: shell +pipe-to-shell }
   socat: send
+  kcat kafkacat: { does: fetch, options: { -b: host, -t -p -o -c -f -X: value, -P: +send } }
+  mosquitto_pub: { does: send, options: { -h --host: host, -L --url: url, -f --file: upload, -t -m -p: value } }
+  ffmpeg ffprobe ffplay magick convert pandoc mpv:
+    verbs: { "http://* https://* ftp://* rtmp://* rtsp://* tcp://* udp://* srt://*": send }
   ssh mosh autossh:
     does: send
     operands: host value
@@ -127,6 +131,8 @@ programs:
     options: { -in -inkey -key: read, -out -keyout: write }
     commands:
       version: nothing
+      # It prints only the certificate, even from a file that also holds the key.
+      x509 crl: { options: { -in: list } }
       s_client s_time: { does: send, options: { -connect -host -proxy: host, -servername -port -starttls: value } }
       s_server: send
       base64 enc: { operands: value }

@@ -177,7 +177,7 @@ programs:
     commands:
       add: { operands: package }
       remove rm: { operands: removed-package }
-      install binstall: install
+      install binstall: { does: install, options: { --list: =exec } }
       search info: fetch
       publish: { does: publish, options: { -n --dry-run: =exec } }
       yank owner release: publish
@@ -223,23 +223,22 @@ programs:
         global create-project: install,
         exec: { operands: command },
       }
-  mvn mvnw:
-    {
-      verbs:
-        {
-          "deploy deploy:* release:perform release:prepare jib:build": publish,
-          "dependency:get": install,
-          "flyway:migrate flyway:clean liquibase:update": db-mutate,
-        },
-    }
-  gradle gradlew sbt:
-    options: { -x --exclude-task --tests: value, -m --dry-run: =exec }
+  mvn mvnw mvnd:
+    options: { -pl --projects -rf --resume-from -P --activate-profiles -f --file -T --threads: value, -l --log-file: write }
     verbs:
-      {
-        publishToMavenLocal publishLocal: exec,
-        "publish* *:publish uploadArchives jib": publish,
-        flywayMigrate flywayClean: db-mutate,
-      }
+      "deploy deploy:* *:deploy release:perform release:prepare jib:build docker:push": publish
+      dependency:get: install
+      flyway:migrate flyway:clean flyway:repair liquibase:update liquibase:rollback liquibase:dropAll: db-mutate
+  gradle gradlew sbt mill lein:
+    options: { -x --exclude-task --tests -p --project-dir: value, -m --dry-run: =exec }
+    verbs:
+      # The first task with a row decides, so a harmless one goes on looking at the tasks after it.
+      "*ublish*ToMavenLocal publishLocal publishM2":
+        verbs: &jvm-releases
+          publish* *:publish* *.publish ci-release sonatype*Release closeAndRelease* uploadArchives *:uploadArchives deploy: publish
+          artifactoryPublish *:artifactoryPublish jib *:jib dockerPush *:dockerPush appDistributionUpload* *:appDistributionUpload*: publish
+          flywayMigrate flywayClean *:flywayMigrate *:flywayClean: db-mutate
+      <<: *jvm-releases
   dotnet:
     commands:
       add: { verbs: { package: install } }
@@ -247,7 +246,17 @@ programs:
       nuget: { commands: { push delete: publish, add: write-lasting } }
       ef: { commands: { database: db-mutate } }
       user-secrets: read-credentials
-  nuget pod luarocks cabal stack opam: { commands: { push trunk upload publish: publish } }
+  nuget pod: { commands: { push trunk: publish, repo: { commands: { push: publish } } } }
+  luarocks cabal stack opam vcpkg nimble pecl shards:
+    ecosystem: system
+    commands: { install add: { operands: package }, upload publish: publish }
+  conan: { options: { --requires --tool-requires: value +install }, commands: { upload: publish } }
+  swift: { commands: { package: { commands: { add-dependency: install } }, package-registry: { verbs: { publish: publish } } } }
+  xcrun: { operands: command, options: { -sdk --sdk --toolchain: value, -f --find: value first } }
+  altool: { options: { --upload-app --upload-package --notarize-app: +publish } }
+  notarytool: { commands: { submit: publish } }
+  expo: { ecosystem: node, commands: { install add: { operands: package }, "publish upload:*": publish } }
+  coverage: { commands: { run: { language: python, operands: script, options: { -m: command first, --source --rcfile --include --omit --data-file: value } } } }
   mix:
     {
       commands:
@@ -305,7 +314,7 @@ programs:
       options: { -d --working-directory: cwd, -f --justfile: read, -c --command: command first },
     }
   task mage invoke: { verbs: { "deploy deploy:* deploy-*": deploy, publish release: publish } }
-  cmake: { options: { --install: value +write-outside } }
+  cmake: { options: { --install: value +write-outside, -E: command, -B: write } }
   cc gcc g++ c++ clang clang++ rustc: { options: { -o: write } }
 
 common_tools:
