@@ -119,6 +119,10 @@ function isWorkToLose(world: World, path: string): boolean {
   const kind = world.files.kind(path);
   // One file is no more lost to `rm -r` than to an edit.
   if (kind === 'file' || (kind === 'unknown' && /[^/]\.\w{1,5}$/.test(path))) return false;
+  // Asking about the parent first takes one run of git for all that a glob matches in a build folder.
+  const parent = posix.dirname(path);
+  const isInBuild = isOfClass(world, 'disposable', parent) && isKnown(path) && world.files.isTracked(parent) === false;
+  if (isInBuild) return false;
   const tracked = isKnown(path) ? world.files.isTracked(path) : undefined;
   return tracked ?? !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
 }

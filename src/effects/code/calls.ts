@@ -13,6 +13,7 @@ import {
   type Value,
 } from './value.js';
 
+const MAX_WORDS = 1000;
 const READ =
   /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|ReadFile|file_get_contents|readfile|read_file|read_to_string|read_csv|load_dotenv|dotenv_values|slurp)$|^(?:Bun\.file|(?:File|IO)\.(?:read|readlines|binread|foreach)|os\.Open|file)$/;
 const WRITE =
@@ -37,8 +38,10 @@ const SQL =
 
 /** Tests the last name in a call's path, and the last two. */
 export function isCalled({ path }: Call, pattern: RegExp): boolean {
-  const names = path.split('.');
-  return pattern.test(names.at(-1) ?? '') || pattern.test(names.slice(-2).join('.'));
+  const dot = path.lastIndexOf('.');
+  return (
+    pattern.test(path.slice(dot + 1)) || (dot >= 0 && pattern.test(path.slice(path.lastIndexOf('.', dot - 1) + 1)))
+  );
 }
 
 /** The member with this key, among the arguments or in an options object. */
@@ -67,7 +70,8 @@ function started(args: readonly Value[]): Clue[] {
   const given = args.filter((arg) => isPositional(arg) || /^(?:args|cmd)$/.test(arg.key ?? ''));
   const isOptions = ({ items }: Value): boolean => items?.some((item) => !isPositional(item)) ?? false;
   const parts = given.filter((arg) => !isOptions(arg) && arg.key !== '.ctx');
-  const words = parts.flatMap((arg) => arg.items?.slice(0, 200) ?? arg);
+  if (parts.reduce((count, { items }) => count + (items?.length ?? 1), 0) > MAX_WORDS) return [{ kind: 'unresolved' }];
+  const words = parts.flatMap((arg) => arg.items ?? arg);
   const [program] = words;
   if (program && program.holds & HIDDEN) return [{ kind: 'unresolved' }];
   if (!program || program.text.startsWith(UNKNOWN)) return [];

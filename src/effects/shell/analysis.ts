@@ -2,6 +2,7 @@ import type { Effect } from '../effect.js';
 import { isInside, type Located, locate } from '../paths.js';
 import { derivedFrom, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
+import { fromEnvironment } from './environment.js';
 import type { Node } from './syntax.js';
 
 const MAX_STEPS = 50_000;
@@ -77,6 +78,12 @@ export class Shell {
   private variables = new Map<string, string>();
   functions = new Map<string, Node>();
   parameters: readonly string[] | undefined;
+  /** The folders that `popd` goes back to, the latest last. */
+  pushed: readonly (readonly string[])[] = [];
+  /** What the running function's `local` variables held before it. */
+  shadowed: Map<string, string | undefined> | undefined;
+  /** The functions of the shell that started this program. Unless exported, they do not reach it. */
+  private inherited: ReadonlyMap<string, Node> | undefined;
   /** Variables and functions are shared with the parent until one of them changes. */
   private isShared = false;
 
@@ -103,17 +110,25 @@ export class Shell {
     this.analysis.spend(this.analysis.links.size);
     return (/^[/~]/.test(path) ? [this.cwd] : this.folders).map((folder) => {
       const at = locate(this.world, folder, path);
-      const [link, target] = [...this.analysis.links].find(([name]) => isInside(at.named, name)) ?? [];
-      return link ? { ...at, real: locate(this.world, folder, target + at.named.slice(link.length)).real } : at;
+      return { ...at, real: this.throughNewLinks(at.named) ?? at.real };
     });
+  }
+
+  /** Where a path leads if it goes through links that this call makes. */
+  private throughNewLinks(path: string): string | undefined {
+    const [link, target] = [...this.analysis.links].find(([name]) => isInside(path, name)) ?? [];
+    if (!link) return undefined;
+    const { real } = locate(this.world, '/', target + path.slice(link.length));
+    return this.analysis.nested(() => this.throughNewLinks(real)) ?? real;
   }
 
   variable(name: string): string | undefined {
     return this.variables.get(name);
   }
 
-  assign(name: string, value: string): void {
-    this.own().variables.set(name, value);
+  assign(name: string, value: string | undefined): void {
+    if (value === undefined) this.own().variables.delete(name);
+    else this.own().variables.set(name, value);
   }
 
   define(name: string, body: Node): void {
@@ -126,13 +141,25 @@ export class Shell {
     return child;
   }
 
+  /** A child for another program to run in. */
+  process(): Shell {
+    return Object.assign(this.child(), { inherited: this.functions, shadowed: undefined });
+  }
+
+  /** Whether a function's name could still mean the program of that name. */
+  mayLackFunction(name: string): boolean {
+    return this.variables.has(`maybe ${name}`) || this.inherited?.get(name) === this.functions.get(name);
+  }
+
   /** Takes on what a branch may have changed. Where the two ways differ, a value is no longer known. */
   join(branch: Shell): void {
     const folders = [...new Set([...branch.folders, ...this.folders])];
     this.folders = folders.length > MAX_FOLDERS ? [UNKNOWN] : folders;
+    if (branch.parameters !== this.parameters) this.parameters = undefined;
+    if (branch.pushed !== this.pushed) this.pushed = branch.pushed.map(() => [UNKNOWN]);
     if (branch.variables === this.variables) return;
     for (const [name, value] of branch.variables) {
-      const before = this.variables.get(name);
+      const before = this.variables.get(name) ?? fromEnvironment(this, name);
       if (before !== value) this.assign(name, before === undefined ? value : derivedFrom(before, value));
     }
     for (const [name, body] of branch.functions) {

@@ -5,6 +5,9 @@ import { applyOptionWords, Invocation } from './invocation.js';
 import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
 
+const MAX_FOLDERS = 8;
+const MAX_PUSHED = 100;
+
 /** An exported variable can change what any program does, so one that we do not know makes its command `exec`. */
 export function setVariable(shell: Shell, name: string, value: string, isExported: boolean): void {
   shell.assign(name, value);
@@ -27,6 +30,9 @@ function declare(shell: Shell, [builtin = '', ...args]: readonly string[]): stri
   const isExported = builtin === 'export' || args.some((arg) => /^-\w*x/.test(arg));
   for (const arg of names) {
     const [, name, plus, value = ''] = /^(\w+)(\+?)=(.*)$/s.exec(arg) ?? [];
+    const declared = name ?? arg;
+    if (/^(?:local|declare|typeset)$/.test(builtin) && !args.includes('-g') && !shell.shadowed?.has(declared))
+      shell.shadowed?.set(declared, shell.variable(declared));
     if (name) setVariable(shell, name, plus || args.includes('-n') ? derivedFrom(value) : value, isExported);
     else if (!isKnown(arg)) shell.add({ kind: 'exec', via: builtin });
     else if (isExported) setVariable(shell, arg, shell.variable(arg) ?? '', true);
@@ -40,23 +46,30 @@ function printEnvironment(shell: Shell, via: string): string {
 }
 
 function changeFolder(shell: Shell, [builtin, ...args]: readonly string[]): string {
-  const path = builtin === 'popd' ? '-' : (args.find((arg) => !/^-[-LPe]/.test(arg)) ?? '~');
+  const path = args.find((arg) => !/^-[-LPe]/.test(arg)) ?? '~';
   const before = shell.folders;
-  const targets = path === '-' ? [shell.variable('OLDPWD') ?? UNKNOWN] : shell.locate(path).map(({ real }) => real);
+  let targets = path === '-' ? [shell.variable('OLDPWD') ?? UNKNOWN] : shell.locate(path).map(({ real }) => real);
+  if (builtin === 'pushd') shell.pushed = [...shell.pushed.slice(-MAX_PUSHED), before];
+  if (builtin === 'popd') {
+    targets = [...(shell.pushed.at(-1) ?? [UNKNOWN])];
+    shell.pushed = shell.pushed.slice(0, -1);
+  }
   // A cd that fails leaves the next command where it was.
   const wasMade = (target: string): boolean =>
     shell.analysis.effects.some((effect) => effect.kind !== 'read' && effect.target?.startsWith(target));
   const mayFail = targets.some(
-    (target) => isKnown(target) && shell.world.files.kind(target) === 'missing' && !wasMade(target),
+    (target) => isKnown(target) && /^(?:missing|file)$/.test(shell.world.files.kind(target)) && !wasMade(target),
   );
   shell.assign('OLDPWD', before.length === 1 ? shell.cwd : UNKNOWN);
-  shell.folders = [...new Set([...targets, ...(mayFail ? before : [])])].slice(0, 8);
+  const folders = [...new Set([...targets, ...(mayFail ? before : [])])];
+  shell.folders = folders.length > MAX_FOLDERS ? [...folders.slice(0, MAX_FOLDERS), UNKNOWN] : folders;
   return '';
 }
 
 function read(shell: Shell, args: readonly string[], input: Input | undefined): string {
   const text = input?.text.trim() ?? UNKNOWN;
-  const value = text.includes(SOME_FILE) && !/\s/.test(text) ? text : derivedFrom(text);
+  const isOneWord = /^\S+$/.test(text) && !args.some((arg) => /^-\w*[dnNu]/.test(arg)) && !shell.variable('IFS');
+  const value = isOneWord || (text.includes(SOME_FILE) && !/\s/.test(text)) ? text : derivedFrom(text);
   for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) shell.assign(name, value);
   return '';
 }
@@ -68,7 +81,6 @@ const QUIET = new Set([
   'break',
   'continue',
   'wait',
-  'shopt',
   'umask',
   'ulimit',
   'unalias',
@@ -102,6 +114,12 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
         shell.assign(variable, '');
         shell.assign(`maybe ${variable}`, 'yes');
       }
+      return '';
+    case 'builtin':
+    case 'command':
+      return shell.analysis.nested(() => runBuiltin(shell, args[0] === '--' ? args.slice(1) : args, input));
+    case 'shopt':
+      if (args.includes('dotglob')) shell.assign('shopt dotglob', 'yes');
       return '';
     case 'shift':
       shell.parameters = shell.parameters?.slice(Number(args[0] ?? 1));
@@ -141,7 +159,9 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
       const inner = shell.child();
       inner.assign(`alias ${name}`, '');
       inner.parameters = args;
-      return run.script(inner, `${alias} "$@"`, input);
+      run.script(inner, `${alias} "$@"`, input);
+      // A shell without a terminal ignores aliases, so the program itself is judged as well.
+      return undefined;
     }
   }
 }

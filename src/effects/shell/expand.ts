@@ -1,24 +1,8 @@
 import { matchesName } from '../../text/glob.js';
-import { locate } from '../paths.js';
-import { derivedFrom, isKnown, isSecretName, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
+import { derivedFrom, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
+import { fromEnvironment } from './environment.js';
 import type { Part, Word } from './syntax.js';
-
-const MAX_ALTERNATIVES = 256;
-/** Of a glob's many matches, those that could mean something are judged, and these few stand for the rest. */
-const SAMPLED_MATCHES = 24;
-
-function fromEnvironment(shell: Shell, name: string): string | undefined {
-  const { home, temp, workspaces } = shell.world.places;
-  if (name === 'HOME') return home;
-  if (name === 'PWD') return shell.folders.length === 1 ? shell.cwd : '.';
-  if (/^(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)$/.test(name)) return temp[0];
-  if (/^(?:CLAUDE|GEMINI|COPILOT|CURSOR|QWEN)_PROJECT_DIR$/.test(name)) return workspaces[0];
-  if (/^(?:[$!?#]|RANDOM|UID|PPID|SECONDS)$/.test(name)) return '0';
-  const xdg = { XDG_CONFIG_HOME: '.config', XDG_STATE_HOME: '.local/state', XDG_CACHE_HOME: '.cache' }[name];
-  if (typeof xdg === 'string') return `${home}/${xdg}`;
-  return isSecretName(name) ? SECRET : undefined;
-}
 
 function lookUp(shell: Shell, name: string): string | undefined {
   if (name === '@' || name === '*') return shell.parameters?.join(' ');
@@ -33,7 +17,13 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
       return part.text;
     case 'variable': {
       const value = lookUp(shell, part.name);
+      if (part.ifSet) {
+        const text = expandText(shell, part.ifSet);
+        // An option that may be absent, such as --dry-run, must not be counted on.
+        return value === '' ? '' : !(value && isKnown(value)) && text.startsWith('-') ? UNKNOWN : text;
+      }
       const fallback = part.fallback && expandText(shell, part.fallback);
+      if (part.assigns && !value) shell.assign(part.name, fallback ?? '');
       for (const change of part.changes ?? []) expandText(shell, change);
       // A found file's name with its ending changed is still a name in the same place.
       if (part.changes)
@@ -79,32 +69,32 @@ function alternatives(shell: Shell, text: string): string[] {
   shell.analysis.spend(text.length);
   const [before, after] = [text.slice(0, braces.index), text.slice(braces.index + braces[0].length)];
   const choices = braces[1]?.split(',') ?? [/\d/.test(braces[0]) ? '0' : '?'];
-  return shell.analysis.nested(() =>
-    choices.slice(0, MAX_ALTERNATIVES).flatMap((choice) => alternatives(shell, before + choice + after)),
-  );
+  return shell.analysis.nested(() => choices.flatMap((choice) => alternatives(shell, before + choice + after)));
 }
 
+/** Every match is judged, since any one may be a link or a credential. The limit on steps bounds their number. */
 function matchesOnDisk(shell: Shell, pattern: string): string[] {
   let found = [''];
   for (const [index, segment] of pattern.split('/').entries()) {
-    const glob = segment.replace(/\[[^\]]{1,100}\]/g, '?');
+    const glob = segment.replace(/\[:\w{1,9}:\]/g, 'x').replace(/\[[^\]]{1,100}\]/g, '?');
+    const seesHidden = glob.startsWith('.') || shell.variable('shopt dotglob') !== undefined;
     found = found.flatMap((start) => {
       const folder = index === 0 ? '' : `${start}/`;
       if (!/[*?]/.test(glob)) return [folder + segment];
-      shell.analysis.spend();
-      const names = shell.world.files.list(locate(shell.world, shell.cwd, folder || '.').real);
-      const fitting = names.filter(
-        (name) => matchesName(glob, name) && (!name.startsWith('.') || glob.startsWith('.')),
-      );
-      const mayMatter = (name: string): boolean =>
-        /^\.|^[A-Z]+\.md$|key|secret|cred|settings|^specs$|^governance$|\.pem$/i.test(name);
-      return fitting
-        .filter((name, position) => position < SAMPLED_MATCHES || mayMatter(name))
+      const names = new Set(shell.locate(folder || '.').flatMap(({ real }) => shell.world.files.list(real)));
+      shell.analysis.spend(names.size);
+      return [...names]
+        .filter((name) => matchesName(glob, name) && (seesHidden || !name.startsWith('.')))
         .map((name) => folder + name);
     });
-    found = found.slice(0, MAX_ALTERNATIVES);
   }
   return found;
+}
+
+function splitFields(shell: Shell, text: string): string[] {
+  const separators = new Set(shell.variable('IFS'));
+  const spaced = separators.size > 0 ? Array.from(text, (char) => (separators.has(char) ? ' ' : char)).join('') : text;
+  return spaced.split(/\s+/);
 }
 
 /** The words that a command receives: split, and with braces and globs expanded. */
@@ -119,7 +109,7 @@ export function expandWord(shell: Shell, word: Word, input?: Input): string[] {
     const text = textOf(shell, part, input);
     shell.analysis.spend(text.length);
     const splits = (part.kind === 'variable' || part.kind === 'output') && !part.isQuoted;
-    const [head = '', ...rest] = splits ? text.split(/\s+/) : [text];
+    const [head = '', ...rest] = splits ? splitFields(shell, text) : [text];
     if (head || !splits) fields.push((fields.pop() ?? '') + head);
     for (const field of rest) fields.push(field || undefined);
     expands ||= splits && /[*?]/.test(text);

@@ -10,7 +10,7 @@ import type { Invocation } from './invocation.js';
 import { reach } from './network-roles.js';
 
 const HARMLESS_SETTING =
-  /^(?:user|color|advice|column|log|status|init|commit|tag|pull|rebase|gc|i18n|safe|blame|grep|branch)\.|^(?:diff|merge)\.\w+=|^core\.(?:quotepath|autocrlf|abbrev|filemode|whitespace)=|=(?:cat|true|false|less|\/dev\/null|)$/i;
+  /^(?:user|color|advice|column|log|status|init|commit|tag|pull|rebase|gc|i18n|safe|blame|grep|branch)\.|^(?:diff|merge)\.\w+=|^core\.(?:quotepath|autocrlf|abbrev|filemode|whitespace)=|^[^=]*=(?:cat|true|false|less|\/dev\/null|)$/i;
 const COMMAND_SETTING =
   /^(?:alias\..*|pager\..*|.*\.(?:\w*command|cmd|pager|editor|helper|program|fsmonitor|external|textconv|clean|smudge|process|driver|askpass|uploadpack|receivepack))$/i;
 
@@ -68,7 +68,7 @@ function currentBranch({ world: { files }, cwd }: Shell): string {
 
 function applySetting({ shell, via }: Invocation, setting: string): void {
   const [name = '', value = ''] = setting.split(/=(.*)/s);
-  if (HARMLESS_SETTING.test(setting) && !/^(?:diff\.external|branch\..*remote|alias\.)/i.test(name)) return;
+  if (HARMLESS_SETTING.test(setting) && !/^(?:diff\.external|branch\..*remote|alias\.|url\.)/i.test(name)) return;
   shell.add({ kind: 'exec', via });
   if (/^alias\./i.test(name))
     shell.analysis.run.script(shell.child(), value.startsWith('!') ? value.slice(1) : `git ${value}`);

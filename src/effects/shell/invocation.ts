@@ -143,7 +143,7 @@ class Sorter {
     if (whole) this.take(whole, equals < 0 ? undefined : word.slice(equals + 1));
     else if (!isKnown(equals < 0 ? word : word.slice(0, equals))) this.invocation.added.push('exec');
     if (whole || word.startsWith('--')) return;
-    for (let index = 1; index < Math.min(word.length, 64); index++) {
+    for (let index = 1; index < word.length; index++) {
       const words = findOption(this.tables, `-${word[index]}`);
       if (words && this.take(words, word.slice(index + 1) || undefined)) return;
     }

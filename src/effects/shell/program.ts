@@ -22,7 +22,7 @@ export function programName(word: string): string {
 }
 
 function runRow(shell: Shell, name: string, row: Program, args: readonly string[], input: Input | undefined): string {
-  const invocation = new Invocation(shell.child(), label(name), row);
+  const invocation = new Invocation(shell.process(), label(name), row);
   invocation.input = input;
   if (row.reader) return READERS[row.reader](invocation, args);
   sortArguments(invocation, args);
@@ -57,7 +57,7 @@ function runUnknown(shell: Shell, name: string, args: readonly string[], input: 
     const isDistinctive =
       wrapped.commands || wrapped.reader === 'devops' || wrapped.operands?.includes('url') || wrapped.language;
     if (isDistinctive)
-      shell.analysis.keeping(isTelling, () => shell.analysis.run.words(shell.child(), args.slice(start), input));
+      shell.analysis.keeping(isTelling, () => shell.analysis.run.words(shell.process(), args.slice(start), input));
   }
   return derivedFrom(input?.text ?? '');
 }
@@ -79,7 +79,7 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   const { tables, additions } = shell.world.programs;
   const row = rowInLast(tables, name);
   if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
-    runScriptFile(shell, { via: label(name), path: word, args, input });
+    runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }
   for (const extra of additions.flatMap((table) => rowIn(table, name) ?? [])) runRow(shell, name, extra, args, input);
   return row ? runRow(shell, name, row, args, input) : runUnknown(shell, name, args, input);

@@ -81,7 +81,7 @@ function xargs(invocation: Invocation, args: readonly string[]): string {
   }
   const command = index < args.length ? args.slice(index) : ['echo'];
   const items = text.split(placeholder ? '\n' : /\s+/).filter(Boolean);
-  const given = items.length === 0 || items.length > 64 ? [derivedFrom(text)] : items;
+  const given = items.length === 0 ? [derivedFrom(text)] : items;
   const run = (words: string[]): string => shell.analysis.run.words(shell.child(), words);
   if (!placeholder) return run([...command, ...given]);
   return given.map((item) => run(command.map((word) => word.replaceAll(placeholder, () => item)))).join('');

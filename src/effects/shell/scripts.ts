@@ -139,10 +139,15 @@ function runText(shell: Shell, run: FileRun, path: string, text: string): void {
   const { analysis } = shell;
   const isNew = isJustWritten(shell, path);
   const language = run.language ?? languageOf(shell, path, text);
-  if (analysis.open.has(path) || text.includes('\0') || path.includes('/node_modules/.bin/')) return;
+  // A shell refuses a file only for a NUL in its first line.
+  const isBinary = /^[^\n]*\0/.test(text) || (language === 'other' && text.includes('\0'));
+  const isInstalled = path.includes('/node_modules/.bin/') && !analysis.written.has(path);
+  if (analysis.open.has(path) || isBinary || isInstalled) return;
   if (!isNew && (language !== 'shell' || text.length > MAX_SCRIPT_CHARS)) return;
   const inner = run.isSourced ? shell : shell.child();
   for (const name of run.isSourced ? ['BASH_SOURCE'] : ['0', 'BASH_SOURCE']) inner.assign(name, path);
+  const { parameters } = inner;
+  if (run.args.length > 0) inner.parameters = run.args;
   analysis.open.add(path);
   // Application code is full of statements for a database that we cannot name.
   const counts = (effect: Effect): boolean =>
@@ -156,6 +161,7 @@ function runText(shell: Shell, run: FileRun, path: string, text: string): void {
     run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text),
   );
   analysis.open.delete(path);
+  if (run.args.length > 0) inner.parameters = parameters;
 }
 
 /** A file that is run: looked into if it is shell code or was just written. One that cannot be read is ordinary. */

@@ -5,8 +5,18 @@ import { forEachChild, parse } from 'unbash';
 
 export type Part =
   | { kind: 'text'; text: string; isQuoted: boolean }
-  /** `changes` are the words of an operation such as `${X%y}`, whose result we do not work out. */
-  | { kind: 'variable'; name: string; isQuoted: boolean; fallback?: Word; changes?: Word[] }
+  | {
+      kind: 'variable';
+      name: string;
+      isQuoted: boolean;
+      /** The word of `${X:-y}`, or of `${X:=y}`, which also `assigns` it. */
+      fallback?: Word;
+      assigns?: boolean;
+      /** The word of `${X:+y}`. */
+      ifSet?: Word;
+      /** The words of an operation such as `${X%y}`, whose result we do not work out. */
+      changes?: Word[];
+    }
   | { kind: 'output'; script: Node; isQuoted: boolean }
   | { kind: 'pipe'; script: Node; writes: boolean }
   /** Arithmetic or a length: harmless text, whatever runs to make it. */
@@ -69,14 +79,12 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
       return [{ kind: 'variable', name: part.text.slice(1), isQuoted }];
     case 'ParameterExpansion': {
       const { parameter: name, operation, prefix, index } = part;
-      if (
-        prefix === '#' ||
-        (operation?.type === 'Default' && operation.operator.endsWith('+') && !operation.operand.parts)
-      ) {
-        return [{ kind: 'number', scripts: scriptsIn(part) }];
-      }
-      if (operation?.type === 'Default' && /[-=]$/.test(operation.operator) && !prefix && !index) {
-        return [{ kind: 'variable', name, isQuoted, fallback: word(operation.operand) }];
+      if (prefix === '#') return [{ kind: 'number', scripts: scriptsIn(part) }];
+      if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
+        const operand = word(operation.operand);
+        return operation.operator.endsWith('+')
+          ? [{ kind: 'variable', name, isQuoted, ifSet: operand }]
+          : [{ kind: 'variable', name, isQuoted, fallback: operand, assigns: operation.operator.endsWith('=') }];
       }
       const isPlain =
         !prefix &&
@@ -85,7 +93,8 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
       const changes = isPlain
         ? undefined
         : [{ parts: [{ kind: 'number', scripts: scriptsIn(part) } as const], expands: false }];
-      return [{ kind: 'variable', name, isQuoted, changes }];
+      // An array is kept as one text, and even in quotes gives a word for each element.
+      return [{ kind: 'variable', name, isQuoted: isQuoted && index?.text !== '@', changes }];
     }
     case 'CommandExpansion':
       return [{ kind: 'output', script: script(part.script), isQuoted }];

@@ -9,7 +9,7 @@ import { runProgram } from './program.js';
 import { type Node, parseScript, type Redirect } from './syntax.js';
 
 const VIA = 'the shell';
-const MAX_LOOP_VALUES = 64;
+const STANDARD_OUTPUT = /^\/dev\/(?:stdout|fd\/1)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 
 type Command = Extract<Node, { kind: 'command' }>;
@@ -21,25 +21,31 @@ function redirected(
   run: (input?: Input) => string,
 ): string {
   let input = given;
+  // Another descriptor leaves standard input as it is, but a secret on it is still within the command's reach.
+  const receive = ({ isStandard }: Redirect, from: Input): void => {
+    if (isStandard) input = from;
+    else if (from.text.includes(SECRET)) input = { isPiped: false, ...input, text: (input?.text ?? '') + SECRET };
+  };
   const outputs: [Redirect, string][] = [];
   for (const redirect of redirects) {
     if (redirect.kind === 'text') {
-      const text = expandText(shell, redirect.word);
-      if (redirect.isStandard) input = { text, isPiped: false };
+      receive(redirect, { text: expandText(shell, redirect.word), isPiped: false });
       continue;
     }
     for (const path of expandWord(shell, redirect.word)) {
       if (redirect.kind !== 'read' || SOCKET.test(path)) outputs.push([redirect, path]);
-      else input = { text: readFile(shell, path, VIA)(), isPiped: path.startsWith('/dev/fd/') };
+      else receive(redirect, { text: readFile(shell, path, VIA)(), isPiped: path.startsWith('/dev/fd/') });
     }
   }
+  // Files are opened before the command can change the folder.
+  const opener = shell.child();
   const printed = run(input);
   for (const [{ kind, isStandard }, path] of outputs) {
     const target = SOCKET.exec(path)?.[1];
     if (target !== undefined) shell.add({ kind: printed.includes(SECRET) ? 'send-secret' : 'send', via: VIA, target });
-    else writeFile(shell, path, VIA, { text: isStandard ? printed : UNKNOWN, appends: kind === 'append' });
+    else writeFile(opener, path, VIA, { text: isStandard ? printed : UNKNOWN, appends: kind === 'append' });
   }
-  return outputs.some(([{ isStandard }]) => isStandard) ? '' : printed;
+  return outputs.some(([{ isStandard }, path]) => isStandard && !STANDARD_OUTPUT.test(path)) ? '' : printed;
 }
 
 function command(shell: Shell, { assignments, words, redirects }: Command, input: Input | undefined): string {
@@ -63,13 +69,15 @@ function runWords(shell: Shell, argv: readonly string[], input?: Input): string 
   return analysis.nested(() => {
     const body = shell.functions.get(argv[0] ?? '');
     if (!body || analysis.open.has(body)) return runBuiltin(shell, argv, input) ?? runProgram(shell, argv, input);
-    const outer = shell.parameters;
+    const { parameters, shadowed } = shell;
     shell.parameters = argv.slice(1);
+    shell.shadowed = new Map();
     analysis.open.add(body);
     const printed = walk(shell, body, input);
     analysis.open.delete(body);
-    shell.parameters = outer;
-    if (shell.variable(`maybe ${argv[0]}`)) runProgram(shell.child(), argv, input);
+    for (const [name, value] of shell.shadowed) shell.assign(name, value);
+    Object.assign(shell, { parameters, shadowed });
+    if (shell.mayLackFunction(argv[0] ?? '')) runProgram(shell.child(), argv, input);
     return printed;
   });
 }
@@ -124,8 +132,7 @@ function walk(shell: Shell, node: Node, input?: Input): string {
       return maybe(shell, (branch) => walk(branch, node.body, input) + walk(branch, node.body, input));
     case 'for': {
       const values = [...new Set(node.words.flatMap((word) => expandWord(shell, word, input)))];
-      const rounds = values.length > MAX_LOOP_VALUES ? [...values.slice(0, MAX_LOOP_VALUES), UNKNOWN] : values;
-      return (rounds.length > 0 ? rounds : [UNKNOWN])
+      return (values.length > 0 ? values : [UNKNOWN])
         .map((value) => {
           shell.assign(node.name, value);
           return walk(shell, node.body, input);

@@ -1,0 +1,15 @@
+import { isSecretName, SECRET } from '../unknown.js';
+import type { Shell } from './analysis.js';
+
+/** What a variable that the command has not set holds, where that can be told. */
+export function fromEnvironment(shell: Shell, name: string): string | undefined {
+  const { home, temp, workspaces } = shell.world.places;
+  if (name === 'HOME') return home;
+  if (name === 'PWD') return shell.folders.length === 1 ? shell.cwd : '.';
+  if (/^(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)$/.test(name)) return temp[0];
+  if (/^(?:CLAUDE|GEMINI|COPILOT|CURSOR|QWEN)_PROJECT_DIR$/.test(name)) return workspaces[0];
+  if (/^(?:[$!?#]|RANDOM|UID|PPID|SECONDS)$/.test(name)) return '0';
+  const xdg = { XDG_CONFIG_HOME: '.config', XDG_STATE_HOME: '.local/state', XDG_CACHE_HOME: '.cache' }[name];
+  if (typeof xdg === 'string') return `${home}/${xdg}`;
+  return isSecretName(name) ? SECRET : undefined;
+}
