@@ -17,7 +17,7 @@ function isKey(world: World, path: string, deep: boolean): boolean {
   const key = deep ? /\/\.workflow(?:\/state(?:\/session-key[^/]*)?)?$/i : /\/\.workflow\/state\/session-key[^/]*$/i;
   return (
     key.test(path) ||
-    path.endsWith(`/.workflow/state/${SOME_FILE}`) ||
+    ['.workflow', '.workflow/state'].some((folder) => path.endsWith(`/${folder}/${SOME_FILE}`)) ||
     mayBeInside(path, world.places.userState) ||
     (deep && path === posix.dirname(world.places.userState))
   );

@@ -13,6 +13,12 @@ const MAX_CHARS = 8 * 1024 * 1024;
 
 export class TooComplex extends Error {}
 
+/** Bash runs the command in `a[$(…)]` wherever it takes that text for a number or a variable's name, quoted or not. */
+export function hasLiveSubscript(text: string): boolean {
+  const start = text.search(/\w\[/);
+  return start >= 0 && /\$\(|`/.test(text.slice(start));
+}
+
 /** What a command reads on standard input. */
 export interface Input {
   text: string;
@@ -37,6 +43,8 @@ export class Analysis {
   readonly clones = new Map<string, string>();
   /** Scripts and tasks that are being looked into, so that one which calls itself ends. */
   readonly open = new Set<unknown>();
+  /** Some variable has held text that arithmetic would run. */
+  holdsSubscript = false;
   private steps = 0;
   private chars = 0;
   private depth = 0;
@@ -127,6 +135,7 @@ export class Shell {
   }
 
   assign(name: string, value: string | undefined): void {
+    this.analysis.holdsSubscript ||= hasLiveSubscript(value ?? '');
     if (value === undefined) this.own().variables.delete(name);
     else this.own().variables.set(name, value);
   }

@@ -1,11 +1,12 @@
 import { ROLES, rowInLast } from '../programs.js';
 import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
-import type { Input, Shell } from './analysis.js';
+import { hasLiveSubscript, type Input, type Shell, TooComplex } from './analysis.js';
 import { applyOptionWords, Invocation } from './invocation.js';
 import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
 
 const MAX_FOLDERS = 8;
+const MAX_FOLDER_DEPTH = 100;
 const MAX_PUSHED = 100;
 
 /** An exported variable can change what any program does, so one that we do not know makes its command `exec`. */
@@ -54,12 +55,17 @@ function changeFolder(shell: Shell, [builtin, ...args]: readonly string[]): stri
     targets = [...(shell.pushed.at(-1) ?? [UNKNOWN])];
     shell.pushed = shell.pushed.slice(0, -1);
   }
+  if (targets.some((target) => target.split('/').length > MAX_FOLDER_DEPTH)) throw new TooComplex();
   // A cd that fails leaves the next command where it was.
   const wasMade = (target: string): boolean =>
     shell.analysis.effects.some((effect) => effect.kind !== 'read' && effect.target?.startsWith(target));
-  const mayFail = targets.some(
-    (target) => isKnown(target) && /^(?:missing|file)$/.test(shell.world.files.kind(target)) && !wasMade(target),
-  );
+  shell.analysis.spend(shell.analysis.effects.length);
+  const hasExtraWord = args.filter((arg) => !arg.startsWith('-')).length > 1;
+  const mayFail =
+    hasExtraWord ||
+    targets.some(
+      (target) => isKnown(target) && /^(?:missing|file)$/.test(shell.world.files.kind(target)) && !wasMade(target),
+    );
   shell.assign('OLDPWD', before.length === 1 ? shell.cwd : UNKNOWN);
   const folders = [...new Set([...targets, ...(mayFail ? before : [])])];
   shell.folders = folders.length > MAX_FOLDERS ? [...folders.slice(0, MAX_FOLDERS), UNKNOWN] : folders;
@@ -70,7 +76,7 @@ function read(shell: Shell, args: readonly string[], input: Input | undefined): 
   const text = input?.text.trim() ?? UNKNOWN;
   const isOneWord = /^\S+$/.test(text) && !args.some((arg) => /^-\w*[dnNu]/.test(arg)) && !shell.variable('IFS');
   const value = isOneWord || (text.includes(SOME_FILE) && !/\s/.test(text)) ? text : derivedFrom(text);
-  for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) shell.assign(name, value);
+  for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) setVariable(shell, name, value, false);
   return '';
 }
 
@@ -89,10 +95,21 @@ const QUIET = new Set([
   'disown',
 ]);
 
+/** Builtins can run a command through a variable's name, a callback, or the table of where programs are. */
+function runsHiddenCommand(name: string, args: readonly string[]): boolean {
+  if (name === 'hash') return args.some((arg) => /^-\w*p/.test(arg));
+  if (/^(?:mapfile|readarray)$/.test(name) && args.some((arg) => /^-\w*C/.test(arg))) return true;
+  if (/^(?:printf|test|\[)$/.test(name)) return args.some((arg, at) => args[at - 1] === '-v' && hasLiveSubscript(arg));
+  if (/^(?:export|declare|typeset|local|readonly)$/.test(name))
+    return args.some((arg) => !/^\w+\+?=/.test(arg) && hasLiveSubscript(arg));
+  return /^(?:read|unset|let|wait)$/.test(name) && args.some(hasLiveSubscript);
+}
+
 /** Builtins that change the shell itself. Undefined for any other command. */
 export function runBuiltin(shell: Shell, argv: readonly string[], input: Input | undefined): string | undefined {
   const [name = '', ...args] = argv;
   const { run } = shell.analysis;
+  if (runsHiddenCommand(name, args)) shell.add({ kind: 'unresolved', via: name });
   switch (name) {
     case 'cd':
     case 'pushd':
@@ -151,7 +168,7 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
       });
     case 'printf':
       if (args[0] !== '-v') return undefined;
-      shell.assign(args[1] ?? '', derivedFrom(...args));
+      setVariable(shell, args[1] ?? '', derivedFrom(...args), false);
       return '';
     default: {
       const alias = shell.variable(`alias ${name}`);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { matchesName } from '../../text/glob.js';
 import { derivedFrom, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
@@ -64,12 +65,18 @@ export function expandText(shell: Shell, word: Word, input?: Input): string {
 }
 
 function alternatives(shell: Shell, text: string): string[] {
-  const braces = /\{([^{}]*,[^{}]*)\}|\{-?\w{1,9}\.\.-?\w{1,9}\}/.exec(text);
+  const braces = /\{([^{},]*,[^{}]*)\}|\{-?\w{1,9}\.\.-?\w{1,9}\}/.exec(text);
   if (!braces) return [text];
   shell.analysis.spend(text.length);
   const [before, after] = [text.slice(0, braces.index), text.slice(braces.index + braces[0].length)];
   const choices = braces[1]?.split(',') ?? [/\d/.test(braces[0]) ? '0' : '?'];
   return shell.analysis.nested(() => choices.flatMap((choice) => alternatives(shell, before + choice + after)));
+}
+
+function namesIn({ world, analysis }: Shell, folder: string): string[] {
+  analysis.spend(analysis.written.size);
+  const written = [...analysis.written.keys()].filter((path) => posix.dirname(path) === folder);
+  return [...world.files.list(folder), ...written.map((path) => posix.basename(path))];
 }
 
 /** Every match is judged, since any one may be a link or a credential. The limit on steps bounds their number. */
@@ -81,7 +88,7 @@ function matchesOnDisk(shell: Shell, pattern: string): string[] {
     found = found.flatMap((start) => {
       const folder = index === 0 ? '' : `${start}/`;
       if (!/[*?]/.test(glob)) return [folder + segment];
-      const names = new Set(shell.locate(folder || '.').flatMap(({ real }) => shell.world.files.list(real)));
+      const names = new Set(shell.locate(folder || '.').flatMap(({ real }) => namesIn(shell, real)));
       shell.analysis.spend(names.size);
       return [...names]
         .filter((name) => matchesName(glob, name) && (seesHidden || !name.startsWith('.')))

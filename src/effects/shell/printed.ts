@@ -61,6 +61,7 @@ function printedArguments({ shell, via, words }: Invocation): string {
     text
       .replaceAll('\\n', '\n')
       .replaceAll('\\t', '\t')
+      .replace(/\\0(?!\d)/g, '\n')
       .replace(/\\(?:x[\da-f]{1,2}|[0-7]{1,4}|u[\da-f]{1,4})/gi, UNKNOWN);
   if (via !== 'printf') {
     const text = words

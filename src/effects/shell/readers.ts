@@ -1,11 +1,21 @@
+import { posix } from 'node:path';
+import { matchesName } from '../../text/glob.js';
 import { effectsOfRemoval } from '../file-effects.js';
 import type { Program } from '../programs.js';
 import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
-import { writeFile } from './files.js';
+import type { Shell } from './analysis.js';
+import { readFile, writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
 import { applyRoles } from './roles.js';
 
 const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
+const PROTECTED = [
+  '.env',
+  '.env.local',
+  '.workflow/state/session-key',
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+];
 const XARGS_VALUE = /^(?:-[InLPsEdaJRS]|--(?:max-args|max-procs|max-lines|max-chars|delimiter|arg-file|eof))$/;
 
 function devops(invocation: Invocation, args: readonly string[]): string {
@@ -19,18 +29,34 @@ function devops(invocation: Invocation, args: readonly string[]): string {
   return applyRoles(invocation);
 }
 
+/** Whether the pattern at this place selects files, rather than leaving them out. */
+function isWanted(args: readonly string[], at: number): boolean {
+  return !/^(?:!|-not)$/.test(args[at - 2] ?? '') && args[at + 1] !== '-prune';
+}
+
 /** What a search below `start` stands for: its `-name`, where that says more than "some file". */
 function found(start: string, args: readonly string[]): string[] {
-  const names = args.filter(
-    (_, index) =>
-      /^-i?name$/.test(args[index - 1] ?? '') &&
-      !/^(?:!|-not)$/.test(args[index - 2] ?? '') &&
-      args[index + 1] !== '-prune',
-  );
+  const names = args.filter((_, at) => /^-i?name$/.test(args[at - 1] ?? '') && isWanted(args, at));
   const folder = start.replace(/\/$/, '');
   return names.length > 0
     ? names.map((name) => `${folder}/${name.replaceAll('*', SOME_FILE)}`)
     : [`${folder}/${SOME_FILE}`];
+}
+
+/** Protected files below `start` that a pattern singles out by how their names begin. */
+function singledOut(shell: Shell, start: string, args: readonly string[]): string[] {
+  const patterns = args
+    .filter((_, at) => /^-i?(?:name|path|wholename)$/.test(args[at - 1] ?? '') && isWanted(args, at))
+    .map((pattern) =>
+      pattern
+        .replace(/^.*\//s, '')
+        .replace(/\[[^\]]{1,100}\]/g, '?')
+        .toLowerCase(),
+    )
+    .filter((pattern) => !pattern.startsWith('*'));
+  return PROTECTED.filter((path) => patterns.some((pattern) => matchesName(pattern, path.replace(/^.*\//, ''))))
+    .map((path) => `${start}/${path}`)
+    .filter((path) => shell.locate(path).some(({ real }) => shell.world.files.kind(real) === 'file'));
 }
 
 function find(invocation: Invocation, args: readonly string[]): string {
@@ -39,7 +65,7 @@ function find(invocation: Invocation, args: readonly string[]): string {
   const end = words.findIndex((arg) => /^[-(!]/.test(arg));
   const named = end < 0 ? words : words.slice(0, end);
   const starts = named.length > 0 ? named : ['.'];
-  const paths = starts.flatMap((start) => found(start, words));
+  const paths = starts.flatMap((start) => [...found(start, words), ...singledOut(shell, start, words)]);
   for (const start of starts)
     shell.add(...shell.locate(start).map(({ real }) => ({ kind: 'read' as const, via, target: real })));
   let printed = '';
@@ -53,11 +79,16 @@ function find(invocation: Invocation, args: readonly string[]): string {
     } else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
       const stop = words.findIndex((arg, at) => at > index && (arg === ';' || (arg === '+' && words[at - 1] === '{}')));
       const command = words.slice(index + 1, stop < 0 ? undefined : stop);
-      for (const path of paths)
+      for (const path of paths) {
+        const inner = shell.child();
+        const isBeside = word.endsWith('dir');
+        if (isBeside) inner.folders = shell.locate(posix.dirname(path)).map(({ real }) => real);
+        const name = isBeside ? `./${posix.basename(path)}` : path;
         printed += shell.analysis.run.words(
-          shell.child(),
-          command.map((arg) => arg.replaceAll('{}', () => path)),
+          inner,
+          command.map((arg) => arg.replaceAll('{}', () => name)),
         );
+      }
       index += command.length + 1;
     } else if (isArbitrary(word) && !words[index - 1]?.startsWith('-')) {
       shell.add({ kind: 'exec', via });
@@ -77,10 +108,13 @@ function xargs(invocation: Invocation, args: readonly string[]): string {
       ? args[++index]
       : word.replace(/^(?:-[0rtx]*\w|--[\w-]+=?)/, '');
     if (/^-[0rtx]*[IiJ]|^--replace/.test(word)) placeholder = value || '{}';
-    if (/^-a|^--arg-file/.test(word)) text = UNKNOWN;
+    if (/^-a|^--arg-file/.test(word)) text = readFile(shell, value ?? '', invocation.via)();
   }
   const command = index < args.length ? args.slice(index) : ['echo'];
-  const items = text.split(placeholder ? '\n' : /\s+/).filter(Boolean);
+  const items = text
+    .replace(/['"\\]/g, '')
+    .split(placeholder ? '\n' : /\s+/)
+    .filter(Boolean);
   const given = items.length === 0 ? [derivedFrom(text)] : items;
   const run = (words: string[]): string => shell.analysis.run.words(shell.child(), words);
   if (!placeholder) return run([...command, ...given]);

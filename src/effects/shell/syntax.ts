@@ -49,6 +49,8 @@ export type Node =
   | { kind: 'for'; name: string; words: Word[]; body: Node }
   | { kind: 'function'; name: string; body: Node }
   | { kind: 'redirected'; body: Node; redirects: Redirect[] }
+  /** Text and variables are taken for numbers here. */
+  | { kind: 'arithmetic'; text: string }
   | { kind: 'broken' };
 
 const sequence = (nodes: Node[]): Node => ({ kind: 'sequence', nodes });
@@ -59,6 +61,22 @@ function scriptsIn(node: bash.SyntaxNode, found: Node[] = []): Node[] {
     child.type === 'Script' ? found.push({ kind: 'subshell', body: script(child) }) : scriptsIn(child, found),
   );
   return found;
+}
+
+/** The text in a node that no substitution makes. */
+function plainTextIn(node: bash.SyntaxNode): string {
+  if (node.type === 'Script') return '';
+  if (node.type === 'Literal' || node.type === 'SingleQuoted' || node.type === 'AnsiCQuoted') return node.value;
+  if (node.type === 'Word' && !node.parts) return node.value;
+  let text = '';
+  forEachChild(node, (child) => {
+    text += plainTextIn(child);
+  });
+  return text;
+}
+
+function arithmetic(node: bash.SyntaxNode): Node[] {
+  return [...scriptsIn(node), { kind: 'arithmetic', text: plainTextIn(node) }];
 }
 
 function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
@@ -79,6 +97,8 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
       return [{ kind: 'variable', name: part.text.slice(1), isQuoted }];
     case 'ParameterExpansion': {
       const { parameter: name, operation, prefix, index } = part;
+      // This one runs the substitutions in the variable's text.
+      if (part.text.endsWith('@P}')) return [{ kind: 'number', scripts: [...scriptsIn(part), { kind: 'broken' }] }];
       if (prefix === '#') return [{ kind: 'number', scripts: scriptsIn(part) }];
       if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
         const operand = word(operation.operand);
@@ -92,7 +112,12 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
         (!operation || (operation.type === 'Default' && operation.operator.endsWith('?') && !operation.operand.parts));
       const changes = isPlain
         ? undefined
-        : [{ parts: [{ kind: 'number', scripts: scriptsIn(part) } as const], expands: false }];
+        : [
+            {
+              parts: [{ kind: 'number', scripts: prefix || index ? arithmetic(part) : scriptsIn(part) } as const],
+              expands: false,
+            },
+          ];
       // An array is kept as one text, and even in quotes gives a word for each element.
       return [{ kind: 'variable', name, isQuoted: isQuoted && index?.text !== '@', changes }];
     }
@@ -101,7 +126,7 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
     case 'ProcessSubstitution':
       return [{ kind: 'pipe', script: script(part.script), writes: part.operator === '>' }];
     case 'ArithmeticExpansion':
-      return [{ kind: 'number', scripts: scriptsIn(part) }];
+      return [{ kind: 'number', scripts: arithmetic(part) }];
     case 'ExtendedGlob':
       return [{ kind: 'text', text: '*', isQuoted: false }, ...hidden(part)];
     case 'BraceExpansion':
@@ -221,14 +246,14 @@ function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.St
     }
     case 'ArithmeticFor':
       return sequence([
-        ...[from.initialize, from.test, from.update].flatMap((inner) => (inner ? scriptsIn(inner) : [])),
+        ...[from.initialize, from.test, from.update].flatMap((inner) => (inner ? arithmetic(inner) : [])),
         { kind: 'loop', body: node(from.body) },
       ]);
     case 'Function':
       return { kind: 'function', name: from.name.value, body: node(from.body) };
     case 'TestCommand':
     case 'ArithmeticCommand':
-      return sequence(scriptsIn(from));
+      return sequence(arithmetic(from));
   }
 }
 

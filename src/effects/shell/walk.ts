@@ -1,7 +1,7 @@
 import type { Effect } from '../effect.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
-import { Analysis, type Input, type Interpreter, Shell, TooComplex } from './analysis.js';
+import { Analysis, hasLiveSubscript, type Input, type Interpreter, Shell, TooComplex } from './analysis.js';
 import { runBuiltin, setVariable } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
 import { readFile, writeFile } from './files.js';
@@ -109,6 +109,13 @@ function chain(shell: Shell, nodes: readonly Node[], operators: readonly string[
   return printed;
 }
 
+/** The second round sees what the first one changed. Known lines of input each get a round, for `while read`. */
+function loop(shell: Shell, body: Node, input: Input | undefined): string {
+  const lines = input && isKnown(input.text) ? new Set(input.text.split('\n').filter(Boolean)) : [];
+  for (const text of lines) walk(shell.child(), body, { text, isPiped: false });
+  return walk(shell, body, input) + walk(shell, body, input);
+}
+
 function walk(shell: Shell, node: Node, input?: Input): string {
   shell.analysis.spend();
   switch (node.kind) {
@@ -128,13 +135,12 @@ function walk(shell: Shell, node: Node, input?: Input): string {
     case 'branch':
       return maybe(shell, (branch) => walk(branch, node.body, input));
     case 'loop':
-      // The second round sees what the first one changed.
-      return maybe(shell, (branch) => walk(branch, node.body, input) + walk(branch, node.body, input));
+      return maybe(shell, (branch) => loop(branch, node.body, input));
     case 'for': {
       const values = [...new Set(node.words.flatMap((word) => expandWord(shell, word, input)))];
       return (values.length > 0 ? values : [UNKNOWN])
         .map((value) => {
-          shell.assign(node.name, value);
+          setVariable(shell, node.name, value, false);
           return walk(shell, node.body, input);
         })
         .join('');
@@ -144,6 +150,9 @@ function walk(shell: Shell, node: Node, input?: Input): string {
       return '';
     case 'redirected':
       return redirected(shell, node.redirects, input, (given) => walk(shell, node.body, given));
+    case 'arithmetic':
+      if (shell.analysis.holdsSubscript || hasLiveSubscript(node.text)) shell.add({ kind: 'unresolved', via: VIA });
+      return '';
     case 'broken':
       shell.add({ kind: 'unresolved', via: VIA });
       return UNKNOWN;
