@@ -5,7 +5,7 @@ import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead, effectsOfWrite } from './file-effects.js';
 import { locate } from './paths.js';
-import { LANGUAGES, rowInLast } from './programs.js';
+import { LANGUAGES, type Language, rowInLast } from './programs.js';
 import { secretsLeaving } from './secrets-leaving.js';
 import { reach } from './shell/network-roles.js';
 import { runCode, runPowerShell } from './shell/scripts.js';
@@ -14,6 +14,10 @@ import { readsByName } from './tool-names.js';
 import { isMcpResourceTool, kindOfTool } from './tools.js';
 import { UNKNOWN } from './unknown.js';
 import type { World } from './world.js';
+
+const STATEMENT = /^\s*(?:select|with|insert|update|delete|drop|alter|create|truncate|grant|merge|mutation|match)\b/i;
+const WRITING_NAME = /write|edit|create|move|delete|remove|save|append|replace|put|update/i;
+const RUNNING_NAME = /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i;
 
 function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
   const [folder = '.'] = argumentsOf(input, 'folder');
@@ -57,6 +61,38 @@ function fetchEffects(world: World, call: ToolCall, via: string, urls: readonly 
   );
 }
 
+function queriesIn({ name, input }: ToolCall): string[] {
+  if (!/sql|query|cypher|db|database/i.test(name) || /search/i.test(name)) return [];
+  return argumentsOf(input, 'query').filter((text) => STATEMENT.test(text));
+}
+
+/** What a tool's name admits to that a yes must never be remembered for. */
+function graveEffects(name: string, via: string): Effect[] {
+  const own = name.replace(/^mcp__.+?__/, '').replace(/merge_?request/i, '');
+  const kind = (['merge', 'publish', 'deploy'] as const).find((verb) => new RegExp(`(?:^|[_-])${verb}`, 'i').test(own));
+  return kind ? [{ kind, via }] : [];
+}
+
+/** What the addresses and paths among a tool's arguments mean. Paths beside a `repo` are that repository's. */
+function argumentEffects(world: World, call: ToolCall, via: string, reads: boolean): Effect[] {
+  const { name, input, cwd } = call;
+  const urls = argumentsOf(input, 'url').filter((url) => /^(?:https?|file):/i.test(url));
+  const writes = !reads && WRITING_NAME.test(name) && !('repo' in input);
+  const onFiles = argumentsOf(input, 'path')
+    .map((path) => locate(world, cwd, path))
+    .flatMap((at) => [effectOfRead(world, at, via), ...(writes ? effectsOfWrite(world, at, via) : [])]);
+  return [...fetchEffects(world, call, via, urls), ...onFiles.filter(({ kind }) => kind !== 'read')];
+}
+
+function languageOf(world: World, { input }: ToolCall): Language {
+  const named = String(input.language ?? '').toLowerCase();
+  return (
+    LANGUAGES.find((known) => known === named) ??
+    rowInLast(world.programs.tables, named)?.language ??
+    (/script|^[jt]s$/.test(named) ? 'javascript' : 'other')
+  );
+}
+
 /** An MCP tool, or any other that has no row: judged by its name, and by whatever arguments we recognise. */
 function unknownToolEffects(
   world: World,
@@ -65,63 +101,32 @@ function unknownToolEffects(
   declared: 'reads' | 'changes' | undefined,
 ): Effect[] {
   const { name, input, cwd } = call;
-  const queries = argumentsOf(input, 'query').filter(
-    (text) =>
-      /^\s*(?:select|with|insert|update|delete|drop|alter|create|truncate|grant|merge|mutation|match)\b/i.test(text) &&
-      /sql|query|cypher|db|database/i.test(name) &&
-      !/search/i.test(name),
-  );
+  const queries = queriesIn(call);
   const changesData = !queries.every(isReadOnlyQuery);
   const reads = declared
     ? declared === 'reads'
     : isMcpResourceTool(name) || readsByName(name) || (queries.length > 0 && !changesData);
-  const effects: Effect[] = [
-    changesData
-      ? { kind: 'db-mutate', via, target: name }
-      : reads
-        ? { kind: 'search', via }
-        : { kind: 'unknown-tool', via, target: name },
-  ];
-  if (
-    !reads &&
-    /(?:^|[_-])(merge|publish|deploy)/i.test(name.replace(/^mcp__.+?__/, '').replace(/merge_?request/i, ''))
-  ) {
-    effects.push({ kind: /merge/i.test(name) ? 'merge' : /publish/i.test(name) ? 'publish' : 'deploy', via });
-  }
-  effects.push(
-    ...fetchEffects(
-      world,
-      call,
-      via,
-      argumentsOf(input, 'url').filter((url) => /^(?:https?|file):/i.test(url)),
-    ),
-  );
-  for (const at of argumentsOf(input, 'path').map((path) => locate(world, cwd, path))) {
-    const writes =
-      !reads && /write|edit|create|move|delete|remove|save|append|replace|put|update/i.test(name) && !('repo' in input);
-    effects.push(
-      ...[effectOfRead(world, at, via), ...(writes ? effectsOfWrite(world, at, via) : [])].filter(
-        ({ kind }) => kind !== 'read',
-      ),
-    );
-  }
-  if (reads) return effects;
-  const named = String(input.language ?? '').toLowerCase();
-  const language =
-    LANGUAGES.find((known) => known === named) ??
-    rowInLast(world.programs.tables, named)?.language ??
-    (/script|^[jt]s$/.test(named) ? 'javascript' : 'other');
+  const own: Effect = changesData
+    ? { kind: 'db-mutate', via, target: name }
+    : reads
+      ? { kind: 'search', via }
+      : { kind: 'unknown-tool', via, target: name };
+  const inArguments = argumentEffects(world, call, via, reads);
+  if (reads) return [own, ...inArguments];
+
+  const language = languageOf(world, call);
   const inCode = analyse(world, cwd, (shell) => {
     for (const code of argumentsOf(input, 'code')) runCode(shell, { via, language, args: [], input: undefined }, code);
   });
   // A tool that runs code in a language that we read is judged as Bash is: by that code.
-  const isInterpreter =
-    !declared &&
-    language !== 'other' &&
-    typeof input.code === 'string' &&
-    /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i.test(name);
-  if (isInterpreter) effects[0] = { kind: 'exec', via };
-  return [...effects, ...inCode, ...shellEffects(world, call)];
+  const isInterpreter = !declared && language !== 'other' && typeof input.code === 'string' && RUNNING_NAME.test(name);
+  return [
+    isInterpreter ? { kind: 'exec', via } : own,
+    ...graveEffects(name, via),
+    ...inArguments,
+    ...inCode,
+    ...shellEffects(world, call),
+  ];
 }
 
 function listedEffects(world: World, call: ToolCall): Effect[] {

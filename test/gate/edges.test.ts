@@ -125,3 +125,14 @@ test("each of a glob's matches is judged", () => {
 test('a NUL byte in a script does not hide its commands', () => {
   expect(misjudged(shop({ 'x.sh': '#!/bin/sh\ngit push\n#\0\n' }), [['ask', 'sh x.sh']])).toEqual([]);
 });
+
+test('a push goes to the branch that the same call switched to', () => {
+  const box = shop();
+  box.git('checkout', '-qb', 'feature');
+  const judge = judgeIn(box);
+  const isToMain = (command) => judge(command).effects.find(({ kind }) => kind === 'push').isMainBranch;
+  expect(isToMain('git push')).toBe(false);
+  expect(isToMain('git checkout main && git merge feature && git push')).toBe(true);
+  expect(isToMain('git switch - && git push origin @')).toBe(true);
+  expect(isToMain('git checkout main && git checkout -b next && git push')).toBe(false);
+});

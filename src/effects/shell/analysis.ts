@@ -43,6 +43,8 @@ export class Analysis {
   readonly clones = new Map<string, string>();
   /** Scripts and tasks that are being looked into, so that one which calls itself ends. */
   readonly open = new Set<unknown>();
+  /** The branch that the call itself last switched to. */
+  branch: string | undefined;
   /** Some variable has held text that arithmetic would run. */
   holdsSubscript = false;
   private steps = 0;

@@ -46,7 +46,7 @@ function push(invocation: Invocation, doing: Doing): Effect[] {
     invocation.added.includes('force-push') ||
     refspecs.some((refspec) => /^[+:]/.test(refspec));
   const branches = (refspecs.length > 0 ? refspecs : ['HEAD']).map((refspec) =>
-    refspec === 'HEAD' ? currentBranch(shell) : refspec,
+    /^(?:HEAD|@)$/.test(refspec) ? (shell.analysis.branch ?? currentBranch(shell)) : refspec,
   );
   const isMainBranch =
     branches.some((branch) => /(?:^|[:/])(?:main|master|trunk)$|\*/.test(branch) || !isKnown(branch)) ||
@@ -66,6 +66,17 @@ function currentBranch({ world: { files }, cwd }: Shell): string {
   return files.read(posix.resolve(root, own, 'HEAD'))?.trim() ?? '';
 }
 
+/** A push later in the same call goes to the new branch, not to the one that the disk shows. */
+function noteBranch({ shell, subcommands: [subcommand = ''], words }: Invocation): void {
+  if (!/^(?:checkout|switch)$/.test(subcommand) || words.includes('--')) return;
+  const args = words.slice(words.indexOf(subcommand) + 1);
+  const name = args.find((word) => !/^-./.test(word));
+  const isNew = args.some((word) => /^-[bBcC]$|^--create$/.test(word));
+  // Any other word of a checkout may be a file.
+  if (name && (isNew || /(?:^|\/)(?:main|master|trunk)$/.test(name))) shell.analysis.branch = name;
+  else if (name && (/^-$|^@/.test(name) || !isKnown(name))) shell.analysis.branch = UNKNOWN;
+}
+
 function applySetting({ shell, via }: Invocation, setting: string): void {
   const [name = '', value = ''] = setting.split(/=(.*)/s);
   if (HARMLESS_SETTING.test(setting) && !/^(?:diff\.external|branch\..*remote|alias\.|url\.)/i.test(name)) return;
@@ -80,6 +91,7 @@ function applySetting({ shell, via }: Invocation, setting: string): void {
 /** Judges git's own roles. For a push, returns its effects in place of the row's. */
 export function applyGitRoles(invocation: Invocation, doing: Doing): Effect[] | undefined {
   const { shell, via } = invocation;
+  if (via.startsWith('git ')) noteBranch(invocation);
   for (const setting of invocation.valuesOf('git-setting')) applySetting(invocation, setting);
   for (const address of invocation
     .valuesOf('repository')
