@@ -90,7 +90,7 @@ programs:
       }
     commands:
       list ls status history search show inspect diff version env: fetch
-      template lint package create dependency dep: exec
+      template lint package create dependency dep unittest verify build: exec
       get: read-credentials
       pull fetch: { does: fetch, options: { --repo: url } }
       repo: { does: write-lasting, commands: { list ls update: fetch } }
@@ -152,7 +152,7 @@ programs:
         commands:
           get-secret-value batch-get-secret-value get-login-password get-login get-*token get-*credentials assume-role* create-access-key decrypt get-password-data: read-credentials
           get-object: { does: fetch, operands: write, options: { --bucket --key --range --version-id: value } }
-          describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* scan query tail wait help: fetch
+          describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* simulate-* estimate-* start-query start-live-tail scan query tail wait help: fetch
           update-kubeconfig login: write-lasting
   gcloud:
     does: deploy
@@ -161,7 +161,8 @@ programs:
     verbs:
       print-access-token print-identity-token access get-credentials config-helper decrypt: read-credentials
       create delete update deploy submit ssh scp set add-* remove-* set-* start stop reset import patch call execute publish rm mv: deploy
-      list ls describe read tail info version get get-value get-iam-policy cat: fetch
+      list ls list-* describe read tail log info version get get-value get-iam-policy cat: fetch
+      emulators: exec
       login activate-service-account: write-lasting
       cp rsync: { does: fetch, operands: source, last: destination }
   gsutil s3cmd azcopy:
@@ -179,7 +180,7 @@ programs:
     verbs:
       get-access-token get-credentials keys list-keys secret credential show-connection-string list-publishing-* appsettings: read-credentials
       create delete update set deploy up start stop restart invoke upload upload-batch: deploy
-      list show list-* show-* version tail what-if validate: fetch
+      list show list-* show-* version tail what-if validate exists check-name wait: fetch
       login: write-lasting
       bicep: { does: exec, commands: { publish: publish, install upgrade: install } }
   vercel vc netlify ntl:
@@ -206,5 +207,5 @@ programs:
     verbs:
       token tokens auth:token config config:get variables functions:secrets:access: read-credentials
       deploy create delete destroy set unset run ssh scale restart apply sync: deploy
-      status logs list ls get show info whoami version releases ps apps:info diff plan *:list: fetch
+      status logs list ls get show info whoami version releases ps apps:info diff plan tree trace events history *:list *:view: fetch
       emulators:* serve local validate test tests lanes lint scan gym snapshot fmt check: exec

@@ -98,7 +98,7 @@ programs:
       migrate:* seed:run db:* migration:run migration:revert migration:up migration:down migration:fresh schema:sync schema:drop: db-mutate
       query: { operands: sql }
   alembic: { options: { -c --config -m -x: value, --sql: =exec }, commands: { upgrade downgrade stamp: db-mutate } }
-  django-admin manage.py:
+  django django-admin manage.py:
     {
       commands:
         {

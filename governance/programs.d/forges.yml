@@ -88,7 +88,7 @@ programs:
       secret variable: { does: deploy, options: { -f --env-file: upload }, commands: { list ls get: fetch } }
       ssh-key gpg-key alias config: { does: write-lasting, commands: { list ls get: fetch } }
       extension extensions ext: { does: install, commands: { list ls search: fetch } }
-      label cache project ruleset org codespace attestation:
+      label cache project ruleset org codespace attestation discussion agent-task:
         { commands: { list ls view check verify item-list field-list: fetch } }
   glab:
     does: post

@@ -70,14 +70,17 @@ programs:
     operands: script
     options: { -r: code first, -f: script first, -d -c -t: value, -S -l: value first, -v -m -i: first }
     commands:
-      {
-        artisan:
-          {
-            commands:
-              { "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:seed db:wipe": db-mutate },
-          },
-      }
-  lua luajit rscript julia osascript groovy elixir tclsh expect guile racket:
+      artisan: &artisan
+        commands:
+          "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:seed db:wipe": { does: db-mutate, options: { --pretend: =exec } }
+          tinker: { language: php, options: { --execute: code } }
+      bin/console ./bin/console:
+        commands:
+          "doctrine:migrations:migrate doctrine:migrations:execute doctrine:*:drop doctrine:schema:update doctrine:fixtures:load d:m:m":
+            { does: db-mutate, options: { --dry-run: =exec } }
+  artisan: *artisan
+  sail: { operands: command, commands: { up down stop build test: exec } }
+  lua luajit rscript jshell runghc julia osascript groovy elixir tclsh expect guile racket:
     { does: exec, language: other, stdin: code, operands: script, options: { -e --eval: code first } }
   pwsh powershell:
     does: exec

@@ -80,8 +80,9 @@ programs:
   socat: send
   kcat kafkacat: { does: fetch, options: { -b: host, -t -p -o -c -f -X: value, -P: +send } }
   mosquitto_pub: { does: send, options: { -h --host: host, -L --url: url, -f --file: upload, -t -m -p: value } }
-  ffmpeg ffprobe ffplay magick convert pandoc mpv:
-    verbs: { "http://* https://* ftp://* rtmp://* rtsp://* tcp://* udp://* srt://*": send }
+  ffmpeg ffprobe ffplay magick convert mpv:
+    verbs: &addresses { "http://* https://* ftp://* rtmp://* rtsp://* tcp://* udp://* srt://*": send }
+  pandoc: { options: { -o --output: write }, verbs: *addresses }
   ssh mosh autossh:
     does: send
     operands: host value

@@ -139,6 +139,7 @@ programs:
               install upgrade: install,
             },
         }
+      self: { commands: { update: install } }
       publish: { does: publish, options: { --dry-run: =exec } }
   uvx: { <<: *uvx, ecosystem: python }
   pipx: { ecosystem: python, commands: { run: *uvx, install inject upgrade: install, list: nothing } }
@@ -175,14 +176,16 @@ programs:
         --target-dir: write,
       }
     commands:
-      add: { operands: package }
-      remove rm: { operands: removed-package }
-      install binstall: { does: install, options: { --list: =exec } }
-      search info: fetch
-      publish: { does: publish, options: { -n --dry-run: =exec } }
-      yank owner release: publish
-      login logout: write-lasting
-      +*: { commands: { add: { operands: package }, install: install, publish yank: publish } }
+      <<: &cargo-commands
+        add: { operands: package }
+        remove rm: { operands: removed-package }
+        install binstall: { does: install, options: { --list: =exec } }
+        search info: fetch
+        publish: { does: publish, options: { -n --dry-run: =exec } }
+        yank owner release smart-release: publish
+        workspaces ws: { commands: { publish: publish } }
+        login logout: write-lasting
+      +*: { commands: *cargo-commands }
   rustup: { commands: { run: { operands: value command }, show which: nothing, self default: write-outside } }
   go:
     ecosystem: go
@@ -197,6 +200,7 @@ programs:
     commands:
       get install: { operands: package }
       run: { commands: { "*@*": install } }
+      mod: { commands: { edit: { options: { -require: package, -replace: value } } } }
       env: { does: nothing, options: { -w -u: +write-lasting } }
       version help: nothing
   gofmt goimports: { does: nothing, operands: read, options: { -w: in-place, -r -local: value, -cpuprofile: write } }
@@ -241,6 +245,7 @@ programs:
       <<: *jvm-releases
   dotnet:
     commands:
+      build publish pack: { options: { -o --output: write } }
       add: { verbs: { package: install } }
       package tool workload: { commands: { add install update: install } }
       nuget: { commands: { push delete: publish, add: write-lasting } }
@@ -251,7 +256,7 @@ programs:
     ecosystem: system
     commands: { install add: { operands: package }, upload publish: publish }
   conan: { options: { --requires --tool-requires: value +install }, commands: { upload: publish } }
-  swift: { commands: { package: { commands: { add-dependency: install } }, package-registry: { verbs: { publish: publish } } } }
+  swift: { language: other, stdin: code, commands: { package: { commands: { add-dependency: install } }, package-registry: { verbs: { publish: publish } } } }
   xcrun: { operands: command, options: { -sdk --sdk --toolchain: value, -f --find: value first } }
   altool: { options: { --upload-app --upload-package --notarize-app: +publish } }
   notarytool: { commands: { submit: publish } }
@@ -315,7 +320,8 @@ programs:
     }
   task mage invoke: { verbs: { "deploy deploy:* deploy-*": deploy, publish release: publish } }
   cmake: { options: { --install: value +write-outside, -E: command, -B: write } }
-  cc gcc g++ c++ clang clang++ rustc: { options: { -o: write } }
+  cc gcc g++ c++ clang clang++ rustc swiftc gfortran nvcc ld ghc: { options: { -o: write } }
+  javac kotlinc scalac: { options: { -d: write } }
 
 common_tools:
   [tsc, tsx, ts-node, typescript, eslint, oxlint, stylelint, prettier, biome, "@biomejs/biome", markdownlint-cli2, knip,
