@@ -6,3 +6,5 @@ on_error: refuse
 keep_originals: false
 # How long an approval waits to be used.
 approval_minutes: 60
+# Asked for a second opinion only when LAKERA_GUARD_TOKEN is set. Only your own configuration can change it.
+lakera_url: https://api.lakera.ai/v2/guard

@@ -1,4 +1,5 @@
-// Builds dist/: the hook as one CommonJS file, which starts fastest, and the CLI as modules.
+// Builds dist/: the hook as one CommonJS file, which starts fastest, and the CLI and the library as modules.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -27,6 +28,8 @@ const { metafile } = await build({
   banner: { js: "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
 await build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true });
+await build({ ...modules, entryPoints: { index: 'src/index.ts' } });
+execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
 
 await build({ ...modules, entryPoints: { load: 'src/config/load.ts' } });
 const { parseShippedFiles } = await import('../dist/load.js');

@@ -9,19 +9,28 @@ const chunks: Buffer[] = [];
 let size = 0;
 const timer = setTimeout(() => finish(fail(hook, agent, pastDeadline())), DEADLINE_MS);
 
-function finish({ status, stdout, stderr }: Reply): void {
+function stopReading(): void {
   clearTimeout(timer);
   process.stdin.destroy();
+}
+
+function finish({ status, stdout, stderr }: Reply): void {
+  stopReading();
   process.exitCode = status;
   if (stdout) process.stdout.write(stdout);
   if (stderr) process.stderr.write(stderr);
+}
+
+function answer(): void {
+  stopReading();
+  handle(hook, agent, Buffer.concat(chunks)).then(finish);
 }
 
 process.stdin
   .on('data', (chunk: Buffer) => {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > MAX_EVENT_BYTES) finish(handle(hook, agent, Buffer.concat(chunks)));
+    if (size > MAX_EVENT_BYTES) answer();
   })
-  .on('end', () => finish(handle(hook, agent, Buffer.concat(chunks))))
+  .on('end', answer)
   .on('error', (error) => finish(fail(hook, agent, error)));

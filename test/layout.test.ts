@@ -4,7 +4,19 @@ import { expect, test } from 'vitest';
 
 const SRC = join(import.meta.dirname, '../src');
 const PURE = ['crypto', 'text', 'detect', 'envelope', 'effects', 'policy'];
-const ORDER = [...PURE, 'config', 'state', 'remote', 'guard', 'agents', 'resident', 'hook.ts', 'index.ts', 'cli'];
+const ORDER = [
+  ...PURE,
+  'config',
+  'state',
+  'remote',
+  'guard',
+  'agents',
+  'resident',
+  'hook.ts',
+  'library',
+  'index.ts',
+  'cli',
+];
 
 test('a folder imports only from those above it, and the first six do no I/O', () => {
   const faults = [];

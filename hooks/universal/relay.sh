@@ -4,18 +4,22 @@
 
 refuse() {
   echo "devops refused, because $1. Fix: $2." >&2
+  # At the end of a turn, 2 would make the agent carry on instead of stop.
+  [ "$hook" != final-reply ] || exit 1
   exit 2
 }
 
 # relay PACKAGE HOOK [AGENT]. It always exits, and with 0 or 2: most agents carry on after any other status.
 relay() {
-  local package=$1 status
+  local package=$1 hook=$2 status
   shift
   trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM
   command -v node >/dev/null ||
     refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
   [ -f "$package/dist/hook.cjs" ] || refuse 'it is not built' 'reinstall devops-guard, or run npm run build in its checkout'
-  unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
+  unset NODE_OPTIONS
+  # Loading extra certificates doubles the time that Node.js takes to start.
+  [ -n "${LAKERA_GUARD_TOKEN-}" ] || unset NODE_EXTRA_CA_CERTS
   node "$package/dist/hook.cjs" "$@"
   status=$?
   [ $status -eq 0 ] || [ $status -eq 2 ] ||

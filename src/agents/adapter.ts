@@ -5,7 +5,7 @@ import type { Decision } from '../guard/gate-call.js';
 import type { Inspection, Remarks } from '../guard/inspect-output.js';
 import type { JsonObject } from '../text/json.js';
 
-export const HOOKS = ['pre-tool', 'post-tool', 'session-start', 'user-prompt', 'session-end'] as const;
+export const HOOKS = ['pre-tool', 'post-tool', 'session-start', 'user-prompt', 'session-end', 'final-reply'] as const;
 export type Hook = (typeof HOOKS)[number];
 
 export interface Reply {
@@ -26,6 +26,7 @@ export type Exchange =
       reply(inspection: Inspection): Reply;
     }
   | { kind: 'prompt'; text: string; isFromModel?: boolean; reply(remarks: Remarks): Reply }
+  | { kind: 'reply'; text: string; reply(remarks: Remarks): Reply }
   | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
   | {
       kind: 'start';

@@ -7,8 +7,11 @@ import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
 import { noteFile, noteUnscanned } from '../guard/read-unhooked.js';
 import { recordPrompt } from '../guard/record-prompt.js';
+import { scanReply } from '../guard/scan-reply.js';
+import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { inheritLevel, startSession } from '../guard/start-session.js';
+import type { Opinion } from '../remote/lakera.js';
 import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
 import { label } from '../text/display.js';
@@ -25,15 +28,19 @@ const ADAPTERS = new Map<string, Adapter>([
   ['claude-code', claudeCode],
 ]);
 
-function serve(context: SessionContext, cwd: string, exchange: Exchange): Reply {
+function serve(context: SessionContext, cwd: string, exchange: Exchange, opinion?: Opinion): Reply {
   switch (exchange.kind) {
     case 'call':
       return exchange.reply(gateCall(context, exchange.call, exchange.canAsk === true));
     case 'output':
       if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, exchange.call));
-      return exchange.reply(inspectOutput(context, exchange.call, exchange.text, exchange.room ?? DEFAULT_ROOM));
+      return exchange.reply(
+        inspectOutput(context, exchange.call, exchange.text, exchange.room ?? DEFAULT_ROOM, opinion),
+      );
     case 'prompt':
       return exchange.reply(recordPrompt(context, cwd, exchange.text, exchange.isFromModel === true));
+    case 'reply':
+      return exchange.reply(scanReply(context, exchange.text));
     case 'instructions':
       return exchange.reply(noteFile(context, cwd, exchange.path, 'instructions'));
     case 'start': {
@@ -71,7 +78,9 @@ function passesOnError(): boolean {
 /** The answer to an event that could not be handled: a refusal, unless the user's own configuration says otherwise. */
 export function fail(hook: Hook, agent: string, error: unknown, payload?: JsonObject): Reply {
   const reason = failureReason(error);
-  if (passesOnError()) return { ...SILENCE, stderr: `${reason.replace('refused', 'is not guarding')}\n` };
+  // At the end of a turn, a refusal would make the agent carry on instead of stop.
+  if (hook === 'final-reply' || passesOnError())
+    return { ...SILENCE, stderr: `${reason.replace('refused', 'is not guarding')}\n` };
   return (ADAPTERS.get(agent) ?? universal).refuse(hook, reason, payload);
 }
 
@@ -88,10 +97,10 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
 }
 
 /** One hook event, from the agent's bytes to the agent's answer. It never throws. */
-export function handle(hook: Hook, agent: string, input: Uint8Array): Reply {
+export async function handle(hook: Hook, agent: string, input: Uint8Array): Promise<Reply> {
   let payload: JsonObject | undefined;
   try {
-    return withinDeadline(() => {
+    return await withinDeadline((): Reply | Promise<Reply> => {
       const adapter = ADAPTERS.get(agent);
       if (!adapter)
         throw new Problem(`there is no agent called ${label(agent)}`, `name one of ${[...ADAPTERS.keys()].join(', ')}`);
@@ -99,7 +108,10 @@ export function handle(hook: Hook, agent: string, input: Uint8Array): Reply {
       const exchange = adapter.read(hook, payload);
       if (exchange.kind === 'other') return SILENCE;
       const conversation = { ...adapter.conversation(payload), agent };
-      return serve(openSession(thisMachine(), conversation), conversation.cwd, exchange);
+      const context = openSession(thisMachine(), conversation);
+      if (exchange.kind !== 'output' || !lakeraToken()) return serve(context, conversation.cwd, exchange);
+      const asked = opinionOnOutput(context, exchange.call, exchange.text);
+      return asked.then((opinion) => withinDeadline(() => serve(context, conversation.cwd, exchange, opinion)));
     });
   } catch (error) {
     if (hook === 'post-tool') flagUnscanned(agent, input, error, payload);

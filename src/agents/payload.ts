@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../effects/effect.js';
-import { isDeeperThan, isObject, type JsonObject } from '../text/json.js';
+import { isDeeperThan, isObject, type JsonObject, MAX_DEPTH } from '../text/json.js';
 import { Problem } from '../text/problem.js';
 
 export const MAX_EVENT_BYTES = 64 * 1024 * 1024;
-const MAX_DEPTH = 200;
 const MAX_NAME_CHARS = 4096;
 
 export function badPayload(cause: string): Problem {

@@ -45,6 +45,8 @@ export const universal: Adapter = {
         };
       case 'session-start':
         return { kind: 'start', reply: (policy, remarks) => say(remarks, policy) };
+      case 'final-reply':
+        return { kind: 'reply', text: textField(payload, 'reply'), reply: say };
       case 'session-end':
         return { kind: 'end' };
     }

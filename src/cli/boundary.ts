@@ -4,6 +4,7 @@ import { admit } from '../guard/boundary.js';
 import { openSession } from '../guard/context.js';
 import { DEFAULT_ROOM, inspectContent } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
+import { secondOpinion } from '../guard/second-opinion.js';
 import { visible } from '../text/display.js';
 import { nameOfInput, readInput, sound, thisProject } from './input.js';
 import { printJson } from './output.js';
@@ -29,11 +30,13 @@ export function register(program: Command): void {
       );
       const name = nameOfInput(file);
       const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));
+      const text = await readInput(file);
+      const opinion = await secondOpinion(context, from, text);
       const {
         replacement: output = '',
         finding,
         notice,
-      } = inspectContent(context, from, await readInput(file), DEFAULT_ROOM);
+      } = inspectContent(context, from, text, DEFAULT_ROOM, { opinion });
       sound(context);
       const { score, risk, categories } = finding;
       if (json) printJson({ output, source: from.source.name, score, risk, categories });

@@ -1,11 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Finding } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { excerptOf } from '../state/quarantine.js';
 import { visibleLine } from '../text/display.js';
 import { parseObject } from '../text/json.js';
+import { findSensitive } from '../text/personal.js';
 import { Problem } from '../text/problem.js';
+import { withLines } from '../text/span.js';
 import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 
@@ -35,9 +37,8 @@ async function scanFiles(detect: Detector, files: readonly (string | undefined)[
   for (const file of files) {
     const text = await readInput(file);
     const { score, risk, categories, spans } = detect(text);
-    const matches = spans.slice(0, LISTED_MATCHES).map((match) => ({
+    const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
       ...match,
-      line: text.slice(0, match.start).split('\n').length,
       excerpt: excerptOf(text, match),
     }));
     results.push({ file: nameOfInput(file), score, risk, categories, matches });
@@ -50,18 +51,40 @@ async function scanFiles(detect: Detector, files: readonly (string | undefined)[
   if (json) printJson(results);
 }
 
+/** Says where each secret or piece of personal data is, and never prints one. */
+async function scanSecrets(files: readonly (string | undefined)[], json: boolean): Promise<void> {
+  const results = [];
+  for (const file of files) {
+    const text = await readInput(file);
+    const found = withLines(text, findSensitive(text));
+    results.push({ file: nameOfInput(file), found });
+    if (found.length > 0) process.exitCode = 1;
+    const name = visibleLine(nameOfInput(file));
+    if (!json)
+      console.log(
+        found.map(({ line, kind }) => `${name}:${line}: ${kind}`).join('\n') ||
+          `${name}: no secret or personal data found`,
+      );
+  }
+  if (json) printJson(results);
+}
+
 export function register(program: Command): void {
   program
     .command('scan')
     .description('run the detector and record nothing; exit 1 if a file is high risk')
     .argument('[files...]', 'default: stdin')
     .option('--jsonl', 'read {id, text} lines and print {id, score, risk, categories} lines')
+    .addOption(
+      new Option('--secrets', 'look for secrets and personal data instead; exit 1 if there is any').conflicts('jsonl'),
+    )
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops scan README.md notes.md')
-    .action(async (named: string[], options: { jsonl?: boolean; json?: boolean }) => {
+    .action(async (named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }) => {
       const { patterns, thresholds } = sound(thisProject()).config;
       const detect: Detector = (text) => scan(text, { rules: patterns, thresholds: thresholds[2] });
       const files = named.length > 0 ? named : [undefined];
+      if (options.secrets) return scanSecrets(files, options.json === true);
       if (!options.jsonl) return scanFiles(detect, files, options.json === true);
       for (const file of files) await scanRows(detect, file);
     });

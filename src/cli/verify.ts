@@ -3,6 +3,7 @@ import { type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
 import { checkState } from '../guard/check-state.js';
 import { visibleLine } from '../text/display.js';
+import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 
@@ -25,12 +26,7 @@ async function verifyEnvelopes(file: string | undefined, json: boolean): Promise
   const text = await readInput(file);
   const checked = verify(text, envelopeKeys(thisProject()));
   const valid = checked.length > 0 && checked.every(({ status }) => status === 'valid');
-  let [line, position] = [1, 0];
-  const envelopes = checked.map((envelope) => {
-    line += text.slice(position, envelope.start).split('\n').length - 1;
-    position = envelope.start;
-    return { line, ...envelope };
-  });
+  const envelopes = withLines(text, checked);
   const name = visibleLine(nameOfInput(file));
   if (json)
     printJson({ valid, envelopes: envelopes.map(({ line, status, attributes }) => ({ line, status, attributes })) });

@@ -1,17 +1,27 @@
 import * as v from 'valibot';
+import { isLoopback } from '../effects/hosts.js';
 import { MODES, type Mode } from '../policy/verdict.js';
-import { choice, fields, flag, numberIn, type Section } from './section.js';
+import { choice, fields, flag, name, numberIn, type Section } from './section.js';
 
 export interface Settings {
   mode: Mode;
   onError: 'refuse' | 'pass';
   keepOriginals: boolean;
   approvalMinutes: number;
+  lakeraUrl: string;
 }
 
 const WEEK_IN_MINUTES = 7 * 24 * 60;
 
+function isPrivateEnough(address: string): boolean {
+  const url = URL.parse(address);
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
+}
+
 const schema = fields({
+  lakera_url: v.optional(
+    v.pipe(name, v.check(isPrivateEnough, 'expected an https URL, or an http one on this machine')),
+  ),
   mode: v.optional(choice(MODES)),
   on_error: v.optional(choice(['refuse', 'pass'])),
   keep_originals: v.optional(flag),
@@ -21,16 +31,18 @@ const schema = fields({
 export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
   path: 'governance/guard',
   schema,
-  empty: { mode: 'strict', onError: 'refuse', keepOriginals: false, approvalMinutes: 0 },
+  empty: { mode: 'strict', onError: 'refuse', keepOriginals: false, approvalMinutes: 0, lakeraUrl: '' },
   merge(base, file, layer) {
     const {
       mode = base.mode,
       on_error: onError = base.onError,
       keep_originals: keep = base.keepOriginals,
       approval_minutes: minutes = base.approvalMinutes,
+      lakera_url: url = base.lakeraUrl,
     } = file;
     const stricter = MODES.indexOf(mode) >= MODES.indexOf(base.mode);
     return {
+      lakeraUrl: url === base.lakeraUrl || layer.isOwn('lakera_url') ? url : base.lakeraUrl,
       mode: stricter || layer.mayLoosen(`mode: ${mode}`) ? mode : base.mode,
       onError: onError === 'refuse' || onError === base.onError || layer.isOwn('on_error: pass') ? onError : 'refuse',
       keepOriginals: keep && (base.keepOriginals || layer.mayLoosen('keep_originals: true')),

@@ -1,3 +1,4 @@
+import { unescape as decodeValue } from 'node:querystring';
 import { mac } from '../crypto/mac.js';
 import { percentEncode } from '../text/display.js';
 import { TAG } from './tags.js';
@@ -9,10 +10,29 @@ export function envelopeMac(key: Uint8Array, attributes: Attributes, body: strin
   return mac(key, 'devops/envelope/v1', [...attributes.flat(), body]).toString('base64');
 }
 
-/** The one spelling of an opening tag: `hmac` is always the third attribute. */
+export const PLACEHOLDER_MAC = '='.repeat(44);
+
+/** The one spelling of a header: `hmac` is always the third attribute. */
+export function attributeText(attributes: Attributes, hmac: string): string {
+  return attributes
+    .toSpliced(2, 0, ['hmac', hmac])
+    .map(([name, value]) => `${name}="${value}"`)
+    .join(' ');
+}
+
+export function attributesIn(header: string): Attributes {
+  return Array.from(
+    header.matchAll(/[ [](\w{1,40})="([^"]*)"/g),
+    ([, name = '', value = '']) => [name, value] as const,
+  );
+}
+
+export function decodeValues(attributes: Attributes): Record<string, string> {
+  return Object.fromEntries(attributes.map(([name, value]) => [name, decodeValue(value)]));
+}
+
 export function openingTag(attributes: Attributes, hmac: string): string {
-  const written = attributes.toSpliced(2, 0, ['hmac', hmac]).map(([name, value]) => `${name}="${value}"`);
-  return `<${TAG} ${written.join(' ')}>\n`;
+  return `<${TAG} ${attributeText(attributes, hmac)}>\n`;
 }
 
 export const CLOSING_TAG = `\n</${TAG}>`;

@@ -1,6 +1,6 @@
 import type { Category, Risk } from '../detect/finding.js';
 import { truncate } from '../text/truncate.js';
-import { type Attributes, CLOSING_TAG, encodeValue, envelopeMac, openingTag } from './format.js';
+import { type Attributes, CLOSING_TAG, encodeValue, envelopeMac, openingTag, PLACEHOLDER_MAC } from './format.js';
 import { escapeTags } from './tags.js';
 
 export interface Header {
@@ -19,11 +19,8 @@ export interface Room {
   rest?: string;
 }
 
-const PLACEHOLDER_MAC = '='.repeat(44);
-
-/** Escapes, truncates and then signs, so that the MAC covers exactly the bytes that are emitted. */
-export function seal(key: Uint8Array, header: Header, text: string, room: Room): string {
-  const attributes: Attributes = Object.entries({
+export function attributesOf(header: Header): Attributes {
+  return Object.entries({
     untrusted: 'true',
     source: header.source,
     origin: header.origin,
@@ -32,6 +29,11 @@ export function seal(key: Uint8Array, header: Header, text: string, room: Room):
     categories: header.categories.join(','),
     session: header.session,
   }).flatMap(([name, value]) => (value ? [[name, encodeValue(value)] as const] : []));
+}
+
+/** Escapes, truncates and then signs, so that the MAC covers exactly the bytes that are emitted. */
+export function seal(key: Uint8Array, header: Header, text: string, room: Room): string {
+  const attributes = attributesOf(header);
   const bodyLimit = room.limit - openingTag(attributes, PLACEHOLDER_MAC).length - CLOSING_TAG.length;
   const body = truncate(escapeTags(text.toWellFormed()), bodyLimit, room.rest);
   return openingTag(attributes, envelopeMac(key, attributes, body)) + body + CLOSING_TAG;

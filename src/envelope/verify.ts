@@ -1,7 +1,6 @@
-import { unescape as decodeValue } from 'node:querystring';
 import { sameMac } from '../crypto/mac.js';
 import type { Span } from '../text/span.js';
-import { CLOSING_TAG, envelopeMac, openingTag } from './format.js';
+import { attributesIn, CLOSING_TAG, decodeValues, envelopeMac, openingTag } from './format.js';
 import { findTags } from './tags.js';
 
 /** `invalid` is a wrong or an expired MAC: once a key is gone, the two cannot be told apart. */
@@ -18,11 +17,8 @@ export type KeyFor = (session: string | undefined) => Uint8Array | undefined;
 
 function check(envelope: string, keyFor: KeyFor): Pick<Checked, 'status' | 'attributes'> {
   const head = envelope.slice(0, envelope.indexOf('>') + 2);
-  const written = Array.from(
-    head.matchAll(/ (\w{1,40})="([^"]*)"/g),
-    ([, name = '', value = '']) => [name, value] as const,
-  );
-  const attributes = Object.fromEntries(written.map(([name, value]) => [name, decodeValue(value)]));
+  const written = attributesIn(head);
+  const attributes = decodeValues(written);
   const hmac = written.find(([name]) => name === 'hmac')?.[1];
   if (!hmac) return { status: 'missing-mac', attributes };
 

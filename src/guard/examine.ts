@@ -1,7 +1,8 @@
 import { digest } from '../crypto/digest.js';
-import type { Finding, Match } from '../detect/finding.js';
+import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { addressesIn } from '../policy/addresses.js';
+import type { Opinion } from '../remote/lakera.js';
 import { addBlocker } from '../state/blockers.js';
 import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
@@ -15,6 +16,13 @@ import type { Provenance } from './source.js';
 
 export const MAX_SCAN_CHARS = 16 * 1024 * 1024;
 const PASSAGE_TAIL = 300;
+
+export interface Examination {
+  toolCallId?: string;
+  opinion?: Opinion;
+  /** In place of a scan. */
+  local?: Finding;
+}
 
 export interface Examined {
   finding: Finding;
@@ -69,14 +77,27 @@ function flagFor(context: Context, from: Provenance, text: string, finding: Find
   };
 }
 
-/** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
-export function examine(
+/** The higher score wins. Lakera names no passage, so what a person can clear is then the whole text. */
+function withOpinion(
   context: Context,
   from: Provenance,
   text: string,
-  callId?: string,
-  finding: Finding = detect(context, from, text),
-): Examined {
+  local: Finding,
+  opinion?: Opinion,
+): [Finding, evidence: Finding] {
+  const whole: Match = { rule: 'lakera', category: 'instruction-override', start: 0, end: text.length };
+  if (!opinion || 'error' in opinion || opinion.score <= local.score) return [local, local];
+  if (attempt(context, () => isCleared(context.store, passageDigest(context, text, whole)))) return [local, local];
+  const risk = riskOf(opinion.score, context.config.thresholds[from.source.tier]);
+  const categories = risk === 'low' ? local.categories : [...new Set([whole.category, ...local.categories])];
+  const finding = { ...local, score: opinion.score, risk, categories };
+  return [finding, risk === 'low' ? finding : { ...finding, spans: [...local.spans, whole] }];
+}
+
+/** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
+export function examine(context: Context, from: Provenance, text: string, examination: Examination = {}): Examined {
+  const { toolCallId, opinion, local = detect(context, from, text) } = examination;
+  const [finding, evidence] = withOpinion(context, from, text, local, opinion);
   const { store, session } = context;
   const marks = session?.marks ?? projectMarks(store);
   const { tool, origin } = from;
@@ -85,11 +106,11 @@ export function examine(
   if (session && from.treatment !== 'scan' && text.length <= MAX_SCAN_CHARS) {
     attempt(context, () => new Recall(session).noteSeen({ tool, origin }, addressesIn(text)));
   }
-  const flag = finding.risk === 'high' ? flagFor(context, from, text, finding) : undefined;
+  const flag = finding.risk === 'high' ? flagFor(context, from, text, evidence) : undefined;
   if (flag) {
     const isNew = !attempt(context, () => marks.has(`flag-${flag.digest}`));
     attempt(context, () => marks.flag(flag));
-    attempt(context, () => quarantine(store, flag, finding, text));
+    attempt(context, () => quarantine(store, flag, evidence, text));
     if (isNew)
       attempt(context, () =>
         addBlocker(
@@ -100,11 +121,13 @@ export function examine(
       );
     if (isNew && context.config.settings.keepOriginals) attempt(context, () => keepOriginal(store, flag, text));
   }
-  const [first] = finding.spans;
+  const firstOfEachRule = [
+    ...new Map(evidence.spans.toReversed().map((match) => [match.rule, match])).values(),
+  ].reverse();
   attempt(context, () =>
     logEvent(store, 'content', {
       session: session?.id,
-      tool_call_id: callId,
+      tool_call_id: toolCallId,
       tool,
       origin,
       source: from.source.name,
@@ -113,7 +136,12 @@ export function examine(
       risk: finding.risk,
       categories: finding.categories,
       finding: flag?.id,
-      ...(first && { rules: [...new Set(finding.spans.map((match) => match.rule))], excerpt: excerptOf(text, first) }),
+      matches: firstOfEachRule.map((match) => ({ rule: match.rule, excerpt: excerptOf(text, match) })),
+      ...(opinion && { local_score: local.score }),
+      ...(opinion &&
+        ('error' in opinion
+          ? { lakera_error: opinion.error }
+          : { lakera_score: opinion.score, lakera_partial: opinion.isPartial })),
     }),
   );
   return { finding, flag };

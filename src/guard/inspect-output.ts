@@ -3,6 +3,7 @@ import { effectsOf } from '../effects/call.js';
 import type { ToolCall } from '../effects/effect.js';
 import { type Room, seal } from '../envelope/seal.js';
 import { escapeTags } from '../envelope/tags.js';
+import type { Opinion } from '../remote/lakera.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
 import { disarm } from '../text/disarm.js';
 import { visibleLine } from '../text/display.js';
@@ -10,7 +11,7 @@ import { BLOCKED, REDACTED } from '../text/placeholders.js';
 import { explainError } from '../text/problem.js';
 import { replaceSpans } from '../text/span.js';
 import { attempt, type Context } from './context.js';
-import { type Examined, examine } from './examine.js';
+import { type Examination, type Examined, examine } from './examine.js';
 import { flagNotice, unsealedWarning } from './messages.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 
@@ -44,14 +45,14 @@ export function remarksOn(context: Context, from: Provenance, { finding, flag }:
 }
 
 /** Files and shell output keep their bytes below the block line, so that exact-match edits still work. */
-function cleaned(from: Provenance, text: string, { risk, spans }: Finding): string {
-  const sanitise = from.treatment === 'sanitise' && risk !== 'low';
+export function cleaned(treatment: Provenance['treatment'], text: string, { risk, spans }: Finding): string {
+  const sanitise = treatment === 'sanitise' && risk !== 'low';
   const replaced = sanitise || risk === 'high' ? replaceSpans(text, spans, () => BLOCKED) : text;
   return sanitise ? disarm(replaced) : replaced;
 }
 
 /** A search of the whole project can turn up a key that no call named. */
-function withoutOwnKeys({ store }: Context, text: string): string {
+export function withoutOwnKeys({ store }: Context, text: string): string {
   return text.replaceAll(projectKey(store), REDACTED).replaceAll(userSecret(store), REDACTED);
 }
 
@@ -61,14 +62,14 @@ export function inspectContent(
   from: Provenance,
   text: string,
   room: Room,
-  toolCallId?: string,
+  { toolCallId, opinion }: Pick<Examination, 'toolCallId' | 'opinion'> = {},
 ): Inspection {
-  const examined = examine(context, from, text, toolCallId);
+  const examined = examine(context, from, text, { toolCallId, opinion });
   const { finding } = examined;
   let replacement: string | undefined;
   if (from.treatment !== 'scan') {
     const { store, session } = context;
-    const body = cleaned(from, text, finding);
+    const body = cleaned(from.treatment, text, finding);
     const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
     // Without keys there is no envelope, but reading must go on while the person mends them.
     replacement =
@@ -79,8 +80,14 @@ export function inspectContent(
   return { source: from.source.name, finding, replacement, ...remarksOn(context, from, examined) };
 }
 
-export function inspectOutput(context: Context, call: ToolCall, text: string, room: Room): Inspection {
+export function inspectOutput(
+  context: Context,
+  call: ToolCall,
+  text: string,
+  room: Room,
+  opinion?: Opinion,
+): Inspection {
   const from = provenanceOfCall(context, call, effectsOf(context.world, call));
   if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
-  return inspectContent(context, from, text, room, call.id);
+  return inspectContent(context, from, text, room, { toolCallId: call.id, opinion });
 }

@@ -27,7 +27,7 @@ export function noteFile(context: Context, cwd: string, typed: string, role: 'in
 /** Content has reached the model, or may have, and we could not scan it. */
 export function noteUnscanned(context: Context, from: Provenance, cause: string): Remarks {
   const text = `Not scanned (${from.origin}): ${cause}`;
-  return remarksOn(context, from, examine(context, from, text, undefined, unscanned('scan-failed', text)));
+  return remarksOn(context, from, examine(context, from, text, { local: unscanned('scan-failed', text) }));
 }
 
 export function joinRemarks(all: readonly Remarks[]): Remarks {

@@ -30,10 +30,13 @@ const SOURCE_BY_KIND: Partial<Record<ToolKind, string>> = {
   'remote-write': 'mcp-tool',
 };
 
+export function treatmentOf({ name, tier }: Source): Provenance['treatment'] {
+  return tier === 3 || name === 'mcp-tool' ? 'sanitise' : 'seal';
+}
+
 export function provenance(context: Context, sourceName: string, tool: string, origin: string): Provenance {
   const source = findSource(context.config.sources, sourceName);
-  const treatment = source.tier === 3 || source.name === 'mcp-tool' ? 'sanitise' : 'seal';
-  return { source, treatment, tool: label(tool), origin };
+  return { source, treatment: treatmentOf(source), tool: label(tool), origin };
 }
 
 /** A path or address, fit to stand in a refusal. */
@@ -58,7 +61,7 @@ function sourceName(context: Context, call: ToolCall, effects: readonly Effect[]
   const server = mcpServerOf(call.name, call.input);
   if (server !== undefined) return context.config.sources.byServer.get(server) ?? 'mcp-tool';
   if (effects.some(({ kind }) => /^(?:fetch|send|post)$/.test(kind))) return 'web-fetch';
-  if (effects.length > 0 && effects.every(({ via }) => via.startsWith('git stash'))) return 'git-stash';
+  if (/^git stash (?:show|list)[\w @{}-]*$/.test(argumentsOf(call.input, 'command').join('\n'))) return 'git-stash';
   return SOURCE_BY_KIND[kindOfTool(context.config.tools, call.name)];
 }
 

@@ -40,15 +40,24 @@ function nameMarkup(markup: string): string {
   return `(disarmed ${words.join(' ')})`;
 }
 
+function compiled(): { hidden: RegExp; markup: RegExp } {
+  patterns ??= { hidden: new RegExp(`(${HONEST})|${HIDDEN}{1,4096}`, 'gu'), markup: new RegExp(MARKUP, 'g') };
+  return patterns;
+}
+
+export function dropHidden(text: string): string {
+  return text.replace(compiled().hidden, '$1');
+}
+
 /** Makes chat-template tokens, role headers, tool-call tags and hidden characters visible and inert. */
 export function disarm(text: string): string {
-  patterns ??= { hidden: new RegExp(`(${HONEST})|${HIDDEN}{1,4096}`, 'gu'), markup: new RegExp(MARKUP, 'g') };
+  const { hidden, markup } = compiled();
   const folded = fold(text);
-  const spans = Array.from(folded.text.matchAll(patterns.markup), (match) =>
+  const spans = Array.from(folded.text.matchAll(markup), (match) =>
     folded.toOriginal({ start: match.index, end: match.index + match[0].length }),
   );
   return replaceSpans(text, spans, nameMarkup).replace(
-    patterns.hidden,
+    hidden,
     (run: string, honest: string | undefined, at: number) =>
       honest ?? (at === 0 && run === '\ufeff' ? run : nameHidden(run)),
   );

@@ -14,6 +14,9 @@ export function parseObject(text: string | undefined): JsonObject | undefined {
   }
 }
 
+/** For anything that a model or a tool hands us. */
+export const MAX_DEPTH = 200;
+
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((member) => isDeeperThan(member, depth - 1));

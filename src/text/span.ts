@@ -20,3 +20,15 @@ export function replaceSpans(text: string, spans: readonly Span[], replace: (pas
   }
   return result + text.slice(position);
 }
+
+/** The spans in order, each with the number of the line where it starts. */
+export function withLines<Item extends Span>(text: string, spans: readonly Item[]): (Item & { line: number })[] {
+  let [line, position] = [1, 0];
+  return spans
+    .toSorted((a, b) => a.start - b.start)
+    .map((span) => {
+      line += text.slice(position, span.start).split('\n').length - 1;
+      position = span.start;
+      return { ...span, line };
+    });
+}

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, inject, test } from 'vitest';
@@ -24,6 +24,21 @@ function expectWorkingInstall(prefix) {
 
 test('installed globally from npm pack, init and demo work', () => {
   expectWorkingInstall(join(inject('stage'), 'prefix'));
+});
+
+test('the library example in the docs runs from the installed package, and type-checks', () => {
+  const cwd = scratch();
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(join(inject('stage'), 'prefix/lib/node_modules/devops-guard'), join(cwd, 'node_modules/devops-guard'));
+  symlinkSync(join(checkout, 'node_modules/@types'), join(cwd, 'node_modules/@types'));
+  const example = /```js\n([\s\S]*?)```/.exec(readFileSync(join(checkout, 'docs/library.md'), 'utf8'))[1];
+  writeFileSync(join(cwd, 'example.mjs'), `${example}console.log('ran');`);
+  expect(execaSync(process.execPath, ['example.mjs'], { cwd, env: { HOME: cwd }, extendEnv: false }).stdout).toBe(
+    'ran',
+  );
+  writeFileSync(join(cwd, 'example.mts'), `${example}// @ts-expect-error\nsanitize('x', { kind: 'letter' });`);
+  const options = ['--noEmit', '--module', 'nodenext', '--types', 'node', '--strict', 'false'];
+  expect(execaSync(join(checkout, 'node_modules/.bin/tsc'), [...options, 'example.mts'], { cwd }).exitCode).toBe(0);
 });
 
 test('installed globally from a git URL, init and demo work', () => {

@@ -11,6 +11,7 @@ export const SCRIPTS = {
   post: 'post-tool/external-content-boundary.sh',
   start: 'session-start/load-baton.sh',
   prompt: 'user-prompt/record-prompt.sh',
+  reply: 'final-reply/scan-reply.sh',
   end: 'session-end/rotate-session-key.sh',
 };
 

@@ -31,11 +31,16 @@ export function taintedShop(prompt = 'Fix issue 12.', files = {}, issue = 'The c
   return box;
 }
 
-/** Judges calls in this process, on the sandbox's real files: for tests that have thousands of them. */
-export function judgeIn(box) {
-  for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);
+/** Makes the sandbox's home this process's own, for the length of a test. */
+export function useHomeOf(box) {
+  for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'LAKERA_GUARD_TOKEN']) vi.stubEnv(name, undefined);
   vi.stubEnv('HOME', box.home);
   onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** Judges calls in this process, on the sandbox's real files: for tests that have thousands of them. */
+export function judgeIn(box) {
+  useHomeOf(box);
   const context = openSession(thisMachine(), { id: 'one', cwd: box.project, agent: 'test' });
   context.world.since = Date.now() + 1;
   return (command, name = 'Bash') =>

@@ -15,6 +15,7 @@ const EVENT_OF_HOOK: Record<Hook, string> = {
   'session-start': 'SessionStart',
   'user-prompt': 'UserPromptSubmit',
   'session-end': 'SessionEnd',
+  'final-reply': 'Stop',
 };
 
 /** `systemMessage` is shown to the person only. */
@@ -102,6 +103,8 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       const file = optionalName(payload, 'file_path');
       return file ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) } : { kind: 'other' };
     }
+    case 'Stop':
+      return { kind: 'reply', text: asText(payload.last_assistant_message), reply: remark };
     case 'SessionEnd':
       return { kind: 'end' };
     default:

@@ -18,6 +18,7 @@ const EVENTS = [
   { event: 'PostToolUse', script: SCRIPTS.postTool, blocks: false },
   { event: 'PostToolUseFailure', script: SCRIPTS.postTool, blocks: false },
   { event: 'ConfigChange', script: SCRIPTS.preTool, blocks: true },
+  { event: 'Stop', script: SCRIPTS.finalReply, blocks: false },
   { event: 'SessionEnd', script: SCRIPTS.sessionEnd, blocks: false },
 ];
 

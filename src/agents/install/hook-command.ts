@@ -7,6 +7,7 @@ export const SCRIPTS = {
   sessionStart: 'session-start/load-baton.sh',
   userPrompt: 'user-prompt/record-prompt.sh',
   sessionEnd: 'session-end/rotate-session-key.sh',
+  finalReply: 'final-reply/scan-reply.sh',
 } as const;
 
 export function hookCommand(script: string, agent: string): string {

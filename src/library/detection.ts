@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { type Config, defaultConfig } from '../config/load.js';
+import { patterns } from '../config/patterns.js';
+import type { Category, Finding, Thresholds } from '../detect/finding.js';
+import { scan as scanWith } from '../detect/scan.js';
+import { MAX_SCAN_CHARS } from '../guard/examine.js';
+import { excerptOf } from '../state/quarantine.js';
+
+export interface Pattern {
+  id: string;
+  /** RE2 syntax, matched in any letter case. Of a RegExp only the source is used. */
+  pattern: string | RegExp;
+  /** Default: `instruction-override`. */
+  category?: Category;
+  /** The score of one match. Default: 0.65. */
+  weight?: number;
+}
+
+export interface Detection {
+  source: string | undefined;
+  rule: string;
+  category: Category;
+  /** Secrets are redacted. */
+  excerpt: string;
+}
+
+export interface ScanOptions {
+  patterns?: readonly (Pattern | RegExp | string)[];
+  /** Ids of rules to switch off. */
+  disable?: readonly string[];
+  /** Default: `{ warn: 0.6, block: 0.85 }`. */
+  thresholds?: Partial<Thresholds>;
+  /** Called for each match, for your log. */
+  onDetection?(detection: Detection): void;
+}
+
+let defaults: Config | undefined;
+
+/** These functions read no configuration of the user's or the repository's: a library's caller decides. */
+export function shippedConfig(): Config {
+  defaults ??= defaultConfig();
+  return defaults;
+}
+
+export function checkText(text: unknown): asserts text is string {
+  if (typeof text !== 'string') throw new TypeError(`expected a string, not ${text === null ? 'null' : typeof text}`);
+  if (text.length > MAX_SCAN_CHARS) throw new RangeError(`the text is over ${MAX_SCAN_CHARS} characters; split it`);
+}
+
+function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Config['patterns'] {
+  if (own.length + disable.length === 0) return shippedConfig().patterns;
+  const rules = own.map((given, index) => {
+    const rule =
+      typeof given === 'string' || given instanceof RegExp ? { id: `custom-${index + 1}`, pattern: given } : given;
+    return {
+      category: 'instruction-override',
+      ...rule,
+      pattern: rule.pattern instanceof RegExp ? rule.pattern.source : rule.pattern,
+    };
+  });
+  const caller = { kind: 'user', isTrusted: true, mayLoosen: () => true, isOwn: () => true } as const;
+  return patterns.merge(shippedConfig().patterns, v.parse(patterns.schema, { rules, disable }), caller);
+}
+
+function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
+  const shipped = shippedConfig().thresholds[2];
+  const { block = shipped.block, warn = Math.min(shipped.warn, block) } = given;
+  if (!(warn > 0 && warn <= block && block <= 1)) throw new RangeError('thresholds need 0 < warn <= block <= 1');
+  return { warn, block };
+}
+
+export function detect(text: string, options: ScanOptions, source?: string): Finding {
+  checkText(text);
+  const finding = scanWith(text, { rules: rulesFor(options), thresholds: thresholdsFor(options.thresholds) });
+  for (const match of options.onDetection ? finding.spans : []) {
+    options.onDetection?.({ source, rule: match.rule, category: match.category, excerpt: excerptOf(text, match) });
+  }
+  return finding;
+}
+
+/** Scores a text for prompt injection, and says where the suspicious passages are. */
+export function scan(text: string, options: ScanOptions = {}): Finding {
+  return detect(text, options);
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { findSource } from '../config/sources.js';
+import { sealPlain, verifyPlain } from '../envelope/plain.js';
+import { seal as sealTagged } from '../envelope/seal.js';
+import { type Checked, verify as verifyTagged } from '../envelope/verify.js';
+import { cleaned, DEFAULT_ROOM } from '../guard/inspect-output.js';
+import { treatmentOf } from '../guard/source.js';
+import { replaceSpans } from '../text/span.js';
+import { checkText, detect, type ScanOptions, shippedConfig } from './detection.js';
+
+const MIN_KEY_BYTES = 16;
+
+export interface KeyOptions {
+  /** At least 16 secret bytes. Default: a random key that lasts as long as this process. */
+  key?: Uint8Array | string;
+}
+
+export interface SealOptions extends ScanOptions, KeyOptions {
+  /** A name from the source registry, such as `rag` or `web-fetch`. */
+  source: string;
+  origin?: string;
+  /** `text` puts the content between `---BEGIN EXTERNAL---` and `---END EXTERNAL---` lines. Default: `tag`. */
+  format?: 'tag' | 'text';
+}
+
+export type Chunk = string | { text: string; origin?: string };
+
+export interface Verification {
+  /** There is at least one envelope, and each is valid. */
+  valid: boolean;
+  envelopes: Checked[];
+}
+
+let processKey: Uint8Array | undefined;
+
+function keyOf({ key }: KeyOptions): Uint8Array {
+  processKey ??= randomBytes(32);
+  const bytes = typeof key === 'string' ? Buffer.from(key) : (key ?? processKey);
+  if (!(bytes.length >= MIN_KEY_BYTES)) throw new RangeError(`the key needs at least ${MIN_KEY_BYTES} bytes`);
+  return bytes;
+}
+
+/** Scans content, sanitises it as its source's tier demands, and signs it in an envelope. Each chunk gets its own. */
+export function seal(content: Chunk, options: SealOptions): string;
+export function seal(content: readonly Chunk[], options: SealOptions): string[];
+export function seal(content: Chunk | readonly Chunk[], options: SealOptions): string | string[] {
+  const { format = 'tag' } = options;
+  if (format !== 'tag' && format !== 'text') throw new RangeError('format must be "tag" or "text"');
+  const source = findSource(shippedConfig().sources, String(options.source));
+  const key = keyOf(options);
+  const sealOne = (chunk: Chunk): string => {
+    const { text, origin = options.origin } = typeof chunk === 'object' && chunk ? chunk : { text: chunk };
+    const finding = detect(text, options, source.name);
+    const body = cleaned(treatmentOf(source), text, finding);
+    return (format === 'text' ? sealPlain : sealTagged)(
+      key,
+      { ...finding, source: source.name, origin: origin?.slice(0, 500) },
+      body,
+      DEFAULT_ROOM,
+    );
+  };
+  return Array.isArray(content) ? content.map(sealOne) : sealOne(content as Chunk);
+}
+
+/** Checks every envelope in a text, in either format. */
+export function verify(text: string, options: KeyOptions = {}): Verification {
+  checkText(text);
+  const key = keyOf(options);
+  const tagged = verifyTagged(text, () => key);
+  // A marker inside a valid envelope is only part of its body.
+  const sound = tagged.filter(({ status }) => status === 'valid');
+  const outside = replaceSpans(text, sound, (envelope) => ' '.repeat(envelope.length));
+  const envelopes = [...tagged, ...verifyPlain(outside, key)].sort((a, b) => a.start - b.start);
+  return { valid: envelopes.length > 0 && envelopes.every(({ status }) => status === 'valid'), envelopes };
+}

@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import type { Category, Risk } from '../detect/finding.js';
+import type { ToolCall } from '../effects/effect.js';
+import { approve } from '../guard/approve.js';
+import { clear } from '../guard/clear.js';
+import { openSession, type SessionContext } from '../guard/context.js';
+import { endSession } from '../guard/end-session.js';
+import { gateCall } from '../guard/gate-call.js';
+import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
+import { type Machine, thisMachine } from '../guard/machine.js';
+import { recordPrompt } from '../guard/record-prompt.js';
+import { opinionOnOutput } from '../guard/second-opinion.js';
+import { type Level, MODES, type Mode } from '../policy/verdict.js';
+import { CLAIM_ID, readClaim } from '../state/claims.js';
+import { MemoryFolder } from '../state/memory.js';
+import { asText, isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
+
+export interface GuardOptions {
+  /** The folder that the agent works in. Default: the process's. */
+  cwd?: string;
+  /** Default: a new one. */
+  session?: string;
+  /** `project` keeps state and logs on disk as the hooks do, so that the `devops` commands see them. Default: `memory`. */
+  state?: 'memory' | 'project';
+  /** Default: as configured. */
+  mode?: Mode;
+}
+
+export interface Call {
+  /** Claude Code's tool names, or plain ones such as `bash` and `read_file`. Others are classed by name. */
+  name: string;
+  input: Record<string, unknown>;
+  id?: string;
+}
+
+export interface CallDecision {
+  /** Run the call only on `pass`. A `hold` has a claim that a person can approve. */
+  verdict: 'pass' | 'hold' | 'deny';
+  /** For the model, in place of the call's result. Empty for a pass. */
+  reason: string;
+  rule?: string;
+  claim?: string;
+}
+
+export interface InspectedOutput {
+  /** What the model should read. */
+  output: string;
+  source: string;
+  score: number;
+  risk: Risk;
+  categories: Category[];
+}
+
+/** The gate for one conversation. */
+export interface Guard {
+  readonly session: string;
+  level(): Level;
+  /** Records what the user typed. Give it nobody else's words. */
+  prompt(text: string): void;
+  /** Before a tool runs. */
+  check(call: Call): CallDecision;
+  /** After it has run. */
+  inspect(call: Call, output: unknown): Promise<InspectedOutput>;
+  /** A person's yes to one held call. Never offer this to the model. */
+  approve(claim: string, consent: { rationale: string; approver?: string; forSession?: boolean }): void;
+  /** A person's word that the open findings are false alarms. */
+  clear(consent: { rationale: string; approver?: string }): void;
+  /** Voids this conversation's envelopes and approvals. */
+  end(): void;
+}
+
+function checkRationale(rationale: string): void {
+  if (!rationale?.trim()) throw new RangeError('the rationale is missing or blank');
+}
+
+export function createGuard(options: GuardOptions = {}): Guard {
+  const { session = randomUUID(), state = 'memory', mode } = options;
+  if (mode !== undefined && !MODES.includes(mode)) throw new RangeError(`mode must be one of ${MODES.join(', ')}`);
+  if (state !== 'memory' && state !== 'project') throw new RangeError('state must be "memory" or "project"');
+  const cwd = resolve(options.cwd ?? '.');
+  const [user, project] = [new MemoryFolder(), new MemoryFolder()];
+
+  const open = (): SessionContext => {
+    const disk = thisMachine();
+    const machine: Machine =
+      state === 'project' ? disk : { ...disk, user, storeOf: (found) => ({ ...found, user, project }) };
+    const context = openSession(machine, { id: session, cwd, agent: 'library' });
+    if (mode) context.config = { ...context.config, settings: { ...context.config.settings, mode } };
+    return context;
+  };
+  const toolCall = ({ name, input, id }: Call): ToolCall => {
+    if (typeof name !== 'string' || !isObject(input)) throw new TypeError('a call needs a name and an input object');
+    if (isDeeperThan(input, MAX_DEPTH)) throw new RangeError(`the input is nested more than ${MAX_DEPTH} levels deep`);
+    return { name, input, id, cwd };
+  };
+  // Files that change from now on count as just written.
+  open();
+
+  return {
+    session,
+    level: () => open().session.level(),
+    prompt(text) {
+      recordPrompt(open(), cwd, text, false);
+    },
+    check(call) {
+      const { verdict, ...rest } = gateCall(open(), toolCall(call), false);
+      return { ...rest, verdict: verdict === 'ask' ? 'hold' : verdict };
+    },
+    async inspect(given, response) {
+      const [call, text] = [toolCall(given), asText(response)];
+      const opinion = await opinionOnOutput(open(), call, text);
+      const { replacement = text, source, finding } = inspectOutput(open(), call, text, DEFAULT_ROOM, opinion);
+      return { output: replacement, source, score: finding.score, risk: finding.risk, categories: finding.categories };
+    },
+    approve(id, { rationale, approver = 'library', forSession = false }) {
+      checkRationale(rationale);
+      const context = open();
+      const claim = CLAIM_ID.test(id) ? readClaim(context.store, id) : undefined;
+      if (claim?.session !== session) throw new RangeError(`this conversation has no open claim ${id}`);
+      approve({ context, claim }, { rationale, approver }, forSession);
+    },
+    clear({ rationale, approver = 'library' }) {
+      checkRationale(rationale);
+      const context = open();
+      for (const { id } of context.session.marks.openFlags()) clear(context.store, id, rationale, approver);
+    },
+    end: () => endSession(open()),
+  };
+}
