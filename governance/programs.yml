@@ -27,6 +27,9 @@
 #                recursive   deletes and reads reach into folders
 #                in-place    files that it reads are written too
 #                global      packages or settings go to the machine, not the project
+#                mirror      what its destination holds beyond the source is deleted
+#                contained   its command runs in a container, whose own files are not the machine's
+#                embedded    without a `database`, its queries run in memory
 #   commands   Rows for subcommands, matched against the next operand.
 #   verbs      Rows matched against any operand; the first operand that has one decides.
 #   language   Of its `code` and `script`: shell, python, javascript, ruby, perl, php, go or other.

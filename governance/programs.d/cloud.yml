@@ -6,15 +6,17 @@ programs:
       <<: &containers
         run create:
           operands: value command
+          always: contained
           options: &run
             -v --volume --mount: mount
             --env-file: read
             -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
             --add-host --cpus --gpus --shm-size --tmpfs --ulimit --pull --link --expose --dns --cap-add --cap-drop --security-opt --health-cmd --health-interval --log-driver: value
             --privileged: +write-outside
-            --pid --device: value +write-outside
-        exec: { operands: value command, options: *run }
+            --pid --device --volumes-from: value +write-outside
+        exec: { operands: value command, always: contained, options: *run }
         build: &build
+          commands: &foreign { "http://* https://* git@*": install }
           options:
             {
               -f --file: read,
@@ -40,7 +42,7 @@ programs:
       compose: &compose
         options: { -f --file -p --project-name --profile --env-file --project-directory --progress: value }
         commands:
-          run exec: { operands: value command, options: *run }
+          run exec: { operands: value command, always: contained, options: *run }
           ps ls logs top images version: { does: nothing, options: { -f: flag } }
           build: { options: { --push: +publish } }
           down: { options: { -v --volumes: +destroy } }
@@ -90,7 +92,8 @@ programs:
       }
     commands:
       list ls status history search show inspect diff version env: fetch
-      template lint package create dependency dep unittest verify build: exec
+      template: { does: exec, verbs: *foreign }
+      lint package create dependency dep unittest verify build: exec
       get: read-credentials
       pull fetch: { does: fetch, options: { --repo: url } }
       repo: { does: write-lasting, commands: { list ls update: fetch } }

@@ -26,6 +26,7 @@ programs:
   sqlite3 sqlite duckdb litecli:
     stdin: sql
     operands: database sql
+    always: embedded
     options:
       {
         -cmd -c -s: sql,
@@ -100,6 +101,7 @@ programs:
   alembic: { options: { -c --config -m -x: value, --sql: =exec }, commands: { upgrade downgrade stamp: db-mutate } }
   django django-admin manage.py:
     {
+      language: python,
       commands:
         {
           migrate flush loaddata createsuperuser: { does: db-mutate, options: { --plan --check: =exec } },
@@ -109,6 +111,7 @@ programs:
   flask: { options: { -A --app: value, --sql: =exec }, commands: { db: { commands: { upgrade downgrade stamp: db-mutate } } } }
   aerich yoyo: { commands: { upgrade downgrade apply rollback reapply: db-mutate } }
   rails rake:
+    language: ruby
     verbs:
       db:migrate:status db:version db:schema:dump db:test:prepare:
         verbs: &rake-tasks

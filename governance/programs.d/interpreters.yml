@@ -13,11 +13,8 @@ programs:
     stdin: code
     operands: script
     options: { -c: code first, -m: command first, -W -X: value, -V --version: =nothing }
-    commands:
-      manage.py */manage.py:
-        { commands: { migrate flush loaddata: { does: db-mutate, options: { --plan --check: =exec } } } }
   http.server simplehttpserver: { options: { -d --directory: list } }
-  setup.py: { verbs: { upload register: publish } }
+  setup.py: { language: python, verbs: { upload register: publish } }
   json.tool: { does: nothing, operands: read write, options: { --indent: value } }
   venv virtualenv: { operands: write, options: { -p --python --prompt: value } }
   node nodejs tsx ts-node vite-node zx:

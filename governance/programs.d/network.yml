@@ -108,6 +108,7 @@ programs:
       --log-file --backup-dir: write
       -r -a --recursive --archive: recursive
       --remove-source-files: +destroy
+      --del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded: mirror
   rclone:
     {
       does: send,

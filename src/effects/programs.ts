@@ -77,7 +77,18 @@ export const ROLES = [
   'variable',
 ] as const;
 
-export const SWITCHES = ['flag', 'attached', 'pair', 'first', 'recursive', 'in-place', 'global'] as const;
+export const SWITCHES = [
+  'flag',
+  'attached',
+  'pair',
+  'first',
+  'recursive',
+  'in-place',
+  'global',
+  'mirror',
+  'contained',
+  'embedded',
+] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;
 export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'system'] as const;
 export const PRINTS = [

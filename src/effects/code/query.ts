@@ -3,7 +3,7 @@ const words = (list: string, flags = 'i'): RegExp =>
   new RegExp(`\\b(?:${list.trim().split(/\s+/).join('|')})\\b`, flags);
 
 const OPENING =
-  /^[\s(]*(?:select|with|show|describe|desc|explain|values|table|match|optional|unwind|return|exists|use)\b/i;
+  /^[\s(]*(?:select|from|summarize|with|show|describe|desc|explain|values|table|match|optional|unwind|return|exists|use)\b/i;
 const TRANSACTION =
   /^(?:begin(?: transaction)?(?: read only)?|start transaction(?: read only)?|commit|rollback|end|set (?:local )?(?:search_path|statement_timeout|time zone|timezone)\b[^()]*)$/i;
 const PRAGMA =

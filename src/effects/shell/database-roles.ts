@@ -12,13 +12,7 @@ export function databaseEffects(invocation: Invocation): Effect[] {
     readFile(shell, path, via);
     return path === '-' ? (input?.text ?? '') : (contentOf(shell, shell.locate(path)[0]?.real ?? '') ?? UNKNOWN);
   });
-  const given = invocation.given.filter(({ role }) => role === 'sql');
-  const operands = given.filter(({ isOption }) => !isOption).map(({ value }) => value);
-  const queries = [
-    ...given.filter(({ isOption }) => isOption).map(({ value }) => value),
-    ...(operands.length > 0 ? [operands.join(' ')] : []),
-    ...fromFiles,
-  ];
+  const queries = [...invocation.valuesOf('sql'), ...fromFiles];
   if (queries.length === 0 && row.stdin === 'sql' && input) queries.push(input.text);
   const names = invocation.valuesOf('database');
   const hosts = names.flatMap((name) =>
@@ -33,7 +27,13 @@ export function databaseEffects(invocation: Invocation): Effect[] {
       shell.locate(name).every(({ real }) => isScratch(shell.world, real)));
   const target =
     [...hosts, ...invocation.valuesOf('host'), ...names.filter((name) => !name.includes('://'))].join('/') || via;
+  // Given no file, an embedded database lives in memory, unless a statement brings one in.
+  const isInMemory =
+    invocation.switches.has('embedded') &&
+    !queries.some((query) => isArbitrary(query) || /\b(?:attach|copy|export|into\s+['"])|^\s*\.|:\/\//im.test(query));
   const isLocalScratch =
-    names.length > 0 && names.every(isThrowaway) && queries.every((query) => !/^\s*\.(?:shell|system)/m.test(query));
+    (names.length > 0 || isInMemory) &&
+    names.every(isThrowaway) &&
+    queries.every((query) => !/^\s*\.(?:shell|system)/m.test(query));
   return [...reaches, isLocalScratch ? { kind: 'write', via } : { kind: 'db-mutate', via, target }];
 }

@@ -39,6 +39,8 @@ function writeDestination(invocation: Invocation, path: string, text: string | u
     isFolder && sources.length > 0
       ? sources.map(({ value }) => `${path}/${value.endsWith('/') && via === 'rsync' ? '' : posix.basename(value)}`)
       : [path];
+  for (const at of switches.has('mirror') ? paths.flatMap((target) => shell.locate(target)) : [])
+    shell.add(...effectsOfRemoval(shell.world, at, via, 'delete-deep'));
   for (const target of paths)
     writeFile(shell, target, via, {
       text,

@@ -22,6 +22,11 @@ const MANIFESTS: Partial<Record<Ecosystem, string[]>> = {
   ruby: ['Gemfile', 'Gemfile.lock'],
   php: ['composer.json'],
 };
+/** Every project has its language and its installer, though no manifest lists them. */
+const TOOLCHAIN: Partial<Record<Ecosystem, string[]>> = {
+  python: ['python', 'pip', 'setuptools', 'wheel'],
+  go: ['go', 'toolchain'],
+};
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
 /** From the shell's folder up to the top of its checkout. */
@@ -55,6 +60,7 @@ export function establishedText(shell: Shell, path: string): string | undefined 
 export function projectHas(shell: Shell, ecosystem: Ecosystem, name: string): boolean {
   const exists = (path: string): boolean => ['file', 'folder'].includes(shell.world.files.kind(path));
   const spelled = (text: string): string => text.toLowerCase().replaceAll('_', '-');
+  if (TOOLCHAIN[ecosystem]?.includes(name)) return true;
   return foldersUp(shell).some((folder) => {
     if (ecosystem === 'node') {
       return (

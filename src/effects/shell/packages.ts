@@ -19,7 +19,10 @@ function nameOf(specifier: string): string {
 function isLocal(shell: Shell, specifier: string, ecosystem: Ecosystem): boolean {
   if (/@?workspace:/.test(specifier)) return true;
   const path = specifier.replace(/^(?:file|link):/, '').replace(/\[.*\]$/, '');
-  const isPath = /^[./~]/.test(path) || (ecosystem === 'go' && /^[^./]+(?:\/|$)|\.go$/.test(path));
+  const isPath =
+    /^[./~]/.test(path) ||
+    (ecosystem === 'python' && /^[\w.+*/-]+\.(?:whl|tar\.gz)$/.test(path)) ||
+    (ecosystem === 'go' && /^[^./]+(?:\/|$)|\.go$/.test(path));
   return (
     isPath && shell.locate(path).every(({ real }) => isInWorkspace(shell.world, real) || isScratch(shell.world, real))
   );
@@ -77,7 +80,7 @@ export function runPackage(invocation: Invocation, specifier: string, args: read
 
 export function applyPackageRoles(invocation: Invocation): string | undefined {
   const { shell, via, row, subcommands } = invocation;
-  const isRunner = invocation.valuesOf('package-command').length > 0;
+  const isRunner = invocation.valuesOf('package-command', 'command').length > 0;
   for (const specifier of invocation.valuesOf('package')) {
     if (!isRunner || !shell.world.programs.commonTools.includes(nameOf(specifier))) add(invocation, specifier);
   }

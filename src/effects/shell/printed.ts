@@ -7,7 +7,7 @@ export function printedBy(invocation: Invocation, readText: () => string): strin
   const { shell, row, words, input } = invocation;
   const [first = ''] = words.filter((word) => !word.startsWith('-'));
   if (invocation.holdsSecret) return SECRET;
-  switch (row.prints) {
+  switch (invocation.via === 'command' && words[0] === '-v' ? 'program' : row.prints) {
     case 'arguments':
       return printedArguments(invocation);
     case 'input':
@@ -19,10 +19,15 @@ export function printedBy(invocation: Invocation, readText: () => string): strin
         /^(.*\.\w+)\/.\n$/,
         `./${SOME_FILE}\n`,
       );
-    case 'temp':
-      return first && !first.includes('/') && !words.includes('-t')
-        ? `./${SOME_FILE}`
-        : `${first.startsWith('/') ? posix.dirname(first) : shell.world.places.temp[0]}/tmp.${shell.analysis.effects.length}`;
+    case 'temp': {
+      const path =
+        first && !first.includes('/') && !words.includes('-t')
+          ? `./${SOME_FILE}`
+          : `${first.startsWith('/') ? posix.dirname(first) : shell.world.places.temp[0]}/tmp.${shell.analysis.effects.length}`;
+      // It exists from here on, so a `cd` into it cannot fail.
+      shell.add({ kind: 'write', via: invocation.via, target: path });
+      return path;
+    }
     case 'root':
       return words.includes('--show-toplevel') || !invocation.via.startsWith('git')
         ? (shell.world.files.checkoutOf(shell.cwd)?.root ?? shell.cwd)

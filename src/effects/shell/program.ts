@@ -21,14 +21,27 @@ export function programName(word: string): string {
     .replace(/\.(?:exe|cmd|bat)$/, '');
 }
 
+function isOnlyHelp(row: Program, { words, subcommands }: Invocation): boolean {
+  const last = words.at(-1) ?? '';
+  if (words.length === subcommands.length + 1 && /^--(?:help|version)$/.test(last)) return true;
+  if (!row.commands) return false;
+  if (words.length === subcommands.length + 1 && subcommands.length > 0 && /^-h(?:elp)?$/.test(last)) return true;
+  // A cloud client has more subcommands than its row lists.
+  const names = words.slice(0, -1);
+  return (
+    row.does === 'deploy' &&
+    last === '--help' &&
+    names.length <= 2 &&
+    names.every((name) => /^[a-z][a-z-]*$/.test(name))
+  );
+}
+
 function runRow(shell: Shell, name: string, row: Program, args: readonly string[], input: Input | undefined): string {
   const invocation = new Invocation(shell.process(), label(name), row);
   invocation.input = input;
   if (row.reader) return READERS[row.reader](invocation, args);
   sortArguments(invocation, args);
-  const isOnlyHelp =
-    /^--(?:help|version)$/.test(args.at(-1) ?? '') && args.length === invocation.subcommands.length + 1;
-  if (!isOnlyHelp) return applyRoles(invocation);
+  if (!isOnlyHelp(row, invocation)) return applyRoles(invocation);
   if (invocation.doing !== 'nothing') shell.add({ kind: 'exec', via: invocation.via });
   return UNKNOWN;
 }

@@ -2,9 +2,9 @@ import { cluesInAwk, cluesInSed } from '../code/sed-awk.js';
 import type { Effect } from '../effect.js';
 import { effectsOfWrite } from '../file-effects.js';
 import { isScratch } from '../paths.js';
-import type { Doing } from '../programs.js';
+import { type Doing, rowInLast } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
-import { isArbitrary, isSecretName, SECRET, UNKNOWN } from '../unknown.js';
+import { isArbitrary, isSecretName, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import { setVariable } from './builtins.js';
 import { databaseEffects } from './database-roles.js';
 import { applyFileRoles } from './file-roles.js';
@@ -13,6 +13,7 @@ import type { Given, Invocation } from './invocation.js';
 import { applyNetworkRoles } from './network-roles.js';
 import { applyPackageRoles } from './packages.js';
 import { printedBy } from './printed.js';
+import { programName } from './program.js';
 import { applyClues, runCode, runPipedCode, runPowerShell, runScriptFile } from './scripts.js';
 import { applyTaskRoles } from './tasks.js';
 
@@ -29,13 +30,44 @@ function runCommand({ shell, input, via }: Invocation, words: readonly string[])
       );
 }
 
+/**
+ * A container's own files are not the machine's, and a mount is judged where it is given. Only a fresh container
+ * without one is sure to hold no work that a delete would lose.
+ */
+function runContained(invocation: Invocation, words: readonly string[]): string {
+  const { shell, subcommands, via } = invocation;
+  const isEmpty =
+    subcommands.at(-1) !== 'exec' && !via.includes('compose') && invocation.valuesOf('mount').length === 0;
+  let printed = UNKNOWN;
+  shell.analysis.keeping(
+    ({ kind, target }) => !target?.startsWith('/') || !(kind === 'write-outside' || (isEmpty && kind === 'destroy')),
+    () => {
+      printed = runCommand(invocation, words);
+    },
+  );
+  return printed;
+}
+
+/** A search such as fd hands what it finds to its command: in place of `{}`, or else at the end. */
+function withFound(invocation: Invocation, words: readonly string[]): string[] {
+  const pattern = invocation.given.find(({ role, isOption }) => role === 'value' && !isOption)?.value ?? '';
+  const path = `${invocation.valuesOf('list')[0] ?? '.'}/${/^[\w.-]{2,}$/.test(pattern) ? pattern : SOME_FILE}`;
+  return words.some((word) => /\{[./]*\}/.test(word))
+    ? words.map((word) => word.replaceAll('{}', () => path))
+    : [...words, path];
+}
+
 /** Roles that hold code. Returns what that code prints. */
 function runGiven(invocation: Invocation, { role, value, rest }: Given): string | undefined {
   const { shell, via, input, row } = invocation;
   const language = row.language ?? 'other';
   switch (role) {
     case 'command':
-      return runCommand(invocation, [value, ...rest]);
+      if (invocation.switches.has('contained')) return runContained(invocation, [value, ...rest]);
+      return runCommand(
+        invocation,
+        row.prints === 'paths' ? withFound(invocation, [value, ...rest]) : [value, ...rest],
+      );
     case 'shell':
     case 'shell-words':
       shell.add({ kind: 'exec', via });
@@ -56,6 +88,9 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
         !invocation.words.some((word) => word.startsWith('+'))
       )
         return '';
+      // `ruby bin/rails` is rails.
+      if (language !== 'shell' && rowInLast(shell.world.programs.tables, programName(value))?.language === language)
+        shell.analysis.run.words(shell.child(), [programName(value), ...rest], input);
       return runScriptFile(shell, { via, path: value, language, args: rest, input });
     case 'sed-script':
     case 'awk-script':

@@ -22,6 +22,15 @@ export interface Run {
   input: Input | undefined;
 }
 
+function usesOnlyMemory(code: string): boolean {
+  const opened = code.split(/\b(?:connect|Database|DatabaseSync|create_engine)\(/).slice(1);
+  return (
+    opened.length > 0 &&
+    opened.every((rest) => /^["'](?:sqlite:\/\/\/)?:memory:["']/.test(rest)) &&
+    !/\battach\b/i.test(code)
+  );
+}
+
 export function applyClues(shell: Shell, via: string, clues: readonly Clue[], text = ''): void {
   const { analysis } = shell;
   const start = analysis.effects.length;
@@ -48,7 +57,7 @@ export function applyClues(shell: Shell, via: string, clues: readonly Clue[], te
         analysis.run.words(shell.child(), clue.words);
         break;
       case 'sql':
-        if (!isReadOnlyQuery(clue.value)) shell.add({ kind: 'db-mutate', via, target: via });
+        if (!isReadOnlyQuery(clue.value) && !usesOnlyMemory(text)) shell.add({ kind: 'db-mutate', via, target: via });
         break;
       case 'environment':
         shell.add({ kind: 'read-credentials', via });
