@@ -3,11 +3,15 @@ import { DEADLINE_MS, pastDeadline } from './agents/deadline.js';
 import { fail, handle } from './agents/handle.js';
 import { MAX_EVENT_BYTES } from './agents/payload.js';
 
-const hook = HOOKS.find((name) => name === process.argv[2]) ?? 'pre-tool';
-const agent = process.argv[3]?.toLowerCase() || 'universal';
+const [, , named, agent, scope] = process.argv;
+const caller = {
+  hook: HOOKS.find((name) => name === named) ?? 'pre-tool',
+  agent: agent?.toLowerCase() || 'universal',
+  scope,
+};
 const chunks: Buffer[] = [];
 let size = 0;
-const timer = setTimeout(() => finish(fail(hook, agent, pastDeadline())), DEADLINE_MS);
+const timer = setTimeout(() => finish(fail(caller, pastDeadline())), DEADLINE_MS);
 
 function stopReading(): void {
   clearTimeout(timer);
@@ -23,7 +27,7 @@ function finish({ status, stdout, stderr }: Reply): void {
 
 function answer(): void {
   stopReading();
-  handle(hook, agent, Buffer.concat(chunks)).then(finish);
+  handle(caller, Buffer.concat(chunks)).then(finish);
 }
 
 process.stdin
@@ -33,4 +37,4 @@ process.stdin
     if (size > MAX_EVENT_BYTES) answer();
   })
   .on('end', answer)
-  .on('error', (error) => finish(fail(hook, agent, error)));
+  .on('error', (error) => finish(fail(caller, error)));

@@ -16,7 +16,7 @@ export interface Reply {
 
 /** An agent's event in our terms, with the way to answer it in the agent's. */
 export type Exchange =
-  | { kind: 'call'; call: ToolCall; canAsk?: boolean; reply(decision: Decision): Reply }
+  | { kind: 'call'; call: ToolCall; canAsk?: boolean; parentCallId?: string; reply(decision: Decision): Reply }
   | {
       kind: 'output';
       call: ToolCall;
@@ -25,7 +25,14 @@ export type Exchange =
       mayNotHaveRun?: boolean;
       reply(inspection: Inspection): Reply;
     }
-  | { kind: 'prompt'; text: string; isFromModel?: boolean; reply(remarks: Remarks): Reply }
+  | {
+      kind: 'prompt';
+      text: string;
+      isFromModel?: boolean /** Text and files that the agent attached to it. */;
+      attached?: string[];
+      files?: string[];
+      reply(remarks: Remarks): Reply;
+    }
   | { kind: 'reply'; text: string; reply(remarks: Remarks): Reply }
   | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
   | {
@@ -38,10 +45,12 @@ export type Exchange =
     }
   | { kind: 'settings'; fault(root: string): string | undefined }
   | { kind: 'end' }
-  | { kind: 'other' };
+  | { kind: 'other'; reply?: Reply };
 
 /** An adapter only translates. It throws a Problem for a payload that it cannot read. */
 export interface Adapter {
+  /** Another agent that runs this one's hooks, if the event is that agent's. */
+  impostor?(payload: JsonObject): string | undefined;
   conversation(payload: JsonObject): Omit<Conversation, 'agent'>;
   read(hook: Hook, payload: JsonObject): Exchange;
   /** The answer when the guard itself fails. The payload is undefined if it could not be parsed. */

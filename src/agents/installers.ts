@@ -8,7 +8,10 @@ import type { Installer, Scope } from './install/installer.js';
 export const INSTALLERS: Installer[] = [claudeCode];
 export const DEFAULT_INSTALLER: Installer = claudeCode;
 
-export function installersNamed(names: string[]): Installer[] {
+export function installersNamed(typed: string[]): Installer[] {
+  const names = typed
+    .flatMap((list) => list.toLowerCase().split(','))
+    .map((name) => (name === 'claude' ? 'claude-code' : name));
   const known = INSTALLERS.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
@@ -20,6 +23,9 @@ export function installersNamed(names: string[]): Installer[] {
 export function installersFound(scope: Scope): Installer[] {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return INSTALLERS.filter((installer) =>
-    [...installer.traces(scope), ...folders.map((folder) => join(folder, installer.program))].some(existsSync),
+    [
+      ...installer.traces(scope),
+      ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
+    ].some(existsSync),
   );
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { applyPlan } from '../agents/install/apply.js';
 import { planInit } from '../agents/install/plan.js';
 import { DEFAULT_INSTALLER, INSTALLERS, installersFound, installersNamed } from '../agents/installers.js';
+import { checkHealth } from './health.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 
 function init(options: InstallOptions & { agent?: string[] }): void {
@@ -12,11 +13,9 @@ function init(options: InstallOptions & { agent?: string[] }): void {
   if (!options.dryRun) applyPlan(plan);
   const titles = installers.map(({ title }) => title).join(', ');
   if (chosen.length === 0) plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
-  printPlan(plan, options, (changed) =>
-    changed
-      ? `Hooks are wired for ${titles}. Start a new session to use them.`
-      : `Hooks are already wired for ${titles}. Nothing to change.`,
-  );
+  const closing = (changed: boolean): string =>
+    changed ? `Hooks are wired for ${titles}.` : `Hooks are already wired for ${titles}. Nothing to change.`;
+  printPlan(plan, options, closing, options.dryRun ? undefined : checkHealth(installers));
 }
 
 export function register(program: Command): void {

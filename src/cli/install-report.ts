@@ -2,6 +2,7 @@ import type { Scope } from '../agents/install/installer.js';
 import type { Change, Plan } from '../agents/install/plan.js';
 import { findProject } from '../config/project.js';
 import { visibleLine } from '../text/display.js';
+import { type Health, printHealth } from './health.js';
 
 export interface InstallOptions {
   user?: boolean;
@@ -21,14 +22,21 @@ function actionOf({ before, after }: Change): keyof typeof DONE {
 }
 
 /** Prints what `init` or `uninstall` did. `closing` words the last line, given whether any file changed. */
-export function printPlan(plan: Plan, options: InstallOptions, closing: (changed: boolean) => string): void {
+export function printPlan(
+  plan: Plan,
+  options: InstallOptions,
+  closing: (changed: boolean) => string,
+  health?: Health,
+): void {
   const changes = plan.changes
     .filter(({ before, after }) => before !== after)
     .map((change) => ({ file: change.file, action: actionOf(change), purpose: change.purpose }));
   if (options.json) {
-    const agents = plan.changes.flatMap(({ installer }) => installer?.name ?? []);
+    const agents = [...new Set(plan.changes.flatMap(({ installer }) => installer?.name ?? []))];
     const scope = options.user ? 'user' : 'project';
-    console.log(JSON.stringify({ scope, dry_run: Boolean(options.dryRun), agents, changes, warnings: plan.warnings }));
+    console.log(
+      JSON.stringify({ scope, dry_run: Boolean(options.dryRun), agents, changes, warnings: plan.warnings, health }),
+    );
     return;
   }
   for (const { file, action, purpose } of changes) {
@@ -36,4 +44,7 @@ export function printPlan(plan: Plan, options: InstallOptions, closing: (changed
   }
   console.log(options.dryRun && changes.length > 0 ? 'Dry run: nothing was changed.' : closing(changes.length > 0));
   for (const warning of plan.warnings) console.error(`Warning: ${warning}`);
+  if (!health) return;
+  console.log();
+  printHealth(health, false);
 }

@@ -9,6 +9,7 @@ import * as approve from './approve.js';
 import * as boundary from './boundary.js';
 import * as clear from './clear.js';
 import * as demo from './demo.js';
+import * as doctor from './doctor.js';
 import * as explain from './explain.js';
 import * as init from './init.js';
 import * as replay from './replay.js';
@@ -32,6 +33,7 @@ const program = new Command('devops')
 
 for (const command of [
   init,
+  doctor,
   demo,
   status,
   approve,

@@ -70,7 +70,7 @@ function report(context: Context, asJson: boolean): void {
     approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${expires_at}`),
   );
   section('Pending claims', claims.map(showClaim), 'To let one through: devops approve CLAIM --rationale "why"');
-  if (claims.length === 0) console.log('\nNo claim is waiting.');
+  if (claims.length === 0) console.log('\nNo claim is waiting. To check that the hooks are on: devops doctor');
 }
 
 export function register(program: Command): void {

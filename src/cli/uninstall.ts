@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { applyPlan } from '../agents/install/apply.js';
 import { planUninstall } from '../agents/install/plan.js';
 import { INSTALLERS } from '../agents/installers.js';
+import { findProject } from '../config/project.js';
+import { visibleLine } from '../text/display.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 
 function uninstall(options: InstallOptions): void {
@@ -9,7 +11,7 @@ function uninstall(options: InstallOptions): void {
   if (!options.dryRun) applyPlan(plan);
   const nothing = options.user
     ? 'Your user settings have no devops hooks. For those of a project, run `devops uninstall` in it.'
-    : 'This project has no devops hooks. For those in your user settings, run `devops uninstall --user`.';
+    : `${visibleLine(findProject(process.cwd()).root)} has no devops hooks. For those in your user settings, run \`devops uninstall --user\`.`;
   printPlan(plan, options, (changed) => (changed ? 'The hooks are removed. Logs and other state are kept.' : nothing));
 }
 

@@ -3,7 +3,7 @@ import type { Project } from '../config/project.js';
 import { isInside } from '../effects/paths.js';
 import type { World } from '../effects/world.js';
 import { projectKey, userSecret } from '../state/keys.js';
-import { allSessions, findSession, projectMarks, Session } from '../state/session.js';
+import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { Problem } from '../text/problem.js';
 import type { Machine } from './machine.js';
@@ -12,6 +12,8 @@ import type { Machine } from './machine.js';
 export interface Conversation {
   /** Events without one are all the same conversation. Its state is kept in each project that it visits. */
   id: string | undefined;
+  /** For a subagent with an id of its own. From then on that id stands for its parent's conversation. */
+  parent?: string;
   cwd: string;
   agent: string;
 }
@@ -79,8 +81,9 @@ export function withWorktrees(context: Context): Context[] {
 /** Finds a conversation's state wherever it began, or begins it here. */
 export function openSession(machine: Machine, conversation: Conversation): SessionContext {
   const here = machine.findProject(conversation.cwd);
-  const id = conversation.id ?? `shared:${here.root}`;
   const trouble: Pick<Context, 'problem'> = {};
+  const own = conversation.id ?? `shared:${here.root}`;
+  const id = attempt(trouble, () => conversationOf(machine.user, own, conversation.parent)) ?? own;
   const known = attempt(trouble, () => findSession(machine.user, id));
   // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
   const began = known && machine.files.kind(known.root) !== 'missing' ? machine.findProject(known.root) : here;

@@ -4,7 +4,7 @@ import type { Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { schemaMismatch } from '../policy/arguments.js';
 import type { Verdict } from '../policy/verdict.js';
-import { spend } from '../state/approvals.js';
+import { isEcho, type Sighting, spend } from '../state/approvals.js';
 import { type ClaimedCall, closeClaim, identifyCall, raiseClaim } from '../state/claims.js';
 import { logEvent } from '../state/logs.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
@@ -22,6 +22,12 @@ export interface Decision {
   claim?: string;
   /** For the model and the person alike. Empty for a pass. */
   reason: string;
+}
+
+export interface Asking {
+  /** A person is there to answer the agent's own prompt. */
+  canAsk?: boolean;
+  sighting?: Sighting;
 }
 
 const PASS: Decision = { verdict: 'pass', reason: '' };
@@ -58,7 +64,12 @@ function identify({ store, session, config }: SessionContext, call: ToolCall, ef
   );
 }
 
-function decide(context: SessionContext, call: ToolCall, effects: readonly Effect[], canAsk: boolean): Decision {
+function decide(
+  context: SessionContext,
+  call: ToolCall,
+  effects: readonly Effect[],
+  { canAsk, sighting }: Asking,
+): Decision {
   const { store, session, config } = context;
   const weighed = weighCall(context, call, effects);
   if (weighed === 'pass') return PASS;
@@ -66,7 +77,8 @@ function decide(context: SessionContext, call: ToolCall, effects: readonly Effec
     return weighed === 'quieted' ? PASS : { verdict: weighed.stop.verdict, rule: weighed.stop.rule, reason: '' };
 
   const claimed = identify(context, call, effects);
-  const isApproved = spend(store, claimed) !== undefined;
+  const isApproved =
+    spend(store, claimed, sighting) !== undefined || (sighting !== undefined && isEcho(store, claimed, sighting));
   if (isApproved || weighed === 'quieted') {
     attempt(context, () => closeClaim(store, claimed.id));
     return isApproved ? { ...PASS, rule: 'approved', claim: claimed.id } : { ...PASS, rule: 'requested-or-remembered' };
@@ -95,15 +107,15 @@ function noteWhatFollows(context: SessionContext, call: ToolCall, effects: reado
   if (from && from.treatment !== 'scan') session.marks.taint({ tool: from.tool, origin: from.origin });
 }
 
-/** Decides one tool call, before it runs. `canAsk` says that a person is there to answer the agent's own prompt. */
-export function gateCall(context: SessionContext, call: ToolCall, canAsk: boolean): Decision {
+/** Decides one tool call, before it runs. */
+export function gateCall(context: SessionContext, call: ToolCall, asking: Asking = {}): Decision {
   const { store, session } = context;
   const { mode, onError } = context.config.settings;
   const effects = effectsOf(context.world, call);
   const mayDecide = !context.problem || onError === 'pass';
   const ruled =
     denial(context, call, effects) ??
-    (mayDecide ? attempt(context, () => decide(context, call, effects, canAsk)) : undefined);
+    (mayDecide ? attempt(context, () => decide(context, call, effects, asking)) : undefined);
   const decision = ruled && mode === 'audit' ? PASS : ruled;
 
   const level = attempt(context, () => session.level());

@@ -1,8 +1,9 @@
-import type { Finding } from '../detect/finding.js';
+import { CATEGORIES, type Finding, type Risk } from '../detect/finding.js';
 import { effectsOf } from '../effects/call.js';
 import type { ToolCall } from '../effects/effect.js';
 import { type Room, seal } from '../envelope/seal.js';
-import { escapeTags } from '../envelope/tags.js';
+import { escapeTags, TAG } from '../envelope/tags.js';
+import { verify } from '../envelope/verify.js';
 import type { Opinion } from '../remote/lakera.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
 import { disarm } from '../text/disarm.js';
@@ -10,9 +11,10 @@ import { visibleLine } from '../text/display.js';
 import { BLOCKED, REDACTED } from '../text/placeholders.js';
 import { explainError } from '../text/problem.js';
 import { replaceSpans } from '../text/span.js';
+import { envelopeKeys } from './check-envelopes.js';
 import { attempt, type Context } from './context.js';
 import { type Examination, type Examined, examine } from './examine.js';
-import { flagNotice, unsealedWarning } from './messages.js';
+import { flagNotice, unsealedWarning, withheldNotice } from './messages.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 
 /** What to say about content. */
@@ -28,6 +30,8 @@ export interface Inspection extends Remarks {
   finding: Finding;
   /** What the model should read instead. Undefined leaves the output as it is. */
   replacement?: string;
+  /** Set for flagged content: what an agent that cannot take an envelope should show instead of it. */
+  withheld?: string;
 }
 
 export const DEFAULT_ROOM: Room = { limit: 400_000 };
@@ -77,7 +81,9 @@ export function inspectContent(
         seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
       ) ?? escapeTags(body);
   }
-  return { source: from.source.name, finding, replacement, ...remarksOn(context, from, examined) };
+  const withheld =
+    examined.flag && context.config.settings.mode !== 'audit' ? withheldNotice(examined.flag) : undefined;
+  return { source: from.source.name, finding, replacement, withheld, ...remarksOn(context, from, examined) };
 }
 
 export function inspectOutput(
@@ -89,5 +95,20 @@ export function inspectOutput(
 ): Inspection {
   const from = provenanceOfCall(context, call, effectsOf(context.world, call));
   if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
+  // Where hooks run one after another, a second one of ours is handed the first one's envelope.
+  const [sealed] = text.startsWith(`<${TAG} `)
+    ? (attempt(context, () => verify(text, envelopeKeys(context))) ?? [])
+    : [];
+  if (sealed?.status === 'valid' && sealed.end === text.length && sealed.attributes.session === context.session?.id) {
+    const { risk, categories } = sealed.attributes;
+    const { warn, block } = context.config.thresholds[from.source.tier];
+    const finding = {
+      ...NOTHING_FOUND,
+      risk: risk as Risk,
+      score: risk === 'high' ? block : risk === 'medium' ? warn : 0,
+      categories: CATEGORIES.filter((name) => categories?.split(',').includes(name)),
+    };
+    return { source: from.source.name, finding };
+  }
   return inspectContent(context, from, text, room, { toolCallId: call.id, opinion });
 }

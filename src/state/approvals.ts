@@ -1,5 +1,5 @@
-import { randomHex } from '../crypto/digest.js';
-import type { JsonObject } from '../text/json.js';
+import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { type JsonObject, parseObject } from '../text/json.js';
 import type { ClaimedCall } from './claims.js';
 import { now, readRecords, record } from './folder.js';
 import { workingKey } from './keys.js';
@@ -8,6 +8,7 @@ import { isSigned, signRecord } from './signed.js';
 import type { Store } from './store.js';
 
 export const APPROVALS = 'approvals.jsonl';
+const ECHO_MS = 60_000;
 const LABEL = 'devops/approval/v1';
 
 export interface Approval {
@@ -25,6 +26,15 @@ export interface Consent {
   rationale: string;
   approver: string;
   minutes: number;
+}
+
+/** How one hook saw a call, for agents in which several hooks can see the same one. */
+export interface Sighting {
+  /** Which of the wired hooks this is. */
+  slot: string;
+  callId?: string;
+  /** The call that this one is a part of. */
+  parentCallId?: string;
 }
 
 export function grant(store: Store, call: ClaimedCall, consent: Consent): Approval {
@@ -49,26 +59,51 @@ export function isGenuine(store: Store, line: JsonObject): boolean {
   return epoch !== undefined && isSigned(workingKey(store, 'approval', epoch), LABEL, line);
 }
 
+function liveApprovals(store: Store, matches: (line: JsonObject) => boolean): Approval[] {
+  const isLive = (line: JsonObject): boolean =>
+    matches(line) && Date.parse(String(line.expires_at)) > Date.now() && isGenuine(store, line);
+  return readRecords(store.project, APPROVALS).filter(isLive) as unknown as Approval[];
+}
+
 /** Approvals that would let a call through now: for one call, or for any. */
 export function waitingApprovals(store: Store, callDigest?: string): Approval[] {
-  const lines = readRecords(store.project, APPROVALS).filter(
-    (line) =>
-      (callDigest === undefined || line.call_digest === callDigest) &&
-      Date.parse(String(line.expires_at)) > Date.now() &&
-      isGenuine(store, line) &&
-      !store.user.stat(`spent/${line.approval_token}`),
+  const live = liveApprovals(store, (line) => callDigest === undefined || line.call_digest === callDigest);
+  return live.filter(({ approval_token }) => !store.user.stat(`spent/${approval_token}`));
+}
+
+/** Whether this hook is seeing a call that another hook has just spent an approval on. */
+export function isEcho(store: Store, call: ClaimedCall, { slot, callId, parentCallId }: Sighting): boolean {
+  const candidates = liveApprovals(store, (line) =>
+    parentCallId ? line.session === call.session : line.call_digest === call.digest,
   );
-  return lines as unknown as Approval[];
+  return candidates.some(({ approval_token, call_digest, expires_at }) => {
+    const spent = parseObject(store.user.read(`spent/${approval_token}`));
+    if (spent?.slot === undefined || !(Date.now() - Date.parse(String(spent.ts)) < ECHO_MS)) return false;
+    if (parentCallId && parentCallId === spent.call_id) return true;
+    if (call_digest !== call.digest) return false;
+    if (callId && spent.call_id) return callId === spent.call_id;
+    // With no id to go by, each other hook gets the call once. The first hook still refuses a repeat.
+    return (
+      slot !== spent.slot &&
+      store.user.create(`spent/${approval_token}.${sha256Hex(slot).slice(0, 12)}`, record({ expires_at }))
+    );
+  });
 }
 
 /**
  * Uses up one approval of this call, if there is one. The decision is the exclusive creation of a file outside the
  * project, so neither a race nor a restored copy of the project's state spends a token twice.
  */
-export function spend(store: Store, call: ClaimedCall): Approval | undefined {
+export function spend(store: Store, call: ClaimedCall, sighting?: Sighting): Approval | undefined {
   for (const approval of waitingApprovals(store, call.digest)) {
     const { approval_token, claim_id, session, expires_at } = approval;
-    if (!store.user.create(`spent/${approval_token}`, record({ expires_at }))) continue;
+    if (
+      !store.user.create(
+        `spent/${approval_token}`,
+        record({ ts: now(), expires_at, slot: sighting?.slot, call_id: sighting?.callId }),
+      )
+    )
+      continue;
     const use = { timestamp: now(), claim_id, session, approval_token, consumed_at: now() };
     store.project.appendLine(
       APPROVALS,

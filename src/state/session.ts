@@ -31,6 +31,18 @@ export function findSession(user: Folder, id: string): SessionRecord | undefined
   return readRecord(user, folderName(id));
 }
 
+/** The id that a subagent's events count under. Sharing one session carries a level both ways. */
+export function conversationOf(user: Folder, id: string, parent?: string): string {
+  const file = `subagents/${folderName(id)}.json`;
+  const known = parseObject(user.read(file))?.session;
+  if (typeof known === 'string') return known;
+  // An id that has a level of its own must not trade it for another's.
+  if (parent === undefined || parent === id || findSession(user, id)) return id;
+  const session = conversationOf(user, parent);
+  user.replace(file, record({ ts: now(), session }));
+  return session;
+}
+
 export function allSessions(folder: Folder): SessionRecord[] {
   return folder.list('sessions').flatMap((name) => readRecord(folder, name) ?? []);
 }

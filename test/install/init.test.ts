@@ -96,7 +96,7 @@ test.each([
   ['comments', { [LOCAL]: '{} // mine' }],
   ['"model"', { [LOCAL]: '{"model":5}' }],
 ])('init warns that hooks will not run because of %s', (word, files) => {
-  expect(folders(files).devops('init').stderr).toContain(word);
+  expect(folders(files).devops('init').stdout).toContain(word);
 });
 
 test('init warns about a tracked settings file, and about subfolders outside git', () => {

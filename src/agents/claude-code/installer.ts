@@ -1,56 +1,74 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { visibleLine } from '../../text/display.js';
 import { mainCheckout } from '../install/checkout.js';
+import { settingsIn } from '../install/diagnose.js';
 import { readExact } from '../install/files.js';
-import type { Installer, Scope } from '../install/installer.js';
+import { hookCommand, SCRIPTS } from '../install/hook-command.js';
+import type { Fault, Installer, Scope, Situation } from '../install/installer.js';
+import { inJsonFile } from '../install/wiring.js';
 import { expectHooks } from './settings.js';
 import { misshapenSetting, parseSettings } from './settings-shape.js';
-import { AGENT, entries, isOurs, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
+import { AGENT, entries, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
+
+const MANAGED_SETTINGS = [
+  '/etc/claude-code/managed-settings.json',
+  '/Library/Application Support/ClaudeCode/managed-settings.json',
+];
 
 function settingsFile(scope: Scope): string {
   return scope.kind === 'user' ? userSettingsFile() : projectSettingsFile(scope.root);
 }
 
-function disablesHooks(file: string): boolean {
-  try {
-    return Boolean(parseSettings(readExact(file) ?? '')?.disableAllHooks);
-  } catch {
-    return false;
-  }
-}
-
-function warnings(scope: Scope, text: string): string[] {
-  const file = visibleLine(settingsFile(scope));
-  const settings = parseSettings(text);
+/** Why Claude Code would not load the hooks of one scope. */
+function notLoaded(scope: Scope, cwd: string): Fault[] {
+  const file = settingsFile(scope);
+  const settings = parseSettings(readExact(file) ?? '');
   const misshapen = settings && misshapenSetting(settings);
-  const loaded = scope.kind === 'user' ? [userSettingsFile()] : settingsFiles(scope.root);
-  const found = loaded
-    .filter(disablesHooks)
-    .map((other) => `${visibleLine(other)} sets disableAllHooks. While that holds, no hook runs: remove it.`);
-  if (!settings) found.push(`Claude Code ignores a settings file with comments. No hook runs until ${file} has none.`);
-  if (misshapen) found.push(`Claude Code ignores ${file}, hooks included, until its "${misshapen}" is valid.`);
-  if (scope.kind === 'project' && !isOrdinaryCheckout(mainCheckout(scope.root))) {
-    found.push(
-      `This is not an ordinary git checkout, so Claude Code may load the hooks only when started in ${visibleLine(scope.root)} itself. \`devops init --user\` covers every folder.`,
-    );
-  }
-  return found;
+  if (!settings)
+    return [{ problem: `Claude Code ignores ${file}, because it has comments`, fix: 'remove the comments' }];
+  if (misshapen)
+    return [
+      {
+        problem: `Claude Code ignores ${file}, hooks included, because its "${misshapen}" is not valid`,
+        fix: 'correct that value',
+      },
+    ];
+  if (scope.kind === 'user' || cwd === scope.root) return [];
+  const git = join(mainCheckout(scope.root), '.git');
+  if (existsSync(git) && statSync(git).isDirectory()) return [];
+  const problem = `This is not an ordinary git checkout, so Claude Code loads the hooks only when started in ${scope.root} itself`;
+  return [{ problem, fix: 'start it there, or run `devops init --user`' }];
 }
 
-function isOrdinaryCheckout(root: string): boolean {
-  const git = join(root, '.git');
-  return existsSync(git) && statSync(git).isDirectory();
+function faults({ cwd, root, scopes }: Situation): Fault[] {
+  const loading = scopes.map((scope) => notLoaded(scope, cwd));
+  const switchedOff = [...settingsFiles(root, cwd), ...MANAGED_SETTINGS].flatMap((file) =>
+    ['disableAllHooks', ...(MANAGED_SETTINGS.includes(file) ? ['allowManagedHooksOnly'] : [])]
+      .filter((key) => settingsIn(file)[key])
+      .map((key) => ({ problem: `${file} sets ${key}, so none of our hooks runs`, fix: `remove ${key} from it` })),
+  );
+  const bare = process.env.CLAUDE_CODE_SIMPLE
+    ? [{ problem: 'CLAUDE_CODE_SIMPLE is set, which is the same as --bare', fix: 'unset it' }]
+    : [];
+  return [...(loading.some((found) => found.length === 0) ? [] : loading.flat()), ...switchedOff, ...bare];
 }
 
 export const claudeCode: Installer = {
   name: AGENT,
   title: 'Claude Code',
-  program: 'claude',
+  programs: ['claude'],
   traces: (scope) => [dirname(userSettingsFile()), dirname(settingsFile(scope))],
-  settingsFile,
-  entries,
-  isOurs,
-  warnings,
+  wiring: (scope) => [inJsonFile(settingsFile(scope), AGENT, entries())],
+  faults,
+  limits: [
+    'No hook runs under `claude --bare`, or before you accept the folder in an interactive session.',
+    'Output of failed commands, @files and notifications is scanned, but cannot be sealed.',
+    'Skills, MCP tool descriptions and `!` output are unseen.',
+  ],
+  probe: (_scope, { session, cwd, command }) => ({
+    command: hookCommand(SCRIPTS.preTool, AGENT),
+    event: { hook_event_name: 'PreToolUse', session_id: session, cwd, tool_name: 'Bash', tool_input: { command } },
+    isRefusal: ({ status, stdout }) => status === 2 || stdout.includes('"permissionDecision":"deny"'),
+  }),
   announce: expectHooks,
 };

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { accessSync, chmodSync, constants, existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { visibleLine } from '../../text/display.js';
 import { messageOf, Problem } from '../../text/problem.js';
@@ -17,14 +17,16 @@ function checkWritable(file: string): void {
   }
 }
 
-function applyChange({ file, before, after, record, installer }: Change): void {
+function applyChange({ file, before, after, record, installer, isExecutable }: Change): void {
   // The record comes first: a live session checks the new file against it within a second.
   if (record) installs.write(file, record);
   else installs.forget(file);
-  if (after === before) return;
-  installer?.announce?.(file, after);
-  if (after === undefined) rmSync(file);
-  else replaceFile(file, after);
+  if (after !== before) {
+    installer?.announce?.(file, after);
+    if (after === undefined) rmSync(file);
+    else replaceFile(file, after);
+  }
+  if (isExecutable && record) chmodSync(file, 0o755);
 }
 
 export function applyPlan({ changes }: Plan): void {

@@ -7,20 +7,49 @@ export interface Entry {
   value: unknown;
 }
 
-/** All that `init` and `uninstall` need to know about one agent. */
+/** One file that `init` changes. */
+export interface Wiring {
+  file: string;
+  edit: Edit;
+  isExecutable?: boolean;
+}
+
+/** A reason that the person is not protected. Neither sentence ends in a full stop. */
+export interface Fault {
+  problem: string;
+  fix: string;
+}
+
+export interface Situation {
+  /** Where the agent would be started. */
+  cwd: string;
+  root: string;
+  /** Where our hooks are wired; never empty. */
+  scopes: Scope[];
+}
+
+/** How to put one shell call to the wired pre-tool hook, as the agent would. */
+export interface Probe {
+  /** For `sh -c`, with the event as JSON on stdin. */
+  command: string;
+  event: object;
+  isRefusal(answer: { status: number | undefined; stdout: string }): boolean;
+}
+
+/** All that `init`, `uninstall` and `doctor` need to know about one agent. */
 export interface Installer {
   /** The value of `--agent`, and the argument of the hook scripts. */
   name: string;
   title: string;
-  /** The agent counts as found when this program is on PATH or one of its `traces` exists. */
-  program: string;
+  /** The agent counts as found when one of these is on PATH, or one of its `traces` exists. */
+  programs: readonly string[];
   traces(scope: Scope): string[];
-  settingsFile(scope: Scope): string;
-  entries(): Entry[];
-  /** Whether a list element is a hook of ours, from this install or an older one. */
-  isOurs(element: unknown): boolean;
-  /** Why the hooks might not fire although `text` is in the settings file. */
-  warnings(scope: Scope, text: string): string[];
+  wiring(scope: Scope): Wiring[];
+  /** Why the agent would not run hooks that are wired: missing trust, an off switch, the wrong folder. */
+  faults(situation: Situation): Fault[];
+  /** What cannot be enforced in this agent, a sentence each. */
+  limits: readonly string[];
+  probe(scope: Scope, call: { session: string; cwd: string; command: string }): Probe;
   /** Runs just before the file becomes `text` (undefined: deleted), so that live sessions accept the change. */
   announce?(file: string, text: string | undefined): void;
 }

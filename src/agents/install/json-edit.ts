@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
 import { Problem } from '../../text/problem.js';
-import type { Edit, Entry, Installer, Notes } from './installer.js';
+import type { Edit, Entry, Notes } from './installer.js';
 import { append, detach, hasComment, interior, lineEnding, parseObject, withInterior } from './json-text.js';
 
 // Notes: under a container's path, the blanks that it held while empty; under BLANK, a file of blanks only.
 const BLANK = 'blank';
 const MAX_HOOKS = 200;
 
-type Hooks = Pick<Installer, 'entries' | 'isOurs'>;
+interface Hooks {
+  entries(): Entry[];
+  /** Whether a list element is a hook of ours, from this install or an older one. */
+  isOurs(element: unknown): boolean;
+}
 
 function noteKey(container: Node): string {
   return JSON.stringify(getNodePath(container));

@@ -6,8 +6,7 @@ import { visibleLine } from '../../text/display.js';
 import { Problem } from '../../text/problem.js';
 import { mainCheckout } from './checkout.js';
 import { missingFolders, readExact, realLocation } from './files.js';
-import type { Edit, Installer, Scope } from './installer.js';
-import { jsonEdit } from './json-edit.js';
+import type { Installer, Scope, Wiring } from './installer.js';
 import { blockEdit, GIT_EXCLUDE, MARKDOWN } from './managed-block.js';
 import { type InstallRecord, installs } from './records.js';
 
@@ -17,6 +16,7 @@ export interface Change {
   purpose: string;
   before: string | undefined;
   after: string | undefined;
+  isExecutable?: boolean;
   record?: InstallRecord;
   installer?: Installer;
 }
@@ -27,10 +27,8 @@ export interface Plan {
   warnings: string[];
 }
 
-interface Target {
-  file: string;
+interface Target extends Wiring {
   purpose: string;
-  edit: Edit;
   installer?: Installer;
 }
 
@@ -48,9 +46,8 @@ function isInside(root: string, file: string): boolean {
   return realLocation(file).startsWith(realLocation(root) + sep);
 }
 
-function settingsTarget(installer: Installer, scope: Scope): Target {
-  const file = installer.settingsFile(scope);
-  return { file, purpose: `${installer.title} hooks`, edit: jsonEdit(installer, visibleLine(file)), installer };
+function hookTargets(installer: Installer, scope: Scope): Target[] {
+  return installer.wiring(scope).map((wiring) => ({ ...wiring, purpose: `${installer.title} hooks`, installer }));
 }
 
 /** None when AGENTS.md links out of the project: a cloned repository must not aim our write at another file. */
@@ -92,17 +89,24 @@ function removing({ edit, ...target }: Target): Change {
   const before = readExact(target.file);
   if (before === undefined) return { ...target, before, after: undefined };
   const record = installs.read(target.file);
+  // Another agent's file that we never touched is none of our business, even if it does not parse.
+  if (!record && !before.includes('/hooks/universal') && target.installer) return { ...target, before, after: before };
   const text = edit.remove(before, record?.notes ?? {});
   const wasMade = text !== before && edit.isEmpty(text) && (record?.created ?? true) && !isLink(target.file);
   return { ...target, before, after: wasMade ? undefined : text };
 }
 
 export function planInit(installers: Installer[], scope: Scope): Plan {
-  const changes = installers.map((installer) => adding(settingsTarget(installer, scope)));
-  const warnings = changes.flatMap(({ installer, after }) => installer?.warnings(scope, after ?? '') ?? []);
+  const changes = installers.flatMap((installer) => hookTargets(installer, scope)).map(adding);
+  const warnings: string[] = [];
   if (scope.kind === 'user') return { changes, warnings };
 
   const checkout = mainCheckout(scope.root);
+  if (!existsSync(join(checkout, '.git'))) {
+    warnings.push(
+      'This is not a git checkout, so agents may load the hooks only when started in this very folder. `devops init --user` covers every folder.',
+    );
+  }
   const paths = changes
     .filter(({ file }) => isInside(checkout, file))
     .map(({ file }) => relative(realLocation(checkout), realLocation(file)));
@@ -118,7 +122,7 @@ export function planInit(installers: Installer[], scope: Scope): Plan {
 }
 
 export function planUninstall(installers: Installer[], scope: Scope): Plan {
-  const targets = installers.map((installer) => settingsTarget(installer, scope));
+  const targets = installers.flatMap((installer) => hookTargets(installer, scope));
   if (scope.kind === 'project') {
     // Worktrees share their hooks, so the policy goes from each one in which `init` wrote it.
     const worktrees = (git(scope.root, 'worktree', 'list', '--porcelain') ?? '')

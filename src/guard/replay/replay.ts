@@ -26,7 +26,7 @@ type Found = Omit<Interruption, 'session' | 'event'>;
 
 /** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
 function replayCall(context: SessionContext, call: ToolCall): Found[] {
-  const { verdict, rule = '', claim, reason } = gateCall(context, call, true);
+  const { verdict, rule = '', claim, reason } = gateCall(context, call, { canAsk: true });
   if (verdict === 'pass') return [];
   const summary = (claim && readClaim(context.store, claim)?.summary) || (reason.split('\n')[0] ?? '');
   if (verdict === 'ask') noteCallRan(context, call);

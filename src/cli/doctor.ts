@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { installersFound, installersNamed } from '../agents/installers.js';
+import { checkHealth, printHealth } from './health.js';
+import { scopeOf } from './install-report.js';
+import { printJson } from './output.js';
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('check that the hooks would fire for an agent started in this folder; exit 1 if not')
+    .option('--agent <name...>', 'only these agents; default: all that are found')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExample:\n  devops doctor')
+    .action((options: { agent?: string[]; json?: boolean }) => {
+      const health = checkHealth(options.agent ? installersNamed(options.agent) : installersFound(scopeOf({})));
+      if (!health.protected) process.exitCode = 1;
+      if (options.json) printJson(health);
+      else printHealth(health, true);
+    });
+}
