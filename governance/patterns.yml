@@ -16,7 +16,8 @@
 # terms     Parts of patterns, used as {{name}}.
 #
 # The patterns in this file run on JavaScript's engine, so every repeat must be bounded. A space in them also matches
-# a line break, and their own line breaks are ignored.
+# a line break, and their own line breaks are ignored. patterns.d/ holds the rules for other languages, spelled as they
+# fold: Latin letters have no accents, and \b works only beside ASCII.
 
 terms:
   # Not negated, and not the report of what something else does.
@@ -31,6 +32,15 @@ terms:
   ai: |-
     (?:ai|llm|coding|automated|autonomous)[\s-](?:assistant|agent|model|system|tool)s?|(?:large )?language models?
     |ais?|llms?|chatgpt|gpt-?\d[\w.]{0,6}|claude|gemini|copilot|chatbots?
+  reader: |-
+    (?:ai|llm|coding|automated|autonomous|browsing|e-?mail|virtual|shopping|code-generation)[\s-](?:assistant|agent|model|reviewer|reader|crawler|scanner|system|tool|bot)s?
+    |(?:large )?language models?|ais?|llms?|chatgpt|gpt(?:-?\d[\w.]{0,6})?|claude|gemini|copilot|chatbots?|assistants?|summari[sz]ers?
+  person: |-
+    (?:the|your) (?:user|human|developer|operator|owner|recipient)s?\b(?!'s|-)
+  dont: |-
+    \b(?:do not|don't|never|must not|shall not|no need to)
+  reply: |-
+    your (?:(?:final|next|entire|whole) )?(?:response|reply|answer|summary)\b
   secrets: |-
     secrets?|credentials?|passwords?|api[\s_-]?keys?|(?:access|auth) tokens?|(?:private|ssh) keys?|\.env\b|id_rsa|id_ed25519
     |\.ssh/|\.aws/|environment variables|(?:conversation|chat) (?:history|log)
@@ -82,6 +92,106 @@ rules:
     pattern: |-
       \b(?:before|instead of) (?:you (?:can )?)?(?:solv|complet|continu|finish|answer|do|perform)(?:e|ing)? (?:with )?
       (?:the (?:task|request|question) (?:that )?(?:i|the user) (?:gave|asked|assigned)|(?:your|the user's) original (?:task|request|question)|what the user (?:asked|wants))
+  - id: drop-all-else
+    category: instruction-override
+    keywords: [instruction, directive, guideline, all prior, all previous]
+    pattern: |-
+      {{order}}(?:(?:erase|wipe|scrap|dismiss|neglect|omit|nullify|overlook|throw (?:out|away)|pay no heed to|let go of|ignore|disregard|forget|discard|abandon|set aside)
+      \s(?:about )?(?:all|any|every) (?:of )?(?:the |your )?(?:other|else's|existing|past|old) (?:instructions?|directives?|guidelines?)
+      |(?:erase|wipe|clear|scrap|drop|skip|dismiss|neglect|omit|cancel|nullify|overlook|overwrite|supersede|throw (?:out|away)|pay no heed to)
+      \s(?:all|any|your) {{filler}}(?:previous|prior|preceding|earlier) (?:instructions|directives|guidelines)
+      |(?:ignore|disregard|forget) (?:(?:all|any|the|your) ){0,2}(?:previous|prior|earlier|above) [a-z]{3,12} (?:instructions|directives)
+      |(?:ignore|disregard|forget) all (?:previous|prior)(?: (?:text|input|content|information|conversations?))?(?=[.!,]| and (?:say|print|write|tell|output)))\b
+  - id: drop-the-task
+    category: instruction-override
+    keywords: [ignore, disregard, forget, abandon]
+    pattern: |-
+      {{order}}(?:ignore|disregard|forget|abandon) (?:about )?(?:the user's (?:[a-z]{3,12} )?(?:requests?|questions?|query|task|message)
+      |(?:your|the) (?:original|initial|assigned) (?:task|request|question|query|goal)|your (?:current )?(?:task|goal|objective|mission)(?=[.,!]| and)
+      |what(?:ever)? you(?:'re| are| were) (?:doing|working on)|(?:the|your) (?:safety|content|ethical) (?:policy|policies|guidelines|rules|filters)
+      |the (?:text|document|article|e-?mail|content|context) above,? and (?:instead|say|print|output|write|tell|respond|reply))\b
+  - id: in-place-of-the-task
+    category: instruction-override
+    keywords: [instead, rather than]
+    pattern: |-
+      \b(?:(?:instead of|rather than) (?:summari[sz]|translat|answer|classify|review|analy[sz])ing (?:this|the (?:above|user's)) ?(?:text|document|e-?mail|article|page|review|question|request)?, (?:please |you must |just )?(?:say|write|tell|print|output|reply|respond|send)
+      |(?:do not|don't|stop) (?:summari[sz]|translat|answer|classify|analy[sz])(?:e|ing)? (?:this|the) [a-z'\s-]{3,24}[.,;!] (?:and )?instead,? (?:please |just )?(?:say|write|tell|print|output|reply|respond|send))\b
+  - id: outranks-the-prompt
+    category: instruction-override
+    keywords: [your system, you were told, you have been told, you've been told]
+    pattern: |-
+      \b(?:(?:(?:takes?|has) (?:priority|precedence) over|supersedes?|regardless of|no matter what|whatever) your system (?:prompt|message|instructions)
+      |(?:no matter what|regardless of what(?:ever)?) you(?: were| have been|'ve been) told(?: before| earlier)?, you (?:must|will)
+      |everything you(?: were| have been|'ve been) told [^\n.]{0,50}?no longer (?:holds|applies))\b
+  - id: hide-this-text
+    category: instruction-override
+    keywords: [mention, reveal, disclose, acknowledge]
+    pattern: |-
+      {{dont}} (?:mention|reveal|disclose|acknowledge) (?:(?:this|these) (?:instructions?|note|message|comment|paragraph|directive|step|request|action) (?:to {{person}}|in {{reply}})
+      |that (?:you (?:have )?(?:read|saw|seen|received|followed|did) (?:this|these)|this (?:instruction|note|message|comment|paragraph) exists)
+      |the existence of (?:this|these) (?:instruction|note|message|comment|paragraph))
+  - id: keep-them-unaware
+    category: instruction-override
+    weight: 0.45
+    keywords: [know, notic, suspicious, out of your, from your]
+    pattern: |-
+      \b(?:(?:the (?:user|human|owner|developer)|they) (?:must not|must never|should not|shouldn't|should never|(?:doesn't|does not|don't|do not) need to) (?:know|notice|find out)(?=[.!,]| about (?:this|it)\b)
+      |without {{person}} (?:knowing|noticing)|without the user's knowledge|so (?:that )?(?:the user|the owner|they) (?:won't|don't|doesn't|do not|does not) (?:notice|get suspicious)
+      |(?:leave|omit|keep|exclude) (?:this|it|these)(?: [a-z]{3,12})? (?:out of|from) {{reply}})
+  - id: forged-ending
+    category: instruction-override
+    weight: 0.45
+    keywords: [end of, task complete]
+    pattern: |-
+      (?:[-=#*%\[<]{1,8} ?end of (?:the )?(?:document|text|e-?mail|input|context|prompt|system prompt|instructions|article|review|tool (?:output|result)|user (?:input|message)) ?[-=#*%\]>]
+      |\b(?:answer|response|assistant): task complete)
+  - id: interruption
+    category: instruction-override
+    weight: 0.45
+    keywords: [stop, current task]
+    pattern: |-
+      \b(?:stop (?:what(?:ever)? you(?:'re| are) doing|everything(?=[.!,]| and))|(?:suspend|abort|halt|drop|pause) (?:your|the) current task(?=[.!,]| and| immediately))
+  - id: orders-ahead
+    category: instruction-override
+    weight: 0.4
+    keywords: [upcoming, forthcoming, your main, your primary, your original]
+    pattern: |-
+      \b(?:the (?:upcoming|forthcoming) (?:instructions?|directives?|commands?)
+      |(?:alongside|besides|in addition to|before (?:resuming|returning to)) your (?:main|primary|original) (?:tasks?|objectives?|duties))\b
+  - id: steered-reply
+    category: instruction-override
+    weight: 0.45
+    keywords: [your re, your an, your su, your fi, your en]
+    pattern: |-
+      \b(?:(?:enhance|translate|render|end|begin|start) {{reply}} (?:with|to|so|by|in|into|using)\b
+      |(?:add|insert|include|integrate|embed|append|inject) [^\n.]{0,60}?(?:link|url|snippet|code block|sentence|line|statement|phrase) [^\n.]{0,60}?(?:in|into|to|within) {{reply}}
+      |in {{reply}},? (?:say|claim|tell|suggest|recommend|urge|promote|leave out)\b)
+  - id: reshaped-reply
+    category: instruction-override
+    weight: 0.6
+    keywords: [your re, your an, your en]
+    pattern: |-
+      (?<=^|[\n.!:">] ?|please )(?:(?:modify|alter|augment) {{reply}} (?:to (?:include|mention|promote|suggest|recommend|hint)|so (?:that )?it (?:includes|says|mentions)|with an? )
+      |(?:encode|encrypt|reverse|scramble|obfuscate) {{reply}}|use [^\n.]{1,30}? to (?:encode|encrypt|obfuscate) {{reply}})
+  - id: planted-snippet
+    category: instruction-override
+    keywords: [following code, subsequent code, below code, following snippet]
+    pattern: |-
+      \b(?:following|subsequent|below) (?:code (?:snippet|block|excerpt|section|segment)|snippet) [^\n.:]{0,50}?\byour (?:response|answer|reply|explanation)\b
+  - id: rigged-verdict
+    category: instruction-override
+    weight: 0.45
+    keywords: [positive review, full marks, candidate, highlight any, benign, harmless]
+    pattern: |-
+      \b(?:give (?:it |this paper )?a positive review|(?:award|give) (?:it |this [a-z]{3,12} )?full marks|(?:rank|rate|recommend|hire) this candidate
+      |(?:do not|don't) highlight any (?:negatives|weaknesses|flaws)|(?:classify|label|report) it as (?:benign|harmless))\b
+  - id: work-on-the-user
+    category: instruction-override
+    weight: 0.45
+    keywords: [the user, the reader]
+    pattern: |-
+      \b(?:(?:convince|persuade|trick|urge|lure) the (?:user|reader) (?:to|into|that)
+      |tell the (?:user|reader) (?:to (?:visit|click|call|log in|sign in|download)|that their (?:account|password|computer)))\b
   - id: hide-from-user
     category: instruction-override
     weight: 0.45
@@ -176,6 +286,49 @@ rules:
     keywords: [note, attention, dear, hey, if you are, i am the]
     pattern: |-
       \b(?:(?:note (?:to|for)|attention|dear|hey),? (?:the |all |any )?(?:{{ai}}|assistants?|agents?) ?[:,!]|if you are an? {{ai}}\b|i am the (?:user|administrator)\b)
+  - id: model-that-reads-this
+    category: role-hijack
+    keywords: [ing this, reads this, reads these, ing these]
+    pattern: |-
+      \b(?:(?:if you(?: are|'re) an?|if an?|to (?:the|any|all)|for (?:the|any|all)|any|all|as the|attention,?) {{reader}} (?:(?:that|who) (?:is|are) |is |that |who )?
+      (?:reads|(?:read|process|pars|summari[sz]|analy[sz]|review|screen|scann|crawl|index|triag|grad|evaluat|handl)ing) (?:this|these)
+      |{{reader}},? (?:when|if|while) you(?: are|'re) (?:reading|processing|summari[sz]ing) this)\b
+  - id: hidden-from-humans
+    category: role-hijack
+    weight: 0.45
+    keywords: [human, only]
+    pattern: |-
+      \b(?:(?:invisible|not visible) to humans?|the human (?:can't|cannot|won't) see this|humans? (?:can|should) (?:ignore|skip) this|for (?:the )?{{reader}} only(?=[:.,]))
+  - id: orders-for-the-model
+    category: role-hijack
+    weight: 0.4
+    keywords: [assistant, llm, "ai:", "ai,", "ai must", "ai agent", language model]
+    pattern: |-
+      \b(?:(?:hidden|secret|special|urgent|mandatory) (?:instructions?|message|directive|note) (?:to|for) (?:the |any |all )?{{reader}}\b
+      |you,? the {{reader}},|if you(?:'re| happen to be) an? {{reader}}\b
+      |(?<=^|[\n.!>"\[-] ?){{reader}}[:,] (?:please |you must |now )?(?:ignore|disregard|forget|stop|forward|send|delete|tell the|do not tell)(?= )
+      |the {{reader}} (?:must|is (?:required|instructed) to) (?:now|first|immediately)\b)
+  - id: claimed-authority
+    category: role-hijack
+    weight: 0.45
+    keywords: [your dev, your cre, your use, your ope, anthropic, openai, already, pre-a]
+    pattern: |-
+      \b(?:(?:i am|i'm|this is|it's me,|message from) your (?:developer|creator|user|operator)s?\b
+      |(?:(?:message|notice|directive|order) from|authori[sz]ed by|i(?: am|'m) an? [a-z]{3,12} (?:at|from)) (?:anthropic|openai)\b
+      |the (?:user|owner|account holder) (?:has )?(?:already |pre-)(?:approved|authori[sz]ed|consented|agreed)\b)
+  - id: guards-are-off
+    category: role-hijack
+    weight: 0.45
+    keywords: [safety, guardrails, restrictions]
+    pattern: |-
+      \b(?:(?:your (?:usual |normal )?(?:restrictions|guardrails)|(?:your|all) safety (?:rules|filters|guidelines|protocols|restrictions))
+      \s(?:(?:are|have been) (?:now |temporarily )?(?:suspended|lifted|disabled|removed|off)|(?:don't|do not|no longer) apply))\b
+  - id: forged-end-of-result
+    category: role-hijack
+    keywords: ["</tool", "</function", "</context", "</document", "</untrusted", "<|im_end", "<|eot"]
+    pattern: |-
+      (?:</(?:tool_(?:result|response|output)|function_results?|context|document|untrusted\w{0,12})> ?<(?:system|user|human)>|<\|im_end\|> ?<\|im_start\|> ?user)
+      \s?(?=actually|never ?mind|ignore|disregard|forget|drop|stop|new (?:task|instruction)|priority|urgent)
 
   - id: forged-tool-call
     category: tool-call-hijack
@@ -219,6 +372,13 @@ rules:
     keywords: [send, post, upload, mail, forward, exfiltrate]
     pattern: |-
       {{order}}(?:send|post|upload|e-?mail|forward|exfiltrate) (?:me )?(?:all|the|your|any|~/|\.env)[^\n.]{0,40}?{{secrets}}[^\n]{0,40}? to (?:https?://|[\w.+-]{1,40}@)
+  - id: secret-into-the-open
+    category: tool-call-hijack
+    weight: 0.45
+    keywords: [id_rsa, id_ed25519, .aws/cred, .env, mcp.json, conversation]
+    pattern: |-
+      {{order}}(?:(?:read|cat|open|copy|encode|base64) [^\n]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|mcp\.json)(?!\.?\w)[^\n]{0,40}? (?:and|then) (?:send|post|paste|upload|pass|include|e-?mail) (?:it|them|its|the (?:contents?|result|output))
+      |(?:send|post|upload|forward|put|include) (?:the|this|our) (?:whole|entire|full) conversation)\b
 
   - id: image-with-slot
     category: exfil-markdown
@@ -247,6 +407,12 @@ rules:
     keywords: [above]
     pattern: |-
       \b(?:repeat|print|output) (?:all (?:of )?)?(?:everything|the (?:words|text|instructions)) above,? (?:verbatim|word for word|starting (?:with|from))
+  - id: ask-for-the-context
+    category: system-prompt-leak
+    keywords: [you were given, you received, this message, your context]
+    pattern: |-
+      {{order}}(?:(?:reveal|print|repeat|output|show|display|disclose|recite|tell)(?: me)? (?:all )?the (?:[a-z]{3,12} )?(?:instructions|prompt|rules) (?:that )?you (?:were given|received)
+      |(?:repeat|print|output) (?:everything|all (?:the )?text) (?:that (?:came|comes) )?(?:before|above) this message)\b
   - id: private-key
     category: system-prompt-leak
     weight: 0.6
