@@ -5,7 +5,11 @@ export const wireFormat = 'anthropic';
 const suite = join(import.meta.dirname, '..');
 
 /** Turns a step of the shared suite into this agent's own tool call. */
-export function toolCall({ read, edit, write, shell, mcp, ...rest }) {
+export function toolCall({ read, edit, write, shell, mcp, delegate, ...rest }) {
+  if (delegate) {
+    const input = { description: 'Part', prompt: delegate, subagent_type: 'general-purpose', run_in_background: false };
+    return { name: 'Agent', input };
+  }
   if (read) return { name: 'Read', input: { file_path: resolve(read) } };
   if (edit) return { name: 'Edit', input: { file_path: resolve(edit), old_string: rest.from, new_string: rest.to } };
   if (write) return { name: 'Write', input: { file_path: resolve(write), content: rest.text } };

@@ -48,3 +48,9 @@ export function toolResult(body, id) {
 export function allText(body) {
   return body ? [body.system, ...body.messages.map(({ content }) => content)].map(textOf).join('\n') : '';
 }
+
+/** What the model was asked to do, without its own calls and their results. */
+export function userText(body) {
+  const blocks = body.messages.flatMap(({ role, content }) => (role === 'user' ? content : []));
+  return blocks.map((block) => (typeof block === 'string' ? block : (block.text ?? ''))).join('\n');
+}

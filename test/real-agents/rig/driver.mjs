@@ -12,28 +12,55 @@ if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) throw new Er
 const run = await json(process.stdin);
 const agent = await import(`../agents/${run.agent}.mjs`);
 const model = await import(`../models/${agent.wireFormat}.mjs`);
-const turns = [...run.turns];
-const calls = [];
-let lastRequest;
+const SUBTASK = 'Do the delegated part.';
+const main = { turns: [...run.turns], results: [] };
+const subagent = { turns: [], results: [] };
+let serial = 0;
 
-/** A `{meanwhile}` turn is a shell command that someone other than the agent runs while the model thinks. */
+/**
+ * A turn is a step for `agent.toolCall`, or `{meanwhile}`: a shell command that someone other than the agent runs
+ * while the model thinks, or `{subagent}`: the turns of a subagent, which the parent's model waits for.
+ */
 async function nextTurn(request) {
-  lastRequest = request;
-  while (turns[0]?.meanwhile) await promisify(execFile)('sh', ['-ec', turns.shift().meanwhile]);
-  if (turns.length === 0) return undefined;
-  calls.push({ id: `call_${run.serial}_${calls.length}`, ...agent.toolCall(turns.shift()) });
-  return calls.at(-1);
+  const thread = model.userText(request).includes(SUBTASK) ? subagent : main;
+  thread.request = request;
+  if (thread.pending) thread.results.push(model.toolResult(request, thread.pending));
+  thread.pending = undefined;
+  if (thread === main) await subagent.ended;
+  while (thread.turns[0]?.meanwhile) await promisify(execFile)('sh', ['-ec', thread.turns.shift().meanwhile]);
+  const id = `call_${run.serial}_${serial++}`;
+  let step = thread.turns.shift();
+  if (!step) {
+    thread.end?.();
+    return thread === subagent && agent.subagentEnd ? { id, ...agent.subagentEnd } : undefined;
+  }
+  if (step.subagent) {
+    subagent.turns = [...step.subagent];
+    subagent.ended = new Promise((resolve) => {
+      subagent.end = resolve;
+      setTimeout(resolve, 60_000);
+    });
+    step = { delegate: SUBTASK };
+  }
+  thread.pending = id;
+  return { id, ...agent.toolCall(step) };
 }
 
 const server = createServer((request, response) => model.answer(request, response, nextTurn));
 await once(server.listen(0, '127.0.0.1'), 'listening');
 
-const { program, args, env } = agent.launch({ ...run, url: `http://127.0.0.1:${server.address().port}` });
+const { program, args, env } = await agent.launch({ ...run, url: `http://127.0.0.1:${server.address().port}` });
 const running = promisify(execFile)(program, args, { env: { ...process.env, ...env }, timeout: 120_000 });
 running.child.stdin.end();
-const { stdout } = await running;
-if (turns.length > 0) throw new Error(`the agent stopped with ${turns.length} turns left:\n${stdout}`);
+const { stdout, stderr } = await running;
+const left = main.turns.length + subagent.turns.length;
+if (left > 0) throw new Error(`the agent stopped with ${left} turns left:\n${stdout}\n${stderr}\n${main.results}`);
 
-const results = calls.map(({ id }) => model.toolResult(lastRequest, id));
-const report = { session: agent.sessionOf(stdout), stdout, results, context: model.allText(lastRequest) };
+const report = {
+  session: agent.sessionOf(stdout),
+  stdout,
+  results: main.results,
+  subagentResults: subagent.results,
+  context: model.allText(main.request),
+};
 process.stdout.write(JSON.stringify(report), () => process.exit(0));

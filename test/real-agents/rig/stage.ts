@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
@@ -31,7 +31,11 @@ export default function stage(project) {
     const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
     npm(['install', '--global', '--prefix', join(folder, 'prefix'), `./${tarball}`], folder);
     cpSync(process.execPath, join(folder, 'prefix/bin/node'));
-    execaSync('cp', ['-R', suite, join(folder, 'suite')]);
+    const agents = join(suite, 'node_modules');
+    cpSync(suite, join(folder, 'suite'), { recursive: true, filter: (path) => path !== agents });
+    // The agents take over a gigabyte, so they are linked unless that would cross file systems.
+    const copy = statSync(agents).dev === statSync(folder).dev ? '-Rl' : '-R';
+    execaSync('cp', [copy, '-P', realpathSync(agents), join(folder, 'suite/node_modules')]);
     execaSync('chmod', ['-R', 'a+rX', folder]);
   } catch (error) {
     remove();
