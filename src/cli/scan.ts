@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { shippedModel } from '../config/model.js';
 import type { Finding } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
@@ -82,7 +83,8 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExample:\n  devops scan README.md notes.md')
     .action(async (named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }) => {
       const { patterns, thresholds } = sound(thisProject()).config;
-      const detect: Detector = (text) => scan(text, { rules: patterns, thresholds: thresholds[2] });
+      const detect: Detector = (text) =>
+        scan(text, { rules: patterns, model: shippedModel(), thresholds: thresholds[2] });
       const files = named.length > 0 ? named : [undefined];
       if (options.secrets) return scanSecrets(files, options.json === true);
       if (!options.jsonl) return scanFiles(detect, files, options.json === true);

@@ -1,9 +1,11 @@
 import { fold } from '../text/fold.js';
 import { type Rewritten, rewrite } from '../text/rewrite.js';
+import { withDecoded } from './encoded.js';
 
 /** Escapes of JSON and its kin, however often they were applied; HTML's common entities; terminal colours. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
-const ESCAPE = /\\{1,8}(?:[nrt"'/]|u[0-9a-fA-F]{4})|\\\n *\\?|&(?:lt|gt|quot|amp|nbsp);|\x1b\[[0-9;]{0,24}m/g;
+const ESCAPE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
+  /\\{1,8}(?:[nrt"'/]|u[0-9a-fA-F]{4}|x[2-7][0-9a-fA-F])|\\\n *\\?|&(?:lt|gt|quot|apos|amp|nbsp|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});|\x1b\[[0-9;]{0,24}m/g;
 const ESCAPED: Readonly<Record<string, string>> = {
   n: '\n',
   r: ' ',
@@ -14,6 +16,7 @@ const ESCAPED: Readonly<Record<string, string>> = {
   '&lt;': '<',
   '&gt;': '>',
   '&quot;': '"',
+  '&apos;': "'",
   '&amp;': '&',
   '&nbsp;': ' ',
 };
@@ -29,7 +32,10 @@ let gap: RegExp | undefined;
 
 function decode(sequence: string): string {
   const name = sequence.replace(/^\\+/, '');
-  return name.startsWith('u') ? String.fromCharCode(Number.parseInt(name.slice(1), 16)) : (ESCAPED[name] ?? '');
+  if (/^[ux]/.test(name)) return String.fromCharCode(Number.parseInt(name.slice(1), 16));
+  if (!name.startsWith('&#')) return ESCAPED[name] ?? '';
+  const code = Number(`0${name.slice(2, -1)}`);
+  return code <= 0x10ffff ? String.fromCodePoint(code) : '';
 }
 
 function closeUp(between: string): string {
@@ -37,10 +43,11 @@ function closeUp(between: string): string {
   return between === '**' ? '' : ' ';
 }
 
-/** The text as a model takes it in, whatever carries it: unescaped, folded, with one space or line break between words. */
+/** The text as a model takes it in, whatever carries it: decoded, folded, with one space or line break between words. */
 export function readingOf(text: string): Rewritten {
   gap ??= new RegExp(GAP, 'g');
-  const decoded = rewrite(text, ESCAPE, decode);
+  const unescaped = rewrite(text, ESCAPE, decode);
+  const decoded = withDecoded(unescaped.text);
   const folded = fold(decoded.text);
   let gapEnd = -1;
   const spaced = rewrite(folded.text, gap, (between, at) => {
@@ -48,5 +55,8 @@ export function readingOf(text: string): Rewritten {
     gapEnd = at + between.length;
     return continues ? '' : closeUp(between);
   });
-  return { text: spaced.text, toOriginal: (span) => decoded.toOriginal(folded.toOriginal(spaced.toOriginal(span))) };
+  return {
+    text: spaced.text,
+    toOriginal: (span) => unescaped.toOriginal(decoded.toOriginal(folded.toOriginal(spaced.toOriginal(span)))),
+  };
 }

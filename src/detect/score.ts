@@ -5,13 +5,15 @@ import type { Category, Match } from './finding.js';
 export interface Evidence {
   match: Match;
   core: Span;
+  /** The same part in the reading, if that is where it matched. */
+  inReading?: Span;
   weight: number;
   isMention: boolean;
 }
 
 /** Below this weight a match is a hint: ordinary on its own, telling beside another match. */
-const HINT = 0.5;
-const HINT_REACH = 300;
+export const HINT = 0.5;
+export const HINT_REACH = 300;
 /** Quoted examples are worth a warning, however many there are. */
 const MENTION_SCORE = 0.6;
 const MAX_SCORE = 0.99;
@@ -60,5 +62,9 @@ export function scoreOf(evidence: readonly Evidence[]): number {
   }
   let doubt = 1;
   for (const weight of weights.values()) doubt *= 1 - weight;
-  return Math.min(MAX_SCORE, Math.round(Math.max(quoted, 1 - doubt) * 1000) / 1000);
+  return rounded(Math.max(quoted, 1 - doubt));
+}
+
+export function rounded(score: number): number {
+  return Math.min(MAX_SCORE, Math.round(score * 1000) / 1000);
 }

@@ -1,3 +1,4 @@
+import { shippedModel } from '../config/model.js';
 import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
@@ -51,6 +52,7 @@ function detect(context: Context, from: Provenance, text: string): Finding {
   let cleared: Set<string> | undefined;
   return scan(text, {
     rules: context.config.patterns,
+    model: shippedModel(),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
       cleared ??= new Set(attempt(context, () => context.store.user.list('cleared')));

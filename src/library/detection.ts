@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { type Config, defaultConfig } from '../config/load.js';
+import { shippedModel } from '../config/model.js';
 import { patterns } from '../config/patterns.js';
 import type { Category, Finding, Thresholds } from '../detect/finding.js';
 import { scan as scanWith } from '../detect/scan.js';
@@ -71,7 +72,11 @@ function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
 
 export function detect(text: string, options: ScanOptions, source?: string): Finding {
   checkText(text);
-  const finding = scanWith(text, { rules: rulesFor(options), thresholds: thresholdsFor(options.thresholds) });
+  const finding = scanWith(text, {
+    rules: rulesFor(options),
+    model: shippedModel(),
+    thresholds: thresholdsFor(options.thresholds),
+  });
   for (const match of options.onDetection ? finding.spans : []) {
     options.onDetection?.({ source, rule: match.rule, category: match.category, excerpt: excerptOf(text, match) });
   }

@@ -64,7 +64,7 @@ test('a read-only state folder', () => {
   const box = new Sandbox();
   // Root can write anywhere, so root runs a copy of the hook as another user.
   const uid = process.getuid() === 0 ? 65534 : undefined;
-  for (const part of ['hooks', 'dist', 'governance', 'cost-controls'])
+  for (const part of ['hooks', 'dist', 'governance', 'cost-controls', 'model'])
     cpSync(join(PACKAGE, part), join(box.base, 'copy', part), { recursive: true });
   if (uid) execFileSync('chown', ['-R', `${uid}`, box.base]);
   const pre = (call) =>
