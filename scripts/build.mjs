@@ -1,4 +1,4 @@
-// Builds dist/: the hook as one CommonJS file, which starts fastest, and the CLI and the library as modules.
+// Builds dist/: the hook and the resident as one CommonJS file each, which starts fastest, and the CLI and the library as modules.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -18,8 +18,9 @@ const modules = {
 
 const { metafile } = await build({
   ...common,
-  entryPoints: ['src/hook.ts'],
-  outfile: 'dist/hook.cjs',
+  entryPoints: { hook: 'src/hook.ts', resident: 'src/resident/main.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   format: 'cjs',
   mainFields: ['module', 'main'],
   minify: true,

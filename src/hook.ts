@@ -1,14 +1,11 @@
-import { HOOKS, type Reply } from './agents/adapter.js';
+import type { Reply } from './agents/adapter.js';
 import { DEADLINE_MS, pastDeadline } from './agents/deadline.js';
-import { fail, handle } from './agents/handle.js';
+import { callerOf, fail, handle } from './agents/handle.js';
 import { MAX_EVENT_BYTES } from './agents/payload.js';
+import { launchForLater } from './resident/launch.js';
+import { userFolder } from './state/store.js';
 
-const [, , named, agent, scope] = process.argv;
-const caller = {
-  hook: HOOKS.find((name) => name === named) ?? 'pre-tool',
-  agent: agent?.toLowerCase() || 'universal',
-  scope,
-};
+const caller = callerOf(process.argv[2], process.argv[3], process.argv[4]);
 const chunks: Buffer[] = [];
 let size = 0;
 const timer = setTimeout(() => finish(fail(caller, pastDeadline())), DEADLINE_MS);
@@ -23,6 +20,7 @@ function finish({ status, stdout, stderr }: Reply): void {
   process.exitCode = status;
   if (stdout) process.stdout.write(stdout);
   if (stderr) process.stderr.write(stderr);
+  if (caller.hook !== 'session-end') launchForLater(userFolder());
 }
 
 function answer(): void {

@@ -3,26 +3,39 @@
 # The hook scripts run with -p, so that neither BASH_ENV nor an exported function can change them.
 
 refuse() {
-  echo "devops refused, because $1. Fix: $2." >&2
+  echo "devops refused, because $1. Fix: $2." >&4
   # At the end of a turn, 2 would make the agent carry on instead of stop.
   [ "$hook" != final-reply ] || exit 1
   exit 2
 }
 
-# relay PACKAGE HOOK [AGENT]. It always exits, and with 0 or 2: most agents carry on after any other status.
-relay() {
-  local package=$1 hook=$2 status
-  shift
-  trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM
+run_cold() {
   command -v node >/dev/null ||
     refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
   [ -f "$package/dist/hook.cjs" ] || refuse 'it is not built' 'reinstall devops-guard, or run npm run build in its checkout'
   unset NODE_OPTIONS
   # Loading extra certificates doubles the time that Node.js takes to start.
   [ -n "${LAKERA_GUARD_TOKEN-}" ] || unset NODE_EXTRA_CA_CERTS
-  node "$package/dist/hook.cjs" "$@"
-  status=$?
+  if [ -z "$taken" ]; then
+    node "$package/dist/hook.cjs" "$@"
+  else
+    { printf %s "$event" && { [ "$taken" = whole ] || cat; }; } 2>/dev/null | node "$package/dist/hook.cjs" "$@"
+  fi
+  local status=$?
   [ $status -eq 0 ] || [ $status -eq 2 ] ||
     refuse "its hook crashed with status $status" 'check that node is version 20.19 or later, then reinstall devops-guard'
   exit $status
+}
+
+# relay PACKAGE HOOK [AGENT [SCOPE]]. It always exits, and with 0 or 2: most agents carry on after any other status.
+relay() {
+  local package=$1 hook=$2 event='' taken=''
+  shift
+  # A refusal must be heard even while stderr is muted.
+  exec 4>&2
+  trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM
+  trap '' PIPE
+  # shellcheck source=hooks/universal/resident.sh
+  . "$package/hooks/universal/resident.sh" && run_warm "$@"
+  run_cold "$@"
 }

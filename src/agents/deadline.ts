@@ -16,10 +16,10 @@ const CURRENT = Symbol.for('devops.work');
 const runCurrent = new Script("globalThis[Symbol.for('devops.work')]()");
 
 /** A timer cannot interrupt running code, but a script's timeout can. */
-export function withinDeadline<Result>(work: () => Result): Result {
+export function withinDeadline<Result>(work: () => Result, timeout: number = DEADLINE_MS): Result {
   Object.assign(globalThis, { [CURRENT]: work });
   try {
-    return runCurrent.runInThisContext({ timeout: DEADLINE_MS, displayErrors: false });
+    return runCurrent.runInThisContext({ timeout, displayErrors: false });
   } catch (error) {
     throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? pastDeadline() : error;
   }

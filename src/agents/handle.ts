@@ -17,7 +17,7 @@ import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
 import type { JsonObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
-import { blocking, type Exchange, type Hook, type Reply, SILENCE } from './adapter.js';
+import { blocking, type Exchange, HOOKS, type Hook, type Reply, SILENCE } from './adapter.js';
 import { adapterFor, unknownAgent } from './adapters.js';
 import { withinDeadline } from './deadline.js';
 import { leadingFields, parsePayload } from './payload.js';
@@ -28,6 +28,14 @@ export interface Caller {
   hook: Hook;
   agent: string;
   scope?: string;
+}
+
+export function callerOf(hook?: string, agent?: string, scope?: string): Caller {
+  return {
+    hook: HOOKS.find((name) => name === hook) ?? 'pre-tool',
+    agent: agent?.toLowerCase() || 'universal',
+    scope: scope || undefined,
+  };
 }
 
 function serve(
@@ -115,11 +123,15 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
   }
 }
 
-/** One hook event, from the agent's bytes to the agent's answer. It never throws. */
-export async function handle(caller: Caller, input: Uint8Array): Promise<Reply> {
+/** One hook event, from the agent's bytes to the agent's answer. It never throws. `within` keeps the time. */
+export async function handle(
+  caller: Caller,
+  input: Uint8Array,
+  within: typeof withinDeadline = withinDeadline,
+): Promise<Reply> {
   let payload: JsonObject | undefined;
   try {
-    return await withinDeadline((): Reply | Promise<Reply> => {
+    return await within((): Reply | Promise<Reply> => {
       payload = parsePayload(input);
       const found = adapterFor(caller.agent, payload);
       if (!found) throw unknownAgent(caller.agent);
@@ -130,9 +142,7 @@ export async function handle(caller: Caller, input: Uint8Array): Promise<Reply> 
       attempt(context, () => noteFired(context.store, found.name, caller.hook));
       const answer = (opinion?: Opinion): Reply => serve(context, caller, conversation.cwd, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
-      return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) =>
-        withinDeadline(() => answer(opinion)),
-      );
+      return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => within(() => answer(opinion)));
     });
   } catch (error) {
     if (caller.hook === 'post-tool') flagUnscanned(caller.agent, input, error, payload);

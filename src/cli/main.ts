@@ -13,6 +13,7 @@ import * as doctor from './doctor.js';
 import * as explain from './explain.js';
 import * as init from './init.js';
 import * as replay from './replay.js';
+import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
 import * as scan from './scan.js';
 import * as status from './status.js';
@@ -45,6 +46,7 @@ for (const command of [
   verify,
   trust,
   rotateKey,
+  resident,
   uninstall,
 ]) {
   command.register(program);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
@@ -6,7 +6,8 @@ import { decode } from '../text/decode.js';
 import { label, visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
 import { messageOf, Problem } from '../text/problem.js';
-import { readBytes } from './read.js';
+import { readBytes, statOf } from './read.js';
+import { recent } from './recent.js';
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_FILES = 200;
@@ -21,7 +22,24 @@ export interface ConfigFile {
 }
 
 function namesIn(folder: string): string[] {
-  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
+  return statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
+}
+
+/** File times are coarse: two writes this close together can leave the same stamp. */
+const SETTLED_MS = 2500;
+const stamped = recent<ConfigFile>();
+
+/** The file as it is now. One that has not changed since it was last read is not read again. */
+function currentFile(root: string, name: string): ConfigFile {
+  const path = `${root}/${name}`;
+  const read = (): ConfigFile => {
+    const bytes = readBytes(path, MAX_BYTES);
+    if (!bytes) throw new Problem(`${path} is a link to nothing`, 'mend or remove it');
+    return { name, path, bytes, digest: sha256Hex(bytes) };
+  };
+  const stats = statOf(path);
+  if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return read();
+  return stamped(`${path} ${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, read);
 }
 
 /** Returns a function that reads a section's files in one layer: `PATH.yml`, then those in `PATH.d/`. */
@@ -38,12 +56,7 @@ export function layerReader(root: string): (sectionPath: string) => ConfigFile[]
         throw new Problem(`${join(root, folder)} has over ${MAX_FILES} files`, 'join some');
       names.push(...inside.map((name) => `${folder}/${name}`));
     }
-    return names.map((name) => {
-      const path = join(root, name);
-      const bytes = readBytes(path, MAX_BYTES);
-      if (!bytes) throw new Problem(`${path} is a link to nothing`, 'mend or remove it');
-      return { name, path, bytes, digest: sha256Hex(bytes) };
-    });
+    return names.map((name) => currentFile(root, name));
   };
 }
 

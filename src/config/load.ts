@@ -9,6 +9,7 @@ import { patterns } from './patterns.js';
 import { packageRoot, userConfigDir } from './places.js';
 import { programs } from './programs.js';
 import { readBytes } from './read.js';
+import { recent } from './recent.js';
 import type { Layer, Section } from './section.js';
 import { settings } from './settings.js';
 import { sources } from './sources.js';
@@ -77,11 +78,9 @@ export function policyFiles(root: string): ConfigFile[] {
   return SECTION_PATHS.flatMap(layerReader(root));
 }
 
-function layerOf(place: Place, file: ConfigFile, ignored: Ignored[]): Layer {
-  const trusted = place.isTrusted(file);
+function layerOf(place: Place, file: ConfigFile, trusted: boolean, ignored: Ignored[]): Layer {
   const ignore = (what: string, fix: string): false => {
-    if (!ignored.some((item) => item.file === file.path && item.what === what))
-      ignored.push({ file: file.path, what, fix });
+    if (!ignored.some((item) => item.what === what)) ignored.push({ file: file.path, what, fix });
     return false;
   };
   return {
@@ -92,34 +91,50 @@ function layerOf(place: Place, file: ConfigFile, ignored: Ignored[]): Layer {
   };
 }
 
+/** A section after some of its files. The same files, trusted alike, always add up to the same. */
+interface Merged {
+  id: number;
+  value: unknown;
+  ignored: Ignored[];
+}
+
+const merges = recent<Merged>();
+let lastId = 0;
+
+function addFile(section: Section<unknown, unknown>, base: Merged, place: Place, file: ConfigFile): Merged {
+  // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
+  if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(file)) return base;
+  const trusted = place.isTrusted(file);
+  const ownFolder = place.kind === 'repository' ? userConfigDir() : place.kind;
+  return merges(`${base.id} ${trusted} ${file.digest} ${file.path}\0${ownFolder}`, () => {
+    const id = ++lastId;
+    if (place.kind === 'repository' && COMMON_NAME.test(file.name) && isForeign(file, section.schema)) {
+      const foreign = { what: 'a file with none of our keys', fix: 'if it is meant for devops, correct its keys' };
+      return { id, value: base.value, ignored: [...base.ignored, { file: file.path, ...foreign }] };
+    }
+    const parsed = preparsed(file) ?? parseFile(file, section.schema);
+    const ignored: Ignored[] = [];
+    try {
+      const value = section.merge(base.value, parsed, layerOf(place, file, trusted, ignored));
+      return { id, value, ignored: [...base.ignored, ...ignored] };
+    } catch (error) {
+      throw mistakeIn(file, messageOf(error));
+    }
+  });
+}
+
 function merge(places: readonly Place[]): Config {
   const ignored: Ignored[] = [];
   const readers = places.map((place) => ({ place, read: layerReader(place.root) }));
-  const merged = sections.map(([name, section]) => {
-    let value = section.empty;
+  const values = sections.map(([name, section]) => {
+    let merged: Merged = { id: 0, value: section.empty, ignored: [] };
     for (const { place, read } of readers) {
-      for (const file of read(section.path)) {
-        // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
-        if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(file)) continue;
-        if (place.kind === 'repository' && COMMON_NAME.test(file.name) && isForeign(file, section.schema)) {
-          ignored.push({
-            file: file.path,
-            what: 'a file with none of our keys',
-            fix: 'if it is meant for devops, correct its keys',
-          });
-          continue;
-        }
-        const parsed = preparsed(file) ?? parseFile(file, section.schema);
-        try {
-          value = section.merge(value, parsed, layerOf(place, file, ignored));
-        } catch (error) {
-          throw mistakeIn(file, messageOf(error));
-        }
-      }
+      for (const file of read(section.path)) merged = addFile(section, merged, place, file);
     }
-    return [name, value];
+    ignored.push(...merged.ignored);
+    return [name, merged.value];
   });
-  return { ...Object.fromEntries(merged), ignored };
+  return { ...Object.fromEntries(values), ignored };
 }
 
 function ownPlace(kind: 'package' | 'user'): Place {
@@ -130,7 +145,7 @@ export function defaultConfig(): Config {
   return merge([ownPlace('package')]);
 }
 
-/** Package defaults, then the user's files, then each repository's. Every call reads the files again. */
+/** Package defaults, then the user's files, then each repository's. Every call looks at the files again. */
 export function loadConfig(repositories: readonly Repository[]): Config {
   const places = repositories
     .filter(({ root }) => root !== packageRoot())

@@ -1,7 +1,7 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { findCheckout } from '../config/project.js';
-import { readBytes, realPath } from '../config/read.js';
+import { readBytes, realPath, statOf } from '../config/read.js';
 import type { Files } from '../effects/world.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -14,10 +14,6 @@ function orElse<Result>(fallback: Result, ask: () => Result): Result {
   } catch {
     return fallback;
   }
-}
-
-function stat(path: string): Stats | undefined {
-  return orElse(undefined, () => statSync(path, { throwIfNoEntry: false }));
 }
 
 function git(folder: string, ...args: string[]): string | undefined {
@@ -40,16 +36,16 @@ export function diskFiles(): Files {
   return {
     realPath: once((path) => realPath(path)),
     kind(path) {
-      const stats = stat(path);
+      const stats = statOf(path);
       return stats ? (stats.isDirectory() ? 'folder' : 'file') : 'missing';
     },
     read: once((path) => orElse(undefined, () => readBytes(path, MAX_FILE_BYTES)?.toString())),
     list: once((folder) => orElse([], () => readdirSync(folder))),
     // Unlike the modification time, this one cannot be set back.
-    changedAt: (path) => stat(path)?.ctimeMs ?? 0,
+    changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
     checkoutOf: once((path) => orElse(undefined, () => findCheckout(path))),
     isTracked: once((path) => {
-      if (!stat(path)) return false;
+      if (!statOf(path)) return false;
       const listed = git(dirname(path), 'ls-files', '--', basename(path));
       return listed === undefined ? undefined : listed !== '';
     }),
