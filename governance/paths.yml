@@ -28,6 +28,14 @@ guard_settings:
   - .clinerules/hooks
   - .cline/hooks
   - Cline/Hooks
+  - .cline/data/globalState.json
+  - .devin/hooks.v1.json
+  - /etc/cursor
+  - /etc/windsurf
+  - /etc/qwen-code
+  - /Library/Application Support/Cursor
+  - /Library/Application Support/Windsurf
+  - /Library/Application Support/QwenCode
 
 # Reading one of these is reading credentials.
 credentials:

@@ -43,7 +43,7 @@ tools:
   - does: delegate
     names: [Task, Agent, SendMessage, invoke_agent, "*spawn_agent", send_input, write_agent]
   - does: skill
-    names: [Skill, SlashCommand, activate_skill]
+    names: [Skill, skills, SlashCommand, activate_skill]
   - does: schedule
     names: [CronCreate, ScheduleWakeup, RemoteTrigger]
   - does: bookkeeping
@@ -56,3 +56,5 @@ tools:
     names: [list_agents, list_bash, stop_bash, list_background_processes, request_user_input, report_intent]
   - does: bookkeeping
     names: [tool_suggest, tool_search, "mcp__*__AskUserQuestion"]
+  - does: bookkeeping
+    names: [todo_write, ask_user_question, ask_question, ask_followup_question, attempt_completion, submit_and_exit]

@@ -3,6 +3,7 @@ import type { Room } from '../envelope/seal.js';
 import type { Conversation } from '../guard/context.js';
 import type { Decision } from '../guard/gate-call.js';
 import type { Inspection, Remarks } from '../guard/inspect-output.js';
+import type { Preview } from '../guard/read-unhooked.js';
 import type { JsonObject } from '../text/json.js';
 
 export const HOOKS = ['pre-tool', 'post-tool', 'session-start', 'user-prompt', 'session-end', 'final-reply'] as const;
@@ -16,7 +17,15 @@ export interface Reply {
 
 /** An agent's event in our terms, with the way to answer it in the agent's. */
 export type Exchange =
-  | { kind: 'call'; call: ToolCall; canAsk?: boolean; parentCallId?: string; reply(decision: Decision): Reply }
+  | {
+      kind: 'call';
+      call: ToolCall;
+      canAsk?: boolean;
+      parentCallId?: string;
+      /** For a read whose output no hook is given: the answer to a pass, once its files are scanned on disk. */
+      preview?(found: Preview): Reply;
+      reply(decision: Decision): Reply;
+    }
   | {
       kind: 'output';
       call: ToolCall;
@@ -31,6 +40,8 @@ export type Exchange =
       isFromModel?: boolean /** Text and files that the agent attached to it. */;
       attached?: string[];
       files?: string[];
+      /** Names tools that can bring web content into this turn and fire no hook. */
+      unhooked?: string;
       reply(remarks: Remarks): Reply;
     }
   | { kind: 'reply'; text: string; reply(remarks: Remarks): Reply }

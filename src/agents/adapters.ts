@@ -3,11 +3,19 @@ import type { JsonObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
 import type { Adapter } from './adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
+import { cline } from './cline/adapter.js';
+import { cursor } from './cursor/adapter.js';
+import { qwenCode } from './qwen-code/adapter.js';
 import { universal } from './universal.js';
+import { windsurf } from './windsurf/adapter.js';
 
 const ADAPTERS = new Map<string, Adapter>([
   ['universal', universal],
   ['claude-code', claudeCode],
+  ['cursor', cursor],
+  ['windsurf', windsurf],
+  ['cline', cline],
+  ['qwen-code', qwenCode],
 ]);
 
 /** Some agents also run another's hooks, so the name that a hook was wired with is not always the one that calls. */

@@ -5,7 +5,7 @@ import { gateCall, noteCallRan } from '../guard/gate-call.js';
 import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
-import { joinRemarks, noteContent, noteFile, noteUnscanned } from '../guard/read-unhooked.js';
+import { joinRemarks, noteContent, noteFile, noteUnscanned, previewRead } from '../guard/read-unhooked.js';
 import { recordPrompt } from '../guard/record-prompt.js';
 import { scanReply } from '../guard/scan-reply.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
@@ -50,7 +50,9 @@ function serve(
       const { call, canAsk, parentCallId } = exchange;
       const sighting =
         agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId: call.id, parentCallId };
-      return exchange.reply(gateCall(context, call, { canAsk, sighting }));
+      const decision = gateCall(context, call, { canAsk, sighting });
+      if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
+      return exchange.reply(decision);
     }
     case 'output':
       if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, exchange.call));
@@ -59,6 +61,8 @@ function serve(
       );
     case 'prompt': {
       const { text, isFromModel = false, attached = [], files = [] } = exchange;
+      if (exchange.unhooked)
+        noteContent(context, provenance(context, 'web-fetch', exchange.unhooked, exchange.unhooked), '');
       const from = provenance(context, 'user-upload', '@file', 'attachment');
       const remarks = [
         ...attached.map((part) => noteContent(context, from, part)),

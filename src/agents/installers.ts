@@ -3,15 +3,19 @@ import { delimiter, join } from 'node:path';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { claudeCode } from './claude-code/installer.js';
+import { cline } from './cline/installer.js';
+import { cursor } from './cursor/installer.js';
 import type { Installer, Scope } from './install/installer.js';
+import { qwenCode } from './qwen-code/installer.js';
+import { windsurf } from './windsurf/installer.js';
 
-export const INSTALLERS: Installer[] = [claudeCode];
+export const INSTALLERS: Installer[] = [claudeCode, cursor, windsurf, cline, qwenCode];
 export const DEFAULT_INSTALLER: Installer = claudeCode;
 
 export function installersNamed(typed: string[]): Installer[] {
   const names = typed
     .flatMap((list) => list.toLowerCase().split(','))
-    .map((name) => (name === 'claude' ? 'claude-code' : name));
+    .map((name) => (name === 'claude' || name === 'qwen' ? `${name}-code` : name));
   const known = INSTALLERS.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {

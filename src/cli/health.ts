@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { diagnose } from '../agents/install/diagnose.js';
 import type { Fault, Installer } from '../agents/install/installer.js';
-import { type Ignored, strayUserFiles } from '../config/load.js';
+import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
+import { userConfigDir } from '../config/places.js';
 import { attempt } from '../guard/context.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
@@ -12,8 +14,11 @@ export interface AgentHealth {
   agent: string;
   title: string;
   protected: boolean;
+  /** How we tested our support for it. */
+  tested: 'real-agent' | 'documented-format';
   installed: string[];
   faults: Fault[];
+  steps: string[];
   last_fired: Record<string, string>;
   limits: readonly string[];
 }
@@ -26,6 +31,12 @@ export interface Health {
   /** Those that concern every agent. */
   faults: Fault[];
   ignored: Ignored[];
+}
+
+/** The file that chose audit mode. */
+function modeFile(root: string): string {
+  const isUsers = attempt({}, () => loadConfig([]))?.settings.mode === 'audit';
+  return join(isUsers ? userConfigDir() : root, 'governance/guard.yml');
 }
 
 export function checkHealth(installers: readonly Installer[]): Health {
@@ -44,26 +55,39 @@ export function checkHealth(installers: readonly Installer[]): Health {
     });
   }
   const agents = installers.map((installer): AgentHealth => {
-    const { scopes, faults } = diagnose(installer, process.cwd(), store.root);
     const { name, title, limits } = installer;
     const last_fired = attempt(context, () => lastFired(store, name)) ?? {};
+    const hasFired = Object.keys(last_fired).length > 0;
+    const { scopes, faults, steps } = diagnose(installer, { cwd: process.cwd(), root: store.root, hasFired });
     return {
       agent: name,
       title,
       protected: faults.length === 0,
+      tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
       installed: scopes.map(({ kind }) => kind),
       faults,
+      steps,
       last_fired,
       limits,
     };
   });
-  const { mode } = config.settings;
+  const { mode, onError } = config.settings;
   const faults: Fault[] = [
     ...(context.problem
-      ? [{ problem: `Everything but reading is refused: ${context.problem.message}`, fix: context.problem.fix }]
+      ? [
+          {
+            problem: `${onError === 'pass' ? 'Calls may pass unchecked' : 'Everything but reading is refused'}: ${context.problem.message}`,
+            fix: context.problem.fix,
+          },
+        ]
       : []),
     ...(mode === 'audit'
-      ? [{ problem: 'The mode is audit, so nothing is stopped', fix: 'set `mode: balanced` in governance/guard.yml' }]
+      ? [
+          {
+            problem: 'The mode is audit, so nothing is stopped',
+            fix: `set \`mode: balanced\` in ${modeFile(store.root)}`,
+          },
+        ]
       : []),
     ...(agents.length === 0
       ? [{ problem: 'No coding agent was found', fix: 'install one, or run `devops init --agent NAME`' }]
@@ -84,6 +108,10 @@ function agentLines(agent: AgentHealth, withLimits: boolean): string[] {
   return [
     `${paint.bold(agent.title)}: ${verdict}${agent.installed.length > 0 ? ` (${agent.installed.join(' and ')} hooks)` : ''}`,
     ...agent.faults.flatMap(faultLines),
+    ...agent.steps.map((step) => `  Left to you: ${visibleLine(step)}`),
+    ...(agent.tested === 'documented-format'
+      ? ['  Tested on its documented format only, never with the agent itself.']
+      : []),
     ...(agent.installed.length === 0
       ? []
       : [

@@ -1,7 +1,9 @@
+import { argumentsOf } from '../effects/arguments.js';
+import type { ToolCall } from '../effects/effect.js';
 import { locate } from '../effects/paths.js';
 import type { Context } from './context.js';
 import { examine, unscanned } from './examine.js';
-import { type Remarks, remarksOn } from './inspect-output.js';
+import { DEFAULT_ROOM, type Inspection, inspectOutput, type Remarks, remarksOn } from './inspect-output.js';
 import { isSpec, originOf, type Provenance, provenance } from './source.js';
 
 // Some content reaches the model with no tool call. It cannot be sealed, but it can be scanned.
@@ -22,6 +24,17 @@ export function noteFile(context: Context, cwd: string, typed: string, role: 'in
   if (text === undefined && role === 'instructions')
     return noteUnscanned(context, from, 'it is too large or cannot be read');
   return noteContent(context, { ...from, treatment }, text ?? '');
+}
+
+export type Preview = Remarks & Pick<Inspection, 'withheld'>;
+
+/** Scans the files that a read is about to show. A folder, or a file too large to load, only taints, at the call. */
+export function previewRead(context: Context, call: ToolCall): Preview {
+  const found = argumentsOf(call.input, 'path').map((path) => {
+    const text = context.world.files.read(locate(context.world, call.cwd, path).real) ?? '';
+    return inspectOutput(context, { ...call, input: { path } }, text, DEFAULT_ROOM);
+  });
+  return { ...joinRemarks(found), withheld: found.find(({ withheld }) => withheld)?.withheld };
 }
 
 /** Content has reached the model, or may have, and we could not scan it. */

@@ -3,6 +3,7 @@ import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { isCursorEvent } from '../cursor/adapter.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { responseOf } from './responses.js';
 import { rememberSettings, switchesUsOff } from './settings.js';
@@ -116,6 +117,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
 }
 
 export const claudeCode: Adapter = {
+  impostor: (payload) => (isCursorEvent(payload) ? 'cursor' : undefined),
   conversation: standardConversation,
   read,
   refuse: (_hook, reason) => blocking(reason),

@@ -1,19 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { mainCheckout } from '../install/checkout.js';
-import { settingsIn } from '../install/diagnose.js';
+import { isPreToolUseDenial } from '../install/diagnose.js';
 import { readExact } from '../install/files.js';
 import { hookCommand, SCRIPTS } from '../install/hook-command.js';
 import type { Fault, Installer, Scope, Situation } from '../install/installer.js';
 import { inJsonFile } from '../install/wiring.js';
 import { expectHooks } from './settings.js';
 import { misshapenSetting, parseSettings } from './settings-shape.js';
-import { AGENT, entries, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
-
-const MANAGED_SETTINGS = [
-  '/etc/claude-code/managed-settings.json',
-  '/Library/Application Support/ClaudeCode/managed-settings.json',
-];
+import { offSwitches, steps } from './switches.js';
+import { AGENT, entries, projectSettingsFile, userSettingsFile } from './wiring.js';
 
 function settingsFile(scope: Scope): string {
   return scope.kind === 'user' ? userSettingsFile() : projectSettingsFile(scope.root);
@@ -42,15 +38,7 @@ function notLoaded(scope: Scope, cwd: string): Fault[] {
 
 function faults({ cwd, root, scopes }: Situation): Fault[] {
   const loading = scopes.map((scope) => notLoaded(scope, cwd));
-  const switchedOff = [...settingsFiles(root, cwd), ...MANAGED_SETTINGS].flatMap((file) =>
-    ['disableAllHooks', ...(MANAGED_SETTINGS.includes(file) ? ['allowManagedHooksOnly'] : [])]
-      .filter((key) => settingsIn(file)[key])
-      .map((key) => ({ problem: `${file} sets ${key}, so none of our hooks runs`, fix: `remove ${key} from it` })),
-  );
-  const bare = process.env.CLAUDE_CODE_SIMPLE
-    ? [{ problem: 'CLAUDE_CODE_SIMPLE is set, which is the same as --bare', fix: 'unset it' }]
-    : [];
-  return [...(loading.some((found) => found.length === 0) ? [] : loading.flat()), ...switchedOff, ...bare];
+  return [...(loading.some((found) => found.length === 0) ? [] : loading.flat()), ...offSwitches(root, cwd)];
 }
 
 export const claudeCode: Installer = {
@@ -60,6 +48,7 @@ export const claudeCode: Installer = {
   traces: (scope) => [dirname(userSettingsFile()), dirname(settingsFile(scope))],
   wiring: (scope) => [inJsonFile(settingsFile(scope), AGENT, entries())],
   faults,
+  steps,
   limits: [
     'No hook runs under `claude --bare`, or before you accept the folder in an interactive session.',
     'Output of failed commands, @files and notifications is scanned, but cannot be sealed.',
@@ -68,7 +57,7 @@ export const claudeCode: Installer = {
   probe: (_scope, { session, cwd, command }) => ({
     command: hookCommand(SCRIPTS.preTool, AGENT),
     event: { hook_event_name: 'PreToolUse', session_id: session, cwd, tool_name: 'Bash', tool_input: { command } },
-    isRefusal: ({ status, stdout }) => status === 2 || stdout.includes('"permissionDecision":"deny"'),
+    isRefusal: isPreToolUseDenial,
   }),
   announce: expectHooks,
 };

@@ -3,11 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { parse } from 'jsonc-parser';
-import { visibleLine } from '../../text/display.js';
-import { isObject, type JsonObject } from '../../text/json.js';
+import { isObject, type JsonObject, parseObject } from '../../text/json.js';
 import { messageOf, Problem } from '../../text/problem.js';
-import { readExact } from './files.js';
-import type { Fault, Installer, Scope, Wiring } from './installer.js';
+import { readExact, realLocation } from './files.js';
+import type { Fault, Installer, Probe, Scope, Situation, Wiring } from './installer.js';
 
 const PROBE_TIMEOUT_MS = 20_000;
 
@@ -15,6 +14,7 @@ export interface Diagnosis {
   /** Where our hooks are wired, up to date or not. */
   scopes: Scope[];
   faults: Fault[];
+  steps: string[];
 }
 
 /** An agent's settings, for looking at. A file that is missing or cannot be read has none. */
@@ -27,13 +27,20 @@ export function settingsIn(file: string): JsonObject {
   }
 }
 
+/** A refusal in Claude Code's form. It is parsed, since one stray line beside the JSON makes the agent run the call. */
+export function isPreToolUseDenial({ status, stdout }: Parameters<Probe['isRefusal']>[0]): boolean {
+  const specific = parseObject(stdout)?.hookSpecificOutput;
+  return status === 2 || (isObject(specific) && specific.permissionDecision === 'deny');
+}
+
 function initCommand(installer: Installer, scope: Scope): string {
   return `run \`devops init --agent ${installer.name}${scope.kind === 'user' ? ' --user' : ''}\``;
 }
 
 function stateOf({ file, edit, isExecutable }: Wiring): 'absent' | 'stale' | 'current' {
   const text = readExact(file);
-  if (text === undefined || edit.remove(text, {}) === text) return 'absent';
+  // A file that does not name our hooks need not even parse.
+  if (!text?.includes('/hooks/universal') || edit.remove(text, {}) === text) return 'absent';
   try {
     if (isExecutable) accessSync(file, constants.X_OK);
   } catch {
@@ -71,7 +78,7 @@ function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
     };
     const [denied, passed] = [tryCall('devops rotate-key'), tryCall('pwd')];
     if (denied.isRefused && denied.output.includes('self-protection') && !passed.isRefused) return [];
-    const said = visibleLine((passed.isRefused ? passed : denied).output.slice(0, 300)) || 'no answer';
+    const said = (passed.isRefused ? passed : denied).output.slice(0, 300) || 'no answer';
     return [
       {
         problem: `The hook does not work when it is run (${said})`,
@@ -83,30 +90,40 @@ function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
   }
 }
 
-/** Whether an agent that starts in `cwd` would be guarded, and if not, why. */
-export function diagnose(installer: Installer, cwd: string, root: string): Diagnosis {
-  const scopes: Scope[] = [];
-  const faults: Fault[] = [];
-  for (const scope of [{ kind: 'project', root }, { kind: 'user' }] as const) {
-    try {
-      const states = installer.wiring(scope).map(stateOf);
-      if (states.every((state) => state === 'absent')) continue;
-      scopes.push(scope);
-      if (states.every((state) => state === 'current')) faults.push(...probe(installer, scope, cwd));
-      else
-        faults.push({
-          problem: `The ${scope.kind} hooks are incomplete, altered or from another install`,
-          fix: initCommand(installer, scope),
-        });
-    } catch (error) {
-      faults.push({
-        problem: messageOf(error),
-        fix: error instanceof Problem ? error.fix : initCommand(installer, scope),
-      });
-    }
+function examine(installer: Installer, scope: Scope, cwd: string): { scope: Scope; faults: Fault[] }[] {
+  const fix = initCommand(installer, scope);
+  try {
+    const states = installer.wiring(scope).map(stateOf);
+    if (states.every((state) => state === 'absent')) return [];
+    if (states.every((state) => state === 'current')) return [{ scope, faults: probe(installer, scope, cwd) }];
+    const problem = `The ${scope.kind} hooks are incomplete, altered or from another install`;
+    return [{ scope, faults: [{ problem, fix }] }];
+  } catch (error) {
+    return [{ scope, faults: [{ problem: messageOf(error), fix: error instanceof Problem ? error.fix : fix }] }];
   }
-  if (scopes.length > 0) faults.push(...installer.faults({ cwd, root, scopes }));
-  else if (faults.length === 0)
-    faults.push({ problem: 'No hooks are installed', fix: initCommand(installer, { kind: 'project', root }) });
-  return { scopes, faults };
+}
+
+/** Whether an agent that starts in `cwd` would be guarded, and if not, why. */
+export function diagnose(installer: Installer, place: Omit<Situation, 'scopes'>): Diagnosis {
+  const project: Scope = { kind: 'project', root: place.root };
+  const both = [{ kind: 'user' } as const, project].flatMap((scope) => examine(installer, scope, place.cwd));
+  if (both.length === 0)
+    return {
+      scopes: [],
+      steps: [],
+      faults: [{ problem: 'No hooks are installed', fix: initCommand(installer, project) }],
+    };
+  // In the home folder the two scopes can be one file, which is wired for either.
+  const [first, second] = both.map(({ scope }) => realLocation(installer.wiring(scope)[0]?.file ?? '/'));
+  const found =
+    first === second ? both.toSorted((a, b) => a.faults.length - b.faults.length).slice(0, 1) : both.reverse();
+  const situation = { ...place, scopes: found.map(({ scope }) => scope) };
+  const faults = found.flatMap((each) => each.faults);
+  try {
+    faults.push(...installer.faults(situation));
+  } catch (error) {
+    // One agent's unreadable file must not keep the others from being checked.
+    if (faults.length === 0) faults.push({ problem: messageOf(error), fix: 'make that file readable' });
+  }
+  return { scopes: situation.scopes, faults, steps: installer.steps?.(situation) ?? [] };
 }

@@ -11,18 +11,27 @@ export const SCRIPTS = {
   finalReply: 'final-reply/scan-reply.sh',
 } as const;
 
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** For an agent that blocks on exit 2 alone: a script that is missing or killed exits with another status. */
+export function failingClosed(command: string): string {
+  return `${command} || exit 2`;
+}
+
 /**
  * `scope` tells a user's hooks from a project's. Agents that give their calls no id need it, so that one call, seen
  * by both, spends one approval.
  */
 export function hookCommand(script: string, agent: string, scope?: Scope): string {
   const path = join(packageRoot(), 'hooks', 'universal', script);
-  return `'${path.replaceAll("'", "'\\''")}' ${agent}${scope?.kind === 'user' ? ' user' : ''}`;
+  return `${shellWord(path)} ${agent}${scope?.kind === 'user' ? ' user' : ''}`;
 }
 
 /** True for our command wherever the package was installed, and false for a user's own pipeline around it. */
 export function isHookCommand(given: unknown, agent: string): boolean {
-  const command = typeof given === 'string' ? given.replace(/ user$/, '') : '';
+  const command = typeof given === 'string' ? given.replace(/(?: user)?(?: \|\| exit 2)?$/, '') : '';
   if (!command.endsWith(` ${agent}`)) return false;
   const word = command.slice(0, -agent.length - 1).replaceAll("'\\''", '');
   const path = /^(?:'([^']*)'|"([^"]*)"|(\S+))$/.exec(word)?.slice(1).join('') ?? '';

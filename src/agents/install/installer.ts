@@ -26,6 +26,8 @@ export interface Situation {
   root: string;
   /** Where our hooks are wired; never empty. */
   scopes: Scope[];
+  /** The agent itself has run a hook in this repository. */
+  hasFired: boolean;
 }
 
 /** How to put one shell call to the wired pre-tool hook, as the agent would. */
@@ -41,12 +43,16 @@ export interface Installer {
   /** The value of `--agent`, and the argument of the hook scripts. */
   name: string;
   title: string;
+  /** The agent was never run: we are tested on its documented format only. */
+  isFromDocs?: boolean;
   /** The agent counts as found when one of these is on PATH, or one of its `traces` exists. */
   programs: readonly string[];
   traces(scope: Scope): string[];
   wiring(scope: Scope): Wiring[];
   /** Why the agent would not run hooks that are wired: missing trust, an off switch, the wrong folder. */
   faults(situation: Situation): Fault[];
+  /** What is left to the person and is no fault, or cannot be checked from here, a sentence each. */
+  steps?(situation: Situation): string[];
   /** What cannot be enforced in this agent, a sentence each. */
   limits: readonly string[];
   probe(scope: Scope, call: { session: string; cwd: string; command: string }): Probe;
