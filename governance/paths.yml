@@ -21,6 +21,9 @@ guard_settings:
   - .opencode/plugins
   - ~/.config/opencode/plugin
   - ~/.config/opencode/plugins
+  # Wherever COPILOT_HOME and XDG_CONFIG_HOME put them.
+  - hooks/devops.json
+  - opencode/plugins/devops.js
   - .cursor/hooks.json
   - .windsurf/hooks.json
   - .codeium/hooks.json
@@ -281,6 +284,9 @@ lasting:
     .github/instructions,
     .github/prompts,
     .github/agents,
+    .github/extensions,
+    .copilot/extensions,
+    .copilot/mcp-config.json,
     .agents/skills,
     .claude/commands,
     .claude/agents,

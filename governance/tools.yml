@@ -40,6 +40,8 @@ tools:
     names: [WebSearch, web_search, google_web_search, codesearch, web__run]
   - does: collect
     names: [TaskOutput, BashOutput, read_bash, read_agent, read_background_output, wait, "*wait_agent"]
+  - does: collect
+    names: [session_store_sql, fetch_copilot_cli_documentation]
   - does: delegate
     names: [Task, Agent, SendMessage, invoke_agent, "*spawn_agent", send_input, write_agent]
   - does: skill
@@ -52,6 +54,8 @@ tools:
     names: [AskUserQuestion, EnterPlanMode, ExitPlanMode, CronList, CronDelete, StructuredOutput, question, ask_user]
   - does: bookkeeping
     names: [update_plan, write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task, "*close_agent"]
+  - does: bookkeeping
+    names: [session_sql, update_todo, task_complete, plan_enter, plan_exit, invalid]
   - does: bookkeeping
     names: [list_agents, list_bash, stop_bash, list_background_processes, request_user_input, report_intent]
   - does: bookkeeping

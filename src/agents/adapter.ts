@@ -22,6 +22,8 @@ export type Exchange =
       call: ToolCall;
       canAsk?: boolean;
       parentCallId?: string;
+      /** The same call, made again, may have the same id. */
+      repeatsShareId?: boolean;
       /** For a read whose output no hook is given: the answer to a pass, once its files are scanned on disk. */
       preview?(found: Preview): Reply;
       reply(decision: Decision): Reply;

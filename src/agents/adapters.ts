@@ -4,7 +4,9 @@ import { Problem } from '../text/problem.js';
 import type { Adapter } from './adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
 import { cline } from './cline/adapter.js';
+import { copilot } from './copilot/adapter.js';
 import { cursor } from './cursor/adapter.js';
+import { opencode } from './opencode/adapter.js';
 import { qwenCode } from './qwen-code/adapter.js';
 import { universal } from './universal.js';
 import { windsurf } from './windsurf/adapter.js';
@@ -12,6 +14,8 @@ import { windsurf } from './windsurf/adapter.js';
 const ADAPTERS = new Map<string, Adapter>([
   ['universal', universal],
   ['claude-code', claudeCode],
+  ['copilot', copilot],
+  ['opencode', opencode],
   ['cursor', cursor],
   ['windsurf', windsurf],
   ['cline', cline],

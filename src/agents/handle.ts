@@ -48,8 +48,9 @@ function serve(
   switch (exchange.kind) {
     case 'call': {
       const { call, canAsk, parentCallId } = exchange;
+      const callId = exchange.repeatsShareId ? undefined : call.id;
       const sighting =
-        agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId: call.id, parentCallId };
+        agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId, parentCallId };
       const decision = gateCall(context, call, { canAsk, sighting });
       if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(decision);

@@ -81,6 +81,8 @@ function decide(
     spend(store, claimed, sighting) !== undefined || (sighting !== undefined && isEcho(store, claimed, sighting));
   if (isApproved || weighed === 'quieted') {
     attempt(context, () => closeClaim(store, claimed.id));
+    // Where a repeat has the same id, its running must not count as a yes to the earlier question.
+    attempt(context, () => call.id && new Recall(session).takeQuestion(call.id));
     return isApproved ? { ...PASS, rule: 'approved', claim: claimed.id } : { ...PASS, rule: 'requested-or-remembered' };
   }
   const { stop, why } = weighed;

@@ -3,6 +3,7 @@ import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor/adapter.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { responseOf } from './responses.js';
@@ -117,7 +118,10 @@ function read(hook: Hook, payload: JsonObject): Exchange {
 }
 
 export const claudeCode: Adapter = {
-  impostor: (payload) => (isCursorEvent(payload) ? 'cursor' : undefined),
+  impostor(payload) {
+    if (isCursorEvent(payload)) return 'cursor';
+    return isCopilotEvent(payload) ? 'copilot' : undefined;
+  },
   conversation: standardConversation,
   read,
   refuse: (_hook, reason) => blocking(reason),

@@ -1,0 +1,111 @@
+import { resolve } from 'node:path';
+import type { ToolCall } from '../../effects/effect.js';
+import type { Remarks } from '../../guard/inspect-output.js';
+import { asText, isObject, type JsonObject } from '../../text/json.js';
+import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { objectField, optionalName, requiredName } from '../payload.js';
+import { type Output, outputOf } from './outputs.js';
+
+// The events are those of hooks/opencode/plugin.js: a handler's two arguments, and whose they are.
+
+const FORK = / \(fork #\d+\)$/;
+
+function objectsIn(list: unknown): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : [];
+}
+
+function directoryOf(payload: JsonObject): string {
+  return resolve(requiredName(payload, 'directory'));
+}
+
+function callOf(payload: JsonObject, named: JsonObject, input: JsonObject): ToolCall {
+  return { name: requiredName(named, 'tool'), input, id: optionalName(named, 'callID'), cwd: directoryOf(payload) };
+}
+
+function remark({ warning, notice }: Remarks): Reply {
+  return json({ context: warning, notice });
+}
+
+function sealing(call: ToolCall, { text, room, replace }: Output, mayNotHaveRun: boolean): Exchange {
+  return {
+    kind: 'output',
+    call,
+    text,
+    room,
+    mayNotHaveRun,
+    reply: ({ replacement, notice }) =>
+      json({ set: replacement === undefined ? undefined : replace(replacement), notice }),
+  };
+}
+
+function output(payload: JsonObject): Exchange {
+  if (isObject(payload.part)) {
+    const state = objectField(payload.part, 'state');
+    const call = callOf(payload, payload.part, isObject(state.input) ? state.input : {});
+    return sealing(call, { text: asText(state.error), replace: (error) => ({ error }) }, true);
+  }
+  const input = objectField(payload, 'input');
+  const call = callOf(payload, input, objectField(input, 'args'));
+  return sealing(call, outputOf(call.name, objectField(payload, 'output')), false);
+}
+
+function prompt(payload: JsonObject): Exchange {
+  const parts = objectsIn(objectField(payload, 'output').parts).filter(({ type }) => type === 'text');
+  const texts = (areAttached: boolean): string[] =>
+    parts.filter(({ synthetic }) => Boolean(synthetic) === areAttached).map(({ text }) => asText(text));
+  const typed = texts(false).join('\n');
+  return {
+    kind: 'prompt',
+    // `opencode run` puts quotes around an argument that has a space in it.
+    text: /^"[^"]*"$/.test(typed.replaceAll('\\"', '')) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed,
+    attached: texts(true),
+    isFromModel: optionalName(payload, 'parentID') !== undefined,
+    reply: remark,
+  };
+}
+
+/** All that ties a fork to its parent is the title that it was given. */
+function parentsOfFork({ title, others }: JsonObject): string[] | undefined {
+  if (!FORK.test(asText(title))) return undefined;
+  const stem = (text: unknown): string => asText(text).replace(FORK, '');
+  return objectsIn(others).flatMap((other) => (stem(other.title) === stem(title) ? [asText(other.id)] : []));
+}
+
+function read(hook: Hook, payload: JsonObject): Exchange {
+  switch (hook) {
+    case 'pre-tool':
+      return {
+        kind: 'call',
+        call: callOf(payload, objectField(payload, 'input'), objectField(objectField(payload, 'output'), 'args')),
+        // One copy of the plugin works at a time, and some providers number their calls from 1 in every turn.
+        repeatsShareId: true,
+        reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : blocking(reason)),
+      };
+    case 'post-tool':
+      return output(payload);
+    case 'user-prompt':
+      return prompt(payload);
+    case 'session-start':
+      if ('path' in payload) return { kind: 'instructions', path: requiredName(payload, 'path'), reply: remark };
+      return {
+        kind: 'start',
+        parents: parentsOfFork(payload),
+        reply: (policy, { warning, notice }) =>
+          remark({ warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+      };
+    case 'session-end':
+      return { kind: optionalName(payload, 'parentID') ? 'other' : 'end' };
+    case 'final-reply':
+      return { kind: 'other' };
+  }
+}
+
+export const opencode: Adapter = {
+  conversation: (payload) => ({
+    id: requiredName(payload, 'sessionID'),
+    parent: optionalName(payload, 'parentID'),
+    cwd: directoryOf(payload),
+  }),
+  read,
+  refuse: (_hook, reason) => blocking(reason),
+};
