@@ -9,8 +9,13 @@ guard_settings:
   - .claude/managed-settings.json
   - /etc/claude-code
   - .codex/hooks.json
-  - .codex/config.toml
+  - .codex/*config.toml
+  - .codex/.env
+  - /etc/codex
   - .gemini/settings.json
+  - .gemini/trustedFolders.json
+  - .gemini/.env
+  - /etc/gemini-cli
   - .qwen/settings.json
   - .github/hooks
   - .github/copilot/settings*.json

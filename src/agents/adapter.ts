@@ -46,7 +46,13 @@ export type Exchange =
       unhooked?: string;
       reply(remarks: Remarks): Reply;
     }
-  | { kind: 'reply'; text: string; reply(remarks: Remarks): Reply }
+  | {
+      kind: 'reply';
+      text: string;
+      /** A plan in it, which may come back as the prompt of a new conversation. */
+      plan?: string;
+      reply(remarks: Remarks): Reply;
+    }
   | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
   | {
       kind: 'start';

@@ -4,6 +4,7 @@ import { Problem } from '../text/problem.js';
 import type { Adapter } from './adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
 import { cline } from './cline/adapter.js';
+import { codex } from './codex/adapter.js';
 import { copilot } from './copilot/adapter.js';
 import { cursor } from './cursor/adapter.js';
 import { opencode } from './opencode/adapter.js';
@@ -20,6 +21,7 @@ const ADAPTERS = new Map<string, Adapter>([
   ['windsurf', windsurf],
   ['cline', cline],
   ['qwen-code', qwenCode],
+  ['codex', codex],
 ]);
 
 /** Some agents also run another's hooks, so the name that a hook was wired with is not always the one that calls. */

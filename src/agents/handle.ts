@@ -15,6 +15,7 @@ import type { Opinion } from '../remote/lakera.js';
 import { noteFired } from '../state/fired.js';
 import { now } from '../state/folder.js';
 import { logEvent } from '../state/logs.js';
+import { noteModelPrompt } from '../state/model-prompts.js';
 import type { JsonObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
 import { blocking, type Exchange, HOOKS, type Hook, type Reply, SILENCE } from './adapter.js';
@@ -71,8 +72,12 @@ function serve(
       ];
       return exchange.reply(joinRemarks([recordPrompt(context, cwd, text, isFromModel), ...remarks]));
     }
-    case 'reply':
+    case 'reply': {
+      const { plan } = exchange;
+      const author = { session: context.session.id, isScheduled: false };
+      if (plan) attempt(context, () => noteModelPrompt(context.store, plan, author));
       return exchange.reply(scanReply(context, exchange.text));
+    }
     case 'instructions':
       return exchange.reply(noteFile(context, cwd, exchange.path, 'instructions'));
     case 'start': {

@@ -1,0 +1,63 @@
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { isObject, type JsonObject, parseObject } from '../../text/json.js';
+
+// Codex leaves some things out of its events, but has written them to the transcript by then.
+
+const PART_BYTES = 1024 * 1024;
+const STRING = String.raw`("(?:[^"\\\n]|\\.)*"|'[^'\\\n]*')`;
+
+/** Lines from one end of a transcript, the outermost first. None if it cannot be read: `--ephemeral` keeps none. */
+function linesAt(end: 'start' | 'end', { transcript_path }: JsonObject): string[] {
+  try {
+    if (typeof transcript_path !== 'string' || !statSync(transcript_path).isFile()) return [];
+    const descriptor = openSync(transcript_path, 'r');
+    try {
+      const part = Buffer.allocUnsafe(PART_BYTES);
+      const from = end === 'start' ? 0 : Math.max(0, fstatSync(descriptor).size - PART_BYTES);
+      const lines = part.toString('utf8', 0, readSync(descriptor, part, 0, PART_BYTES, from)).split('\n');
+      return end === 'start' ? lines : lines.reverse();
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return [];
+  }
+}
+
+/** The newest entry that has all of `marks` in it. Quotes in content are escaped, so content cannot forge a mark. */
+function newest(event: JsonObject, ...marks: string[]): JsonObject {
+  const line = linesAt('end', event).find((text) => marks.every((mark) => text.includes(mark)));
+  const payload = parseObject(line)?.payload;
+  return isObject(payload) ? payload : {};
+}
+
+export function parentsOfFork(event: JsonObject): string[] {
+  return /"forked_from_id":"([\w-]{1,100})"/.exec(linesAt('start', event)[0] ?? '')?.slice(1) ?? [];
+}
+
+export function planOfTurn(event: JsonObject): string | undefined {
+  const { item } = newest(event, '"type":"Plan"', `"turn_id":${JSON.stringify(event.turn_id)}`);
+  return isObject(item) && typeof item.text === 'string' ? item.text : undefined;
+}
+
+function literal(fields: string, name: string): unknown {
+  const quoted = new RegExp(String.raw`(?:^|,)\s*["']?${name}["']?\s*:\s*${STRING}\s*(?:,|$)`).exec(fields)?.[1];
+  return quoted?.startsWith("'") ? quoted.slice(1, -1) : parseObject(`{"value":${quoted}}`)?.value;
+}
+
+/** In code mode it is known only where the script spells out both the command and its folder. */
+function workdirInScript(script: string, command: unknown): unknown {
+  const calls = script.split('exec_command(').slice(1);
+  const flatObject = new RegExp(String.raw`^\s*\{((?:${STRING}|[^"'{}])*)\}`);
+  const fields = calls.map((call) => flatObject.exec(call)?.[1] ?? '');
+  return fields.filter((each) => literal(each, 'cmd') === command).map((each) => literal(each, 'workdir'))[0];
+}
+
+/** The folder that a shell call named. */
+export function workdirOf(event: JsonObject, id: string, command: unknown): string | undefined {
+  const workdir = id.startsWith('exec-')
+    ? workdirInScript(String(newest(event, '"type":"custom_tool_call"', '"name":"exec"').input), command)
+    : parseObject(String(newest(event, '"type":"function_call"', `"call_id":${JSON.stringify(id)}`).arguments))
+        ?.workdir;
+  return typeof workdir === 'string' && workdir !== '' ? workdir : undefined;
+}
