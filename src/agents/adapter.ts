@@ -34,6 +34,8 @@ export type Exchange =
       text: string;
       room?: Room /** It may have been turned down at a prompt, rather than run. */;
       mayNotHaveRun?: boolean;
+      /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
+      joinsReplacements?: boolean;
       reply(inspection: Inspection): Reply;
     }
   | {

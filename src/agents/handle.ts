@@ -56,11 +56,13 @@ function serve(
       if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(decision);
     }
-    case 'output':
-      if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, exchange.call));
-      return exchange.reply(
-        inspectOutput(context, exchange.call, exchange.text, exchange.room ?? DEFAULT_ROOM, opinion),
-      );
+    case 'output': {
+      const { call, text, room = DEFAULT_ROOM, joinsReplacements } = exchange;
+      if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, call));
+      const inspection = inspectOutput(context, call, text, room, opinion);
+      const isLate = joinsReplacements && attempt(context, () => !context.session.isFirstToSeal(`${call.id} ${text}`));
+      return exchange.reply(isLate ? { ...inspection, replacement: undefined } : inspection);
+    }
     case 'prompt': {
       const { text, isFromModel = false, attached = [], files = [] } = exchange;
       if (exchange.unhooked)

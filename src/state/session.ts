@@ -126,8 +126,13 @@ export class Session {
     return this.store.user.read(`${this.folder}/epoch`);
   }
 
+  /** True for exactly one of the hooks that see one output. */
+  isFirstToSeal(output: string): boolean {
+    return this.store.user.create(`${this.folder}/sealed/${sha256Hex(output).slice(0, 32)}`, record({ ts: now() }));
+  }
+
   end(): void {
-    for (const lapsed of ['epoch', 'scopes', 'questions', 'request.json'])
+    for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json'])
       this.store.user.remove(`${this.folder}/${lapsed}`);
     this.store.project.remove(this.liveFile);
   }

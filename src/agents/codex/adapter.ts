@@ -7,8 +7,8 @@ import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SIL
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
 import { parentsOfFork, planOfTurn, workdirOf } from './transcript.js';
 
-// Codex cuts a replacement near 10,000 bytes, and joins those of a user's hook and a project's.
-const MAX_REPLACEMENT_BYTES = 4_800;
+// Codex cuts a replacement near 10,000 bytes.
+const MAX_REPLACEMENT_BYTES = 9_000;
 const MAX_PLAN_BYTES = 4 * 1024 * 1024;
 const HAND_OFF = /^Read the approved plan at (.+approved-plan\.md) and implement it\./;
 
@@ -58,9 +58,10 @@ function outputOf(call: ToolCall, response: unknown): { text: string; isPlainMcp
 /** A replacement drops a command's exit code, and code mode ignores it. So only short MCP text can be sealed. */
 function answerOutput(inspection: Inspection, canReplace: boolean): Reply {
   const { replacement, withheld, notice } = inspection;
+  if (withheld) return blocking(withheld);
   if (canReplace && replacement !== undefined && Buffer.byteLength(replacement) <= MAX_REPLACEMENT_BYTES)
     return json({ continue: false, stopReason: replacement, systemMessage: notice });
-  return withheld ? blocking(withheld) : remark('PostToolUse', inspection);
+  return remark('PostToolUse', inspection);
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {
@@ -71,7 +72,13 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       const call = callOf(payload);
       const { text, isPlainMcp } = outputOf(call, payload.tool_response);
       const canReplace = isPlainMcp && !call.id?.startsWith('exec-');
-      return { kind: 'output', call, text, reply: (inspection) => answerOutput(inspection, canReplace) };
+      return {
+        kind: 'output',
+        call,
+        text,
+        joinsReplacements: canReplace,
+        reply: (inspection) => answerOutput(inspection, canReplace),
+      };
     }
     case 'UserPromptSubmit': {
       const prompt = textField(payload, 'prompt');

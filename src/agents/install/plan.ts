@@ -108,7 +108,9 @@ export function planInit(installers: Installer[], scope: Scope): Plan {
     );
   }
   const paths = changes
-    .filter(({ file }) => isInside(checkout, file))
+    .filter(
+      ({ file, after, record }) => isInside(checkout, file) && (record?.created || after?.includes('/hooks/universal')),
+    )
     .map(({ file }) => relative(realLocation(checkout), realLocation(file)));
   for (const path of paths.filter((path) => git(checkout, 'ls-files', '--', path))) {
     const name = visibleLine(path);
