@@ -62,8 +62,9 @@ export function terminalOff(file: string): Wiring[] {
       if (Object.keys(features).length === 0 && !notes.table) delete config.features;
       // `patch` would take a comment above the line with it.
       const lessLine = text.replace(new RegExp(String.raw`\r?\n[ \t]*${TERMINAL} = false(?=\r?\n|$)`), '');
-      return isDeepStrictEqual(parseConfig(lessLine, file), config) ? lessLine : patch(text, config);
+      const rest = isDeepStrictEqual(parseConfig(lessLine, file), config) ? lessLine : patch(text, config);
+      return rest.trim() === '' ? '' : rest;
     },
   };
-  return [{ file, edit }];
+  return [{ file, edit, isSettingOnly: true }];
 }

@@ -93,7 +93,7 @@ function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
 function examine(installer: Installer, scope: Scope, cwd: string): { scope: Scope; faults: Fault[] }[] {
   const fix = initCommand(installer, scope);
   try {
-    const states = installer.wiring(scope).map(stateOf);
+    const states = installer.wiring(scope).flatMap((wiring) => (wiring.isSettingOnly ? [] : stateOf(wiring)));
     if (states.every((state) => state === 'absent')) return [];
     if (states.every((state) => state === 'current')) return [{ scope, faults: probe(installer, scope, cwd) }];
     const problem = `The ${scope.kind} hooks are incomplete, altered or from another install`;

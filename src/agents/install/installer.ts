@@ -12,6 +12,8 @@ export interface Wiring {
   file: string;
   edit: Edit;
   isExecutable?: boolean;
+  /** It gets a setting and no hook, so the installer's own `faults` checks it. */
+  isSettingOnly?: boolean;
 }
 
 /** A reason that the person is not protected. Neither sentence ends in a full stop. */
