@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { diagnose } from '../agents/install/diagnose.js';
+import { brokenScripts, diagnose } from '../agents/install/diagnose.js';
 import type { Fault, Installer } from '../agents/install/installer.js';
 import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
 import { userConfigDir } from '../config/places.js';
@@ -54,25 +54,10 @@ export function checkHealth(installers: readonly Installer[]): Health {
       }
     });
   }
-  const agents = installers.map((installer): AgentHealth => {
-    const { name, title, limits } = installer;
-    const last_fired = attempt(context, () => lastFired(store, name)) ?? {};
-    const hasFired = Object.keys(last_fired).length > 0;
-    const { scopes, faults, steps } = diagnose(installer, { cwd: process.cwd(), root: store.root, hasFired });
-    return {
-      agent: name,
-      title,
-      protected: faults.length === 0,
-      tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
-      installed: scopes.map(({ kind }) => kind),
-      faults,
-      steps,
-      last_fired,
-      limits,
-    };
-  });
+  const fired = installers.map(({ name }) => attempt(context, () => lastFired(store, name)) ?? {});
   const { mode, onError } = config.settings;
   const faults: Fault[] = [
+    ...brokenScripts(),
     ...(context.problem
       ? [
           {
@@ -89,10 +74,27 @@ export function checkHealth(installers: readonly Installer[]): Health {
           },
         ]
       : []),
-    ...(agents.length === 0
+    ...(installers.length === 0
       ? [{ problem: 'No coding agent was found', fix: 'install one, or run `devops init --agent NAME`' }]
       : []),
   ];
+  const agents = installers.map((installer, index): AgentHealth => {
+    const { name, title, limits } = installer;
+    const last_fired = fired[index] ?? {};
+    const place = { cwd: process.cwd(), root: store.root, hasFired: Object.keys(last_fired).length > 0 };
+    const own = diagnose(installer, place);
+    return {
+      agent: name,
+      title,
+      protected: faults.length + own.faults.length === 0,
+      tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
+      installed: own.scopes.map(({ kind }) => kind),
+      faults: own.faults,
+      steps: own.steps,
+      last_fired,
+      limits,
+    };
+  });
   return { protected: faults.length === 0 && agents.every((agent) => agent.protected), mode, agents, faults, ignored };
 }
 
@@ -100,25 +102,42 @@ function faultLines({ problem, fix }: Fault): string[] {
   return [`  ${paint.red('x')} ${visibleLine(problem)}`, `    Fix: ${visibleLine(fix)}`];
 }
 
+/** Hooks that fired in the same minute share one time, the latest first. */
+function firedLine(times: AgentHealth['last_fired']): string {
+  const minuteOf = (time: string): string => time.slice(0, 16).replace('T', ' ');
+  const hooksAt = (minute: string): string[] =>
+    Object.entries(times).flatMap(([hook, time]) => (minuteOf(time) === minute ? hook : []));
+  const minutes = [...new Set(Object.values(times).map(minuteOf))].sort().reverse();
+  return `  Last fired (UTC): ${visibleLine(minutes.map((minute) => `${minute} ${hooksAt(minute).join(', ')}`).join('; '))}`;
+}
+
+function hasFired(agent: AgentHealth): boolean {
+  return Object.keys(agent.last_fired).length > 0;
+}
+
 function agentLines(agent: AgentHealth, withLimits: boolean): string[] {
-  const fired = Object.entries(agent.last_fired).map(
-    ([hook, time]) => `${hook} ${time.slice(0, 16).replace('T', ' ')}`,
-  );
-  const verdict = agent.protected ? paint.green('protected') : paint.red('NOT protected');
+  const verdict = `${paint.bold(agent.title)}: ${agent.protected ? paint.green('protected') : paint.red('NOT protected')}`;
+  if (agent.installed.length === 0) return [verdict, ...agent.faults.flatMap(faultLines)];
+  const facts = [
+    `${agent.installed.join(' and ')} hooks`,
+    ...(hasFired(agent) ? [] : ['not yet fired here']),
+    ...(agent.tested === 'documented-format' ? ['tested on its documented format only'] : []),
+  ];
   return [
-    `${paint.bold(agent.title)}: ${verdict}${agent.installed.length > 0 ? ` (${agent.installed.join(' and ')} hooks)` : ''}`,
+    `${verdict} (${facts.join('; ')})`,
     ...agent.faults.flatMap(faultLines),
     ...agent.steps.map((step) => `  Left to you: ${visibleLine(step)}`),
-    ...(agent.tested === 'documented-format'
-      ? ['  Tested on its documented format only, never with the agent itself.']
-      : []),
-    ...(agent.installed.length === 0
-      ? []
-      : [
-          `  ${fired.length > 0 ? `Last fired here (UTC): ${visibleLine(fired.join(', '))}` : 'Not yet fired in this project: start a new session.'}`,
-        ]),
-    ...(withLimits ? agent.limits.map((limit) => paint.dim(`  - ${limit}`)) : []),
+    ...(hasFired(agent) ? [firedLine(agent.last_fired)] : []),
+    ...(withLimits ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
   ];
+}
+
+function closing({ protected: isProtected, mode, agents }: Health): string {
+  if (!isProtected) return paint.red('You are not fully protected until the fixes above are made.');
+  const next = agents.some(hasFired)
+    ? ''
+    : ' Start a new session, then run `devops doctor` to see that the hooks fired.';
+  return paint.green(`The guard is on, in ${mode} mode.`) + next;
 }
 
 export function printHealth(health: Health, withLimits: boolean): void {
@@ -127,7 +146,5 @@ export function printHealth(health: Health, withLimits: boolean): void {
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
     ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
   ];
-  console.log(
-    `${lines.join('\n')}\n\n${health.protected ? paint.green(`The guard is on, in ${health.mode} mode.`) : paint.red('You are not fully protected until the fixes above are made.')}`,
-  );
+  console.log(`${lines.join('\n')}\n\n${closing(health)}`);
 }

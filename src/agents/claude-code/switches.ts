@@ -6,7 +6,7 @@ import { isInside } from '../../effects/paths.js';
 import { isObject } from '../../text/json.js';
 import { settingsIn } from '../install/diagnose.js';
 import type { Fault, Situation } from '../install/installer.js';
-import { projectSettingsFile, userSettingsFile } from './wiring.js';
+import { isOurs, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
 
 const MANAGED_SETTINGS = [
   '/etc/claude-code/managed-settings.json',
@@ -14,6 +14,7 @@ const MANAGED_SETTINGS = [
 ];
 const SHELL_FILES = ['.bashrc', '.bash_aliases', '.zshrc', '.config/fish/config.fish'];
 const BARE_ALIAS = /^[ \t]*alias claude[= ][^\n#]*--bare\b/m;
+const SEALED_TOOLS = /^\.?\*?$|\b(?:Bash|Read|Grep|Glob|Web|Agent|mcp__)/;
 const FIRST_WITH_ON_FAILURE = '2.1.295';
 
 function isOn(value: unknown): boolean {
@@ -72,12 +73,23 @@ function isAccepted(cwd: string): boolean {
   );
 }
 
-/** Neither is a fault: Claude Code does no work in a folder until it is accepted, and our scripts answer a crash. */
-export function steps({ cwd, hasFired }: Situation): string[] {
+/** Whether someone else's hook sees output that we seal. A formatter that runs after edits does not. */
+function hasRivalHook(file: string): boolean {
+  const groups = [Object(settingsIn(file).hooks).PostToolUse].flat().filter(isObject);
+  return groups.some(({ matcher, hooks }) => SEALED_TOOLS.test(String(matcher ?? '')) && ![hooks].flat().every(isOurs));
+}
+
+/** None is a fault: no work is done in a folder until it is accepted, our scripts answer a crash, and the gate stands. */
+export function steps({ cwd, root, hasFired }: Situation): string[] {
   const version = installedVersion();
   const isOld = version !== undefined && version.localeCompare(FIRST_WITH_ON_FAILURE, 'en', { numeric: true }) < 0;
   return [
     ...(hasFired || isAccepted(cwd) ? [] : ['Accept this folder when Claude Code asks: no hook runs before that.']),
+    ...settingsFiles(root, cwd)
+      .filter(hasRivalHook)
+      .map(
+        (file) => `Check that the other PostToolUse hook in ${file} replaces no output: it could undo our envelope.`,
+      ),
     ...(isOld
       ? [
           `Run \`claude update\`: before ${FIRST_WITH_ON_FAILURE} a missing or hung hook lets the call run, and this is ${version}.`,

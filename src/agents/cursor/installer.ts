@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseObject } from '../../text/json.js';
-import { settingsIn } from '../install/diagnose.js';
+import { notPlainJson, settingsIn } from '../install/diagnose.js';
 import { hookCommand, SCRIPTS } from '../install/hook-command.js';
 import type { Entry, Fault, Installer, Scope, Situation } from '../install/installer.js';
 import { baseOf, loadedAtRootOnly } from '../install/scope.js';
@@ -65,10 +65,12 @@ export const cursor: Installer = {
   traces: (scope) => [join(homedir(), '.cursor'), join(baseOf(scope), '.cursor')],
   wiring: (scope) => [inJsonFile(hooksFile(scope), AGENT, entries(scope), { version: 1 })],
   faults,
-  steps: (situation) =>
-    mayBeUntrusted(situation)
+  steps: (situation) => [
+    ...(mayBeUntrusted(situation)
       ? ['Trust this folder if Cursor asks: project hooks run only in a trusted workspace.']
-      : [],
+      : []),
+    ...notPlainJson(cursor, situation),
+  ],
   limits: [
     'Calls are held, never asked about: Cursor does not enforce a question for every tool.',
     'Only MCP results are sealed. A flagged file is withheld; other output is scanned and gets a warning.',

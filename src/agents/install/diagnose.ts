@@ -6,6 +6,7 @@ import { parse } from 'jsonc-parser';
 import { isObject, type JsonObject, parseObject } from '../../text/json.js';
 import { messageOf, Problem } from '../../text/problem.js';
 import { readExact, realLocation } from './files.js';
+import { SCRIPTS, scriptPath } from './hook-command.js';
 import type { Fault, Installer, Probe, Scope, Situation, Wiring } from './installer.js';
 
 const PROBE_TIMEOUT_MS = 20_000;
@@ -37,15 +38,37 @@ function initCommand(installer: Installer, scope: Scope): string {
   return `run \`devops init --agent ${installer.name}${scope.kind === 'user' ? ' --user' : ''}\``;
 }
 
+function canRun(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The probe runs the pre-tool script alone, and most agents carry on in silence when another one cannot start. */
+export function brokenScripts(): Fault[] {
+  return Object.values(SCRIPTS)
+    .map(scriptPath)
+    .filter((file) => !canRun(file))
+    .map((file) => ({ problem: `${file} is missing or cannot be run`, fix: 'reinstall devops-guard' }));
+}
+
+/** For an agent that is only known to read plain JSON. Once a hook has fired, it has shown that it reads these. */
+export function notPlainJson(installer: Installer, { scopes, hasFired }: Situation): string[] {
+  return (hasFired ? [] : scopes.flatMap(installer.wiring))
+    .filter(({ file }) => !parseObject(readExact(file)))
+    .map(
+      ({ file }) => `If no hook fires, save ${file} as plain JSON: ${installer.title} may not read comments or a BOM.`,
+    );
+}
+
 function stateOf({ file, edit, isExecutable }: Wiring): 'absent' | 'stale' | 'current' {
   const text = readExact(file);
   // A file that does not name our hooks need not even parse.
   if (!text?.includes('/hooks/universal') || edit.remove(text, {}) === text) return 'absent';
-  try {
-    if (isExecutable) accessSync(file, constants.X_OK);
-  } catch {
-    return 'stale';
-  }
+  if (isExecutable && !canRun(file)) return 'stale';
   return edit.add(text, {}).text === text ? 'current' : 'stale';
 }
 
@@ -90,7 +113,13 @@ function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
   }
 }
 
-function examine(installer: Installer, scope: Scope, cwd: string): { scope: Scope; faults: Fault[] }[] {
+interface Examined {
+  scope: Scope;
+  faults: Fault[];
+  isUnreadable?: boolean;
+}
+
+function examine(installer: Installer, scope: Scope, cwd: string): Examined[] {
   const fix = initCommand(installer, scope);
   try {
     const states = installer.wiring(scope).flatMap((wiring) => (wiring.isSettingOnly ? [] : stateOf(wiring)));
@@ -99,7 +128,8 @@ function examine(installer: Installer, scope: Scope, cwd: string): { scope: Scop
     const problem = `The ${scope.kind} hooks are incomplete, altered or from another install`;
     return [{ scope, faults: [{ problem, fix }] }];
   } catch (error) {
-    return [{ scope, faults: [{ problem: messageOf(error), fix: error instanceof Problem ? error.fix : fix }] }];
+    const fault = { problem: messageOf(error), fix: error instanceof Problem ? error.fix : fix };
+    return [{ scope, faults: [fault], isUnreadable: true }];
   }
 }
 
@@ -119,11 +149,15 @@ export function diagnose(installer: Installer, place: Omit<Situation, 'scopes'>)
     first === second ? both.toSorted((a, b) => a.faults.length - b.faults.length).slice(0, 1) : both.reverse();
   const situation = { ...place, scopes: found.map(({ scope }) => scope) };
   const faults = found.flatMap((each) => each.faults);
+  const steps: string[] = [];
+  // Whatever else were said of a file that does not parse would be a guess.
+  if (found.some(({ isUnreadable }) => isUnreadable)) return { scopes: situation.scopes, faults, steps };
   try {
     faults.push(...installer.faults(situation));
+    steps.push(...(installer.steps?.(situation) ?? []));
   } catch (error) {
     // One agent's unreadable file must not keep the others from being checked.
     if (faults.length === 0) faults.push({ problem: messageOf(error), fix: 'make that file readable' });
   }
-  return { scopes: situation.scopes, faults, steps: installer.steps?.(situation) ?? [] };
+  return { scopes: situation.scopes, faults, steps };
 }

@@ -11,6 +11,10 @@ export const SCRIPTS = {
   finalReply: 'final-reply/scan-reply.sh',
 } as const;
 
+export function scriptPath(script: string): string {
+  return join(packageRoot(), 'hooks', 'universal', script);
+}
+
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -25,8 +29,7 @@ export function failingClosed(command: string): string {
  * by both, spends one approval.
  */
 export function hookCommand(script: string, agent: string, scope?: Scope): string {
-  const path = join(packageRoot(), 'hooks', 'universal', script);
-  return `${shellWord(path)} ${agent}${scope?.kind === 'user' ? ' user' : ''}`;
+  return `${shellWord(scriptPath(script))} ${agent}${scope?.kind === 'user' ? ' user' : ''}`;
 }
 
 /** True for our command wherever the package was installed, and false for a user's own pipeline around it. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { settingsIn } from '../install/diagnose.js';
+import { notPlainJson, settingsIn } from '../install/diagnose.js';
 import { failingClosed, hookCommand, SCRIPTS, shellWord } from '../install/hook-command.js';
 import type { Entry, Fault, Installer, Scope } from '../install/installer.js';
 import { baseOf, loadedAtRootOnly } from '../install/scope.js';
@@ -50,6 +50,7 @@ export const windsurf: Installer = {
   traces: (scope) => [join(homedir(), '.codeium', 'windsurf'), join(baseOf(scope), '.windsurf')],
   wiring: (scope) => FILES[scope.kind].map((file) => inJsonFile(join(baseOf(scope), file), AGENT, entries(scope))),
   faults: (situation) => [...loadedAtRootOnly(windsurf, situation), ...secondAgent(situation.root)],
+  steps: (situation) => notPlainJson(windsurf, situation),
   limits: [
     'Web fetches, searches and subagents fire no hook, so they cannot be stopped, and every conversation starts tainted.',
     'Shell output is unseen, and nothing is sealed. A flagged file is withheld; MCP results get a warning.',
