@@ -1,6 +1,6 @@
-// Builds dist/: the hook and the resident as one CommonJS file each, which starts fastest, and the CLI and the library as modules.
+// Builds dist/: the hook and the resident as CommonJS bundles, which start fastest, and the CLI and the library as modules.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -18,7 +18,12 @@ const modules = {
 
 const { metafile } = await build({
   ...common,
-  entryPoints: { hook: 'src/hook.ts', resident: 'src/resident/main.ts' },
+  entryPoints: {
+    hook: 'src/hook.ts',
+    cold: 'src/resident/cold.ts',
+    compile: 'src/resident/compile.ts',
+    resident: 'src/resident/main.ts',
+  },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
@@ -34,8 +39,10 @@ execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { st
 
 await build({ ...modules, entryPoints: { load: 'src/config/load.ts' } });
 const { parseShippedFiles } = await import('../dist/load.js');
-writeFileSync('dist/parsed.json', JSON.stringify(parseShippedFiles()));
+mkdirSync('dist/parsed');
+for (const [name, files] of parseShippedFiles()) writeFileSync(`dist/parsed/${name}`, JSON.stringify(files));
 rmSync('dist/load.js');
+execFileSync(process.execPath, ['dist/compile.cjs'], { stdio: 'inherit', env: { ...process.env, NODE_OPTIONS: '' } });
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),

@@ -1,16 +1,31 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import { execaSync } from 'execa';
 import { applyPlan } from '../agents/install/apply.js';
 import { planInit } from '../agents/install/plan.js';
 import { DEFAULT_INSTALLER, INSTALLERS, installersFound, installersNamed } from '../agents/installers.js';
+import { packageRoot } from '../config/places.js';
+import { codeCacheIn } from '../resident/code-cache.js';
 import { checkHealth } from './health.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
+
+/** Only for speed, so an install that we may not write to is left as it is. */
+function compileForThisNode(): void {
+  const dist = join(packageRoot(), 'dist');
+  if (!existsSync(codeCacheIn(dist)))
+    execaSync(process.execPath, [join(dist, 'compile.cjs')], { env: { NODE_OPTIONS: '' }, reject: false });
+}
 
 function init(options: InstallOptions & { agent?: string[] }): void {
   const scope = scopeOf(options);
   const chosen = options.agent ? installersNamed(options.agent) : installersFound(scope);
   const installers = chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
   const plan = planInit(installers, scope);
-  if (!options.dryRun) applyPlan(plan);
+  if (!options.dryRun) {
+    applyPlan(plan);
+    compileForThisNode();
+  }
   const titles = installers.map(({ title }) => title).join(', ');
   if (chosen.length === 0) plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
   const closing = (changed: boolean): string =>

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { parseObject } from '../text/json.js';
+import { basename, join } from 'node:path';
+import { type JsonObject, parseObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
 import { egress } from './egress.js';
 import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile } from './files.js';
@@ -45,22 +45,24 @@ const COMMON_NAME = /^governance\/(?:tools|paths|patterns|programs|egress)\./i;
 
 const SETTINGS: readonly unknown[] = [settings, thresholds];
 
-let shipped: Record<string, unknown> | undefined;
+const shipped = recent<JsonObject>();
+const parsedName = ({ path }: Section<unknown, unknown>): string => `${basename(path)}.json`;
 
 /** The shipped files as parsed at build time, by digest: parsing YAML would double the cost of a hook. */
-function preparsed(file: ConfigFile): unknown {
-  shipped ??= parseObject(readBytes(join(packageRoot(), 'dist/parsed.json'), 1 << 24)?.toString()) ?? {};
-  return shipped[`${file.name} ${file.digest}`];
+function preparsed(section: Section<unknown, unknown>, file: ConfigFile): unknown {
+  const path = join(packageRoot(), 'dist/parsed', parsedName(section));
+  return shipped(path, () => parseObject(readBytes(path, 1 << 24)?.toString()) ?? {})[`${file.name} ${file.digest}`];
 }
 
-/** What the build writes to `dist/parsed.json`. */
-export function parseShippedFiles(): Record<string, unknown> {
+/** What the build writes to `dist/parsed/`. */
+export function parseShippedFiles(): [name: string, files: JsonObject][] {
   const read = layerReader(packageRoot());
-  return Object.fromEntries(
-    sections.flatMap(([, { path, schema }]) =>
-      read(path).map((file) => [`${file.name} ${file.digest}`, parseFile(file, schema)]),
+  return sections.map(([, section]) => [
+    parsedName(section),
+    Object.fromEntries(
+      read(section.path).map((file) => [`${file.name} ${file.digest}`, parseFile(file, section.schema)]),
     ),
-  );
+  ]);
 }
 
 /** YAML files among the user's own that no section reads: most likely a slip in a name or a folder. */
@@ -103,7 +105,7 @@ let lastId = 0;
 
 function addFile(section: Section<unknown, unknown>, base: Merged, place: Place, file: ConfigFile): Merged {
   // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
-  if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(file)) return base;
+  if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(section, file)) return base;
   const trusted = place.isTrusted(file);
   const ownFolder = place.kind === 'repository' ? userConfigDir() : place.kind;
   return merges(`${base.id} ${trusted} ${file.digest} ${file.path}\0${ownFolder}`, () => {
@@ -112,7 +114,7 @@ function addFile(section: Section<unknown, unknown>, base: Merged, place: Place,
       const foreign = { what: 'a file with none of our keys', fix: 'if it is meant for devops, correct its keys' };
       return { id, value: base.value, ignored: [...base.ignored, { file: file.path, ...foreign }] };
     }
-    const parsed = preparsed(file) ?? parseFile(file, section.schema);
+    const parsed = preparsed(section, file) ?? parseFile(file, section.schema);
     const ignored: Ignored[] = [];
     try {
       const value = section.merge(base.value, parsed, layerOf(place, file, trusted, ignored));
@@ -126,15 +128,22 @@ function addFile(section: Section<unknown, unknown>, base: Merged, place: Place,
 function merge(places: readonly Place[]): Config {
   const ignored: Ignored[] = [];
   const readers = places.map((place) => ({ place, read: layerReader(place.root) }));
-  const values = sections.map(([name, section]) => {
+  const add = (section: Section<unknown, unknown>): unknown => {
     let merged: Merged = { id: 0, value: section.empty, ignored: [] };
     for (const { place, read } of readers) {
       for (const file of read(section.path)) merged = addFile(section, merged, place, file);
     }
     ignored.push(...merged.ignored);
-    return [name, merged.value];
-  });
-  return { ...Object.fromEntries(values), ignored };
+    return merged.value;
+  };
+  const config: Record<string, unknown> = { ignored };
+  for (const [name, section] of sections) {
+    // The shipped rules are the largest section, and the gate has no use for them. Anyone else's are checked at once.
+    const canWait = section === patterns && readers.slice(1).every(({ read }) => read(section.path).length === 0);
+    let value = canWait ? undefined : add(section);
+    Object.defineProperty(config, name, { enumerable: true, get: () => (value ??= add(section)) });
+  }
+  return config as Config;
 }
 
 function ownPlace(kind: 'package' | 'user'): Place {

@@ -70,7 +70,8 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
       const rows = Object.fromEntries(Object.entries(file.programs).map(([names, row]) => [names.toLowerCase(), row]));
       if (layer.isTrusted) merged.tables = [...base.tables, rows];
       else merged.additions = [...base.additions, rows];
-      if (/"=?(?:nothing|fetch)"/.test(JSON.stringify(rows))) layer.mayLoosen('calling programs read-only');
+      if (!layer.isTrusted && /"=?(?:nothing|fetch)"/.test(JSON.stringify(rows)))
+        layer.mayLoosen('calling programs read-only');
     }
     if (file.variables && layer.mayLoosen('the roles of variables'))
       merged.variables = [...base.variables, file.variables];
