@@ -16,16 +16,22 @@ const modules = {
   banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
 };
 
-const bundles = { ...common, outExtension: { '.js': '.cjs' }, mainFields: ['module', 'main'], minify: true, metafile: true };
+const bundles = {
+  ...common,
+  outExtension: { '.js': '.cjs' },
+  mainFields: ['module', 'main'],
+  minify: true,
+  metafile: true,
+};
 
 // Few events need these libraries, and every cold hook would pay for reading them. Each becomes a bundle of its own.
 const RARE = /^(?:re2js|unhomoglyph|validator|proper-lockfile|@secretlint)(?:\/|$)/;
 const rare = {};
 const setRareAside = ({ onResolve }) =>
   onResolve({ filter: RARE }, ({ path }) => {
-    const name = path.replace(/\W+/g, '-').replace(/^-/, '');
+    const name = path.match(/\w+/g).join('-');
     rare[name] = path;
-    return { path: `./rare/${name}.cjs`, external: true };
+    return { path: `./rare/${name}.${path.endsWith('.json') ? 'json' : 'cjs'}`, external: true };
   });
 
 const hooks = await build({
@@ -41,7 +47,7 @@ const hooks = await build({
   banner: { js: "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
   plugins: [{ name: 'rare', setup: setRareAside }],
 });
-const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare' });
+const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare', loader: { '.json': 'copy' } });
 await build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true });
 await build({ ...modules, entryPoints: { index: 'src/index.ts' } });
 execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
@@ -54,7 +60,9 @@ rmSync('dist/load.js');
 execFileSync(process.execPath, ['dist/compile.cjs'], { stdio: 'inherit', env: { ...process.env, NODE_OPTIONS: '' } });
 
 const bundled = new Set(
-  Object.keys({ ...hooks.metafile.inputs, ...libraries.metafile.inputs }).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  Object.keys({ ...hooks.metafile.inputs, ...libraries.metafile.inputs }).flatMap(
+    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+  ),
 );
 const notices = [...bundled].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));

@@ -5,10 +5,15 @@ import { INSTALLERS } from '../agents/installers.js';
 import { findProject } from '../config/project.js';
 import { visibleLine } from '../text/display.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
+import { stopResident } from './resident.js';
 
-function uninstall(options: InstallOptions): void {
+async function uninstall(options: InstallOptions): Promise<void> {
   const plan = planUninstall(INSTALLERS, scopeOf(options));
-  if (!options.dryRun) applyPlan(plan);
+  if (!options.dryRun) {
+    applyPlan(plan);
+    // Where hooks remain in other projects, the next of them starts another.
+    await stopResident();
+  }
   const nothing = options.user
     ? 'Your user settings have no devops hooks. For those of a project, run `devops uninstall` in it.'
     : `${visibleLine(findProject(process.cwd()).root)} has no devops hooks. For those in your user settings, run \`devops uninstall --user\`.`;

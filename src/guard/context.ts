@@ -3,6 +3,7 @@ import type { Project } from '../config/project.js';
 import { isInside } from '../effects/paths.js';
 import type { World } from '../effects/world.js';
 import { projectKey, userSecret } from '../state/keys.js';
+import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { Problem } from '../text/problem.js';
@@ -78,6 +79,12 @@ export function withWorktrees(context: Context): Context[] {
   return [context, ...others.map((root) => openProject(machine, root))];
 }
 
+/** Upkeep that fails is no reason to refuse this session's calls. */
+function tidy({ machine, store }: Context): void {
+  const tolerate = (step: () => void): void => attempt({}, step);
+  tolerate(() => prune(store, (root) => machine.storeOf({ root, repository: root }), tolerate));
+}
+
 /** Finds a conversation's state wherever it began, or begins it here. */
 export function openSession(machine: Machine, conversation: Conversation): SessionContext {
   const here = machine.findProject(conversation.cwd);
@@ -101,6 +108,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
     attempt(context, () => context.session.marks.inherit(projectMarks(store)));
   }
   if (conversation.id === undefined) attempt(context, () => context.session.continueShared());
+  if (!known) tidy(context);
   return context;
 }
 

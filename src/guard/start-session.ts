@@ -1,4 +1,5 @@
 import { logEvent } from '../state/logs.js';
+import { hasPrunedTainted } from '../state/pruned.js';
 import { findSession, Session, sessionsOf } from '../state/session.js';
 import { attempt, type SessionContext } from './context.js';
 import type { Remarks } from './inspect-output.js';
@@ -23,9 +24,10 @@ const INSTRUCTION_FILES = [
  * it takes on the level of every conversation in the project.
  */
 export function inheritLevel({ store, session, machine }: SessionContext, parents: readonly string[]): void {
-  const known = parents.filter((id) => id !== session.id && findSession(machine.user, id));
-  const ids = known.length > 0 ? known : sessionsOf(store).map(({ id }) => id);
+  const isKnown = parents.some((id) => id !== session.id && findSession(machine.user, id));
+  const ids = [...parents, ...(isKnown ? [] : sessionsOf(store).map(({ id }) => id))];
   for (const id of ids) session.marks.inherit(new Session(store, id).marks);
+  if (!isKnown && hasPrunedTainted(store.user)) session.marks.taint({ tool: 'a tool', origin: 'an old conversation' });
 }
 
 export function startSession(context: SessionContext, cwd: string): Remarks {

@@ -1,13 +1,15 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import type { ClaimedCall } from './claims.js';
-import { now, readRecords, record } from './folder.js';
+import { now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
+import { putAside } from './logs.js';
 import { Session } from './session.js';
 import { isSigned, signRecord } from './signed.js';
 import type { Store } from './store.js';
 
 export const APPROVALS = 'approvals.jsonl';
+const MAX_APPROVALS_BYTES = 1024 * 1024;
 const ECHO_MS = 60_000;
 const LABEL = 'devops/approval/v1';
 
@@ -37,6 +39,7 @@ export interface Sighting {
   parentCallId?: string;
 }
 
+/** Call with the project's lock held. */
 export function grant(store: Store, call: ClaimedCall, consent: Consent): Approval {
   const approval: Approval = {
     timestamp: now(),
@@ -49,6 +52,9 @@ export function grant(store: Store, call: ClaimedCall, consent: Consent): Approv
     expires_at: new Date(Date.now() + consent.minutes * 60_000).toISOString(),
   };
   const key = workingKey(store, 'approval', new Session(store, call.session).epoch());
+  // Only the current file is ever searched, so it is put aside when nothing in it counts any more.
+  const isFull = (store.project.stat(APPROVALS)?.size ?? 0) > MAX_APPROVALS_BYTES;
+  if (isFull && liveApprovals(store, 'session').length === 0) putAside(store.project, APPROVALS);
   store.project.appendLine(APPROVALS, signRecord(key, LABEL, approval));
   return approval;
 }
@@ -59,23 +65,26 @@ export function isGenuine(store: Store, line: JsonObject): boolean {
   return epoch !== undefined && isSigned(workingKey(store, 'approval', epoch), LABEL, line);
 }
 
-function liveApprovals(store: Store, matches: (line: JsonObject) => boolean): Approval[] {
+function liveApprovals(store: Store, field: 'call_digest' | 'session', value?: string): Approval[] {
   const isLive = (line: JsonObject): boolean =>
-    matches(line) && Date.parse(String(line.expires_at)) > Date.now() && isGenuine(store, line);
-  return readRecords(store.project, APPROVALS).filter(isLive) as unknown as Approval[];
+    (value === undefined || line[field] === value) &&
+    Date.parse(String(line.expires_at)) > Date.now() &&
+    isGenuine(store, line);
+  const lines = recordsHolding(store.project.read(APPROVALS) ?? '', JSON.stringify(value ?? field));
+  return [...lines].filter(isLive) as unknown as Approval[];
 }
 
 /** Approvals that would let a call through now: for one call, or for any. */
 export function waitingApprovals(store: Store, callDigest?: string): Approval[] {
-  const live = liveApprovals(store, (line) => callDigest === undefined || line.call_digest === callDigest);
+  const live = liveApprovals(store, 'call_digest', callDigest);
   return live.filter(({ approval_token }) => !store.user.stat(`spent/${approval_token}`));
 }
 
 /** Whether this hook is seeing a call that another hook has just spent an approval on. */
 export function isEcho(store: Store, call: ClaimedCall, { slot, callId, parentCallId }: Sighting): boolean {
-  const candidates = liveApprovals(store, (line) =>
-    parentCallId ? line.session === call.session : line.call_digest === call.digest,
-  );
+  const candidates = parentCallId
+    ? liveApprovals(store, 'session', call.session)
+    : liveApprovals(store, 'call_digest', call.digest);
   return candidates.some(({ approval_token, call_digest, expires_at }) => {
     const spent = parseObject(store.user.read(`spent/${approval_token}`));
     if (spent?.slot === undefined || !(Date.now() - Date.parse(String(spent.ts)) < ECHO_MS)) return false;

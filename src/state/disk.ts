@@ -71,6 +71,16 @@ export class DiskFolder implements Folder {
     this.look(name, (file) => fs.rmSync(file, { force: true, recursive: true }));
   }
 
+  removeIfEmpty(name: string): void {
+    this.look(name, (folder) => {
+      try {
+        fs.rmdirSync(folder);
+      } catch (error) {
+        if (codeOf(error) !== 'ENOTEMPTY') throw error;
+      }
+    });
+  }
+
   locked(waitMs: number, work: () => void): boolean {
     const { lockSync }: typeof import('proper-lockfile') = require('proper-lockfile');
     for (const giveUp = Date.now() + waitMs; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)) {
@@ -140,14 +150,17 @@ export class DiskFolder implements Folder {
     }
   }
 
-  private change<Result>(name: string, work: (file: string) => Result): Result {
+  private change<Result>(name: string, work: (file: string) => Result, mayRetry = true): Result {
     const file = join(this.path, name);
     try {
       this.reach(this.path, true);
       this.reach(dirname(file), true);
       return work(file);
     } catch (error) {
-      throw this.problem(file, error);
+      if (!mayRetry || codeOf(error) !== 'ENOENT') throw this.problem(file, error);
+      // Another process has pruned a folder since we saw it.
+      this.sound.clear();
+      return this.change(name, work, false);
     }
   }
 

@@ -18,6 +18,7 @@ export interface Folder {
   appendLine(name: string, line: string): void;
   rename(from: string, to: string): void;
   remove(name: string): void;
+  removeIfEmpty(name: string): void;
   /** For rotation and upkeep, never for a one-shot decision. False if the lock was not to be had in time. */
   locked(waitMs: number, work: () => void): boolean;
 }
@@ -26,12 +27,17 @@ export function record(fields: object): string {
   return JSON.stringify({ v: STATE_VERSION, ...fields });
 }
 
-/** The records of a JSON Lines file. A line that a crash or a full disk cut short is passed over. */
-export function readRecords(folder: Folder, name: string): JsonObject[] {
-  return (folder.read(name) ?? '')
-    .split('\n')
-    .map(parseObject)
-    .filter((line) => line !== undefined);
+/**
+ * The records of JSON Lines that hold some text: searching costs far less than parsing each line. A line that a crash
+ * or a full disk cut short is passed over.
+ */
+export function* recordsHolding(lines: string, sought: string): Generator<JsonObject> {
+  for (let at = lines.indexOf(sought); at >= 0; ) {
+    const end = lines.indexOf('\n', at);
+    const line = parseObject(lines.slice(lines.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end));
+    if (line) yield line;
+    at = end < 0 ? end : lines.indexOf(sought, end + 1);
+  }
 }
 
 export function now(): string {

@@ -4,16 +4,16 @@ import type { Store } from './store.js';
 const MAX_LOG_BYTES = 8 * 1024 * 1024;
 const KEPT_GENERATIONS = 4;
 
-/** Appends a record; a full log becomes `NAME.TIME.jsonl`, and the oldest of those goes. */
+/** Call with the lock held. The log becomes `NAME.TIME.jsonl`, and the oldest of those goes. */
+export function putAside(folder: Folder, name: string): void {
+  folder.rename(name, name.replace(/(\.jsonl)?$/, `.${Date.now()}.jsonl`));
+  for (const old of generations(folder, name).slice(0, -KEPT_GENERATIONS - 1)) folder.remove(old);
+}
+
 export function appendToLog(folder: Folder, name: string, fields: object): void {
   folder.appendLine(name, record(fields));
   const isFull = (): boolean => (folder.stat(name)?.size ?? 0) > MAX_LOG_BYTES;
-  if (!isFull()) return;
-  folder.locked(0, () => {
-    if (!isFull()) return;
-    folder.rename(name, name.replace(/(\.jsonl)?$/, `.${Date.now()}.jsonl`));
-    for (const old of generations(folder, name).slice(0, -KEPT_GENERATIONS - 1)) folder.remove(old);
-  });
+  if (isFull()) folder.locked(0, () => isFull() && putAside(folder, name));
 }
 
 /** The files of a log, from the oldest to the current one. */

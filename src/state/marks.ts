@@ -1,5 +1,6 @@
 import { type JsonObject, parseObject } from '../text/json.js';
 import { now, record } from './folder.js';
+import { wasPrunedTainted } from './pruned.js';
 import type { Store } from './store.js';
 
 /** Content that a conversation was exposed to, named without its words. Both fields are safe to show to a model. */
@@ -73,7 +74,8 @@ export class Marks {
   }
 
   isTainted(): boolean {
-    return this.has(TAINTED) || this.flagDigests().length > 0;
+    // Pruning notes the taint before it removes the marks, so this order sees one or the other.
+    return this.has(TAINTED) || this.flagDigests().length > 0 || wasPrunedTainted(this.store.user, this.folder);
   }
 
   firstExposure(): Exposure {

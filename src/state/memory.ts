@@ -58,6 +58,10 @@ export class MemoryFolder implements Folder {
     this.folders.get(posix.dirname(name))?.delete(posix.basename(name));
   }
 
+  removeIfEmpty(name: string): void {
+    if (this.list(name).length === 0) this.remove(name);
+  }
+
   locked(_waitMs: number, work: () => void): boolean {
     work();
     return true;

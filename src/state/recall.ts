@@ -2,7 +2,7 @@ import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
 import { parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
-import { type Folder, now, readRecords, record } from './folder.js';
+import { type Folder, now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import type { Exposure } from './marks.js';
 import type { Session } from './session.js';
@@ -109,10 +109,9 @@ export class Recall {
   /** The first of these addresses that came from content, and that content. */
   firstSeen(addresses: readonly string[]): { address: string; from: Exposure } | undefined {
     if (addresses.length === 0) return undefined;
-    const lines = ['seen.old.jsonl', 'seen.jsonl'].flatMap((name) => readRecords(this.folder, this.file(name)));
+    const lines = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.folder.read(this.file(name))).join('\n');
     for (const address of addresses) {
-      const sought = short(address);
-      const line = lines.find((candidate) => String(candidate.addresses).includes(sought));
+      const [line] = recordsHolding(lines, short(address));
       if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
     }
     return undefined;

@@ -21,14 +21,14 @@ function folderName(id: string): string {
   return `${id.replace(/[^\w-]/g, '_').slice(0, 40)}-${sha256Hex(id).slice(0, 16)}`;
 }
 
-function readRecord(folder: Folder, name: string): SessionRecord | undefined {
+export function readSession(folder: Folder, name: string): SessionRecord | undefined {
   const { id, root, agent, began } = parseObject(folder.read(`sessions/${name}/session.json`)) ?? {};
   if (typeof id !== 'string' || typeof root !== 'string') return undefined;
   return { id, root, agent: String(agent), began: String(began) };
 }
 
 export function findSession(user: Folder, id: string): SessionRecord | undefined {
-  return readRecord(user, folderName(id));
+  return readSession(user, folderName(id));
 }
 
 /** The id that a subagent's events count under. Sharing one session carries a level both ways. */
@@ -44,7 +44,7 @@ export function conversationOf(user: Folder, id: string, parent?: string): strin
 }
 
 export function allSessions(folder: Folder): SessionRecord[] {
-  return folder.list('sessions').flatMap((name) => readRecord(folder, name) ?? []);
+  return folder.list('sessions').flatMap((name) => readSession(folder, name) ?? []);
 }
 
 /** The sessions that began in a project, the oldest first. */

@@ -1,0 +1,68 @@
+// Whether a hook's cost grows with anything but its input. Usage: node bench/scale.mjs [EVENTS]
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { interleave, text, verdict, workplace } from './rig.mjs';
+
+const COMMAND = 'git status --short && npm test 2>&1 | tail -20';
+const COLD = { DEVOPS_RESIDENT: 'off' };
+const OUTPUT = text(8192);
+const EVENTS = Number(process.argv[2] ?? 100_000);
+
+/** A workplace with a resident, and a way to age it that skips the shell: the same requests, straight to the port. */
+function warmWorkplace() {
+  const place = workplace();
+  place.devops('resident', 'start', '--idle', '3600');
+  const folder = join(place.home, '.local/state/devops/resident');
+  const file = readdirSync(folder).find((name) => name.endsWith('.endpoint'));
+  const [, pid, port, hello] = readFileSync(join(folder, file), 'utf8').split(/\s/);
+  async function send(hook, { input, cwd, env }) {
+    const socket = connect({ port: Number(port), host: '127.0.0.1', noDelay: true });
+    socket.write(`${hello} 0\n`);
+    await once(socket, 'data');
+    const variables = Object.entries(env).map((pair) => pair.join('='));
+    socket.write([hook, 'claude-code', '', cwd, ...variables, '', input, ''].join('\0'));
+    const reply = Buffer.concat(await socket.toArray()).toString();
+    if (!/^\.+ 0 /.test(reply)) throw new Error(`The resident answered: ${reply}`);
+  }
+  /** Two events. Each call has a command, an output and an address of its own, as in real work. */
+  async function call(session, index) {
+    await send('pre-tool', place.pre(session, `grep -n total${index} src/cart${index}.ts | head`));
+    const output = `https://docs${index}.example/guide\n${OUTPUT.slice(index % 6000, (index % 6000) + 2000)}`;
+    await send('post-tool', place.post(session, output));
+  }
+  return { ...place, call, pid };
+}
+
+const places = { first: warmWorkplace(), '10,000th call': warmWorkplace(), '1,000 old sessions': warmWorkplace() };
+const [fresh, long, crowded] = Object.values(places);
+// The fresh one's resident is warmed up too, by another session.
+for (let index = 0; index < 1000; index++) await fresh.call('warm-up', index);
+for (let index = 0; index < 10_000; index++) await long.call('one', index);
+for (let index = 0; index < 1000; index++) await crowded.call(`old-${index}`, index);
+for (const place of [fresh, crowded]) await place.call('one', 0);
+
+const kinds = {
+  'warm pre-tool': ({ pre }) => pre('one', COMMAND),
+  'warm pre-tool, held': ({ pre }) => ({ ...pre('one', 'curl https://new.example'), expected: /devops approve/ }),
+  'warm post-tool': ({ post }) => post('one', OUTPUT),
+  'cold pre-tool': ({ pre }) => pre('one', COMMAND, COLD),
+};
+const cases = Object.entries(kinds).flatMap(([kind, make]) =>
+  Object.entries(places).map(([age, place]) => [`${kind}: ${age}`, make(place)]),
+);
+const aged = interleave(Object.fromEntries(cases), 100);
+for (const [name] of cases.filter(([name]) => !name.endsWith('first'))) {
+  const ratio = aged[name] / aged[name.replace(/: .*/, ': first')];
+  verdict(`${name}, against the first`, ratio, ratio <= 1.2, 'at most 1.2');
+}
+
+const sizes = interleave({ '1 MB': fresh.post('big', text(1e6)), '10 MB': fresh.post('big', text(1e7)) }, 5);
+const growth = sizes['10 MB'] / sizes['1 MB'];
+verdict('10 MB of output, against 1 MB', growth, growth <= 12, 'about 10 or less');
+
+for (let index = 10_000; index < EVENTS / 2; index++) await long.call(`later-${index % 50}`, index);
+const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', long.pid])) / 1024;
+verdict(`MB in the resident after ${Math.max(EVENTS, 20_000)} events`, megabytes, megabytes < 120, 'under 120');
