@@ -34,8 +34,8 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   const first = box.devops(['doctor']);
   expect([first.status, first.stdout]).toEqual([1, expect.stringContaining('run `devops init --agent claude-code`')]);
 
-  const { stdout } = box.devops(['init']);
-  const quiet = box.devops(['doctor']);
+  const { stdout } = box.devops(['init', '--agent', 'claude']);
+  const quiet = box.devops(['doctor', '--agent', 'claude']);
   expect(quiet.status).toBe(0);
   expect(quiet.stdout).toMatch(/Claude Code: protected \(project hooks; not yet fired here\)\n {2}Left to you: Accept/);
   expect(quiet.stdout).toContain('Limit: ');

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseObject } from '../../text/json.js';
 import { notPlainJson, settingsIn } from '../install/diagnose.js';
-import { hookCommand, SCRIPTS } from '../install/hook-command.js';
+import { hookCommand, SCRIPTS, shellWord } from '../install/hook-command.js';
 import type { Entry, Fault, Installer, Scope, Situation } from '../install/installer.js';
 import { baseOf, loadedAtRootOnly } from '../install/scope.js';
 import { inJsonFile } from '../install/wiring.js';
@@ -77,7 +77,7 @@ export const cursor: Installer = {
     'Whether web tools fire hooks, and which id a subagent or a resumed chat has, is not documented.',
   ],
   probe: (scope, { session, cwd, command }) => ({
-    command: hookCommand(SCRIPTS.preTool, AGENT, scope),
+    command: `cd ${shellWord(scope.kind === 'user' ? dirname(hooksFile(scope)) : scope.root)} && ${hookCommand(SCRIPTS.preTool, AGENT, scope)}`,
     event: {
       hook_event_name: 'preToolUse',
       conversation_id: session,
