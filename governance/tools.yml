@@ -27,7 +27,7 @@ tools:
   - does: write
     names: [Write, Edit, MultiEdit, NotebookEdit, write_file, edit_file, create_file, write_to_file, create, replace]
   - does: write
-    names: [replace_in_file, str_replace_editor, editor, Delete, delete_file]
+    names: [replace_in_file, str_replace_editor, StrReplace, editor, Delete, delete_file]
   - does: patch
     names: [apply_patch, patch]
   - does: shell
