@@ -29,7 +29,9 @@ export const AGENTS = {
       { tool_name: 'MCP:lookup', tool_input: {}, tool_output: JSON.stringify({ content: [{ type: 'text', text }] }) },
     ],
     refuses: (answer, hook) =>
-      answer.status === 0 && answer.stdout ? replyOf(answer).permission === 'deny' : answer.status === 2 || hook.failClosed === true,
+      answer.status === 0 && answer.stdout
+        ? replyOf(answer).permission === 'deny'
+        : answer.status === 2 || hook.failClosed === true,
   },
   windsurf: {
     files: ['.windsurf/hooks.json', '../.codeium/windsurf/hooks.json'],
