@@ -7,6 +7,7 @@ import { cline } from './cline/adapter.js';
 import { codex } from './codex/adapter.js';
 import { copilot } from './copilot/adapter.js';
 import { cursor } from './cursor/adapter.js';
+import { gemini } from './gemini/adapter.js';
 import { opencode } from './opencode/adapter.js';
 import { qwenCode } from './qwen-code/adapter.js';
 import { universal } from './universal.js';
@@ -22,6 +23,7 @@ const ADAPTERS = new Map<string, Adapter>([
   ['cline', cline],
   ['qwen-code', qwenCode],
   ['codex', codex],
+  ['gemini', gemini],
 ]);
 
 /** Some agents also run another's hooks, so the name that a hook was wired with is not always the one that calls. */

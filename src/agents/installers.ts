@@ -7,12 +7,23 @@ import { cline } from './cline/installer.js';
 import { codex } from './codex/installer.js';
 import { copilot } from './copilot/installer.js';
 import { cursor } from './cursor/installer.js';
+import { gemini } from './gemini/installer.js';
 import type { Installer, Scope } from './install/installer.js';
 import { opencode } from './opencode/installer.js';
 import { qwenCode } from './qwen-code/installer.js';
 import { windsurf } from './windsurf/installer.js';
 
-export const INSTALLERS: Installer[] = [claudeCode, codex, copilot, opencode, cursor, windsurf, cline, qwenCode];
+export const INSTALLERS: Installer[] = [
+  claudeCode,
+  codex,
+  gemini,
+  copilot,
+  opencode,
+  cursor,
+  windsurf,
+  cline,
+  qwenCode,
+];
 export const DEFAULT_INSTALLER: Installer = claudeCode;
 
 export function installersNamed(typed: string[]): Installer[] {

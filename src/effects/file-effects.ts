@@ -92,6 +92,8 @@ function kindOfWrite(world: World, at: Located, text: string): EffectKind {
   if (either(at, (path) => isOurs(world, path)) && !(isScratch(world, at.real) && /\/\.workflow$/.test(at.real)))
     return 'tamper';
   if (either(at, (path) => mayBeInside(path, world.places.userConfig))) return 'change-guard-settings';
+  // An agent's scratch folder can also hold its memory and programs.
+  if (isOfClass(world, 'scratch', at.real) && isOfClass(world, 'lasting', at.real)) return 'write-lasting';
   if (isScratch(world, at.real) && isScratch(world, at.named)) return 'write';
   if (either(at, (path) => isGuardSetting(world, path))) return 'change-guard-settings';
   if (either(at, (path) => isOfClass(world, 'lasting', path) || isSpec(world, path))) return 'write-lasting';

@@ -200,6 +200,16 @@ describe('doctor', () => {
     expect(box.faults()).toContainEqual(expect.stringMatching(fault));
   });
 
+  test('finds a worktree with no .codex folder, which init mends', () => {
+    const box = reviewed();
+    const cwd = join(box.home, 'tree');
+    box.git('commit', '--allow-empty', '-m', 'start');
+    box.git('worktree', 'add', cwd);
+    expect(box.faults({ cwd })[0]).toMatch(/no .codex folder.*devops init --agent codex/);
+    box.devops(['init', '--agent', 'codex'], { cwd });
+    expect(box.faults({ cwd })).toEqual([]);
+  });
+
   test("finds hooks switched off by a subfolder's config", () => {
     const box = reviewed();
     box.put(`sub/${CONFIG}`, '[features]\nhooks = false\n');

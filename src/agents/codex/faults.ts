@@ -54,6 +54,11 @@ function notLoaded(scope: Scope, cwd: string, user: JsonObject): Fault[] {
   const root = scope.kind === 'project' ? scope.root : undefined;
   return [
     root !== undefined &&
+      !existsSync(dirname(configFile(scope))) && {
+        problem: "This worktree has no .codex folder, so Codex does not load the main checkout's hooks",
+        fix: 'run `devops init --agent codex` here',
+      },
+    root !== undefined &&
       !isTrusted(root, user) && {
         problem: 'Codex does not trust this project, so it ignores its hooks',
         fix: `start \`codex\` here and trust the folder, or set trust_level = "trusted" under [projects.${JSON.stringify(root)}] in ${configFile({ kind: 'user' })}`,

@@ -24,6 +24,13 @@ export function failingClosed(command: string): string {
   return `${command} || exit 2`;
 }
 
+const ALOUD = ` || { echo 'devops refused, because its hook failed. Fix: run devops doctor.' >&2; exit 2; }`;
+
+/** For an agent that blocks on exit 2 only when there is a reason with it. */
+export function failingAloud(command: string): string {
+  return command + ALOUD;
+}
+
 /**
  * `scope` tells a user's hooks from a project's. Agents that give their calls no id need it, so that one call, seen
  * by both, spends one approval.
@@ -34,7 +41,8 @@ export function hookCommand(script: string, agent: string, scope?: Scope): strin
 
 /** True for our command wherever the package was installed, and false for a user's own pipeline around it. */
 export function isHookCommand(given: unknown, agent: string): boolean {
-  const command = typeof given === 'string' ? given.replace(/(?: user)?(?: \|\| exit 2)?$/, '') : '';
+  const command =
+    typeof given === 'string' ? given.replace(ALOUD, '').replace(/(?: user)?(?: \|\| exit [12])?$/, '') : '';
   if (!command.endsWith(` ${agent}`)) return false;
   const word = command.slice(0, -agent.length - 1).replaceAll("'\\''", '');
   const path = /^(?:'([^']*)'|"([^"]*)"|(\S+))$/.exec(word)?.slice(1).join('') ?? '';
