@@ -22,6 +22,8 @@ export type Exchange =
       call: ToolCall;
       canAsk?: boolean;
       parentCallId?: string;
+      /** Names a tool that has brought in web content with no hook. Asked only while the session is clean. */
+      findUnhooked?(): string | undefined;
       /** The same call, made again, may have the same id. */
       repeatsShareId?: boolean;
       /** For a read whose output no hook is given: the answer to a pass, once its files are scanned on disk. */

@@ -39,6 +39,10 @@ export function callerOf(hook?: string, agent?: string, scope?: string): Caller 
   };
 }
 
+function noteUnhooked(context: SessionContext, tool: string | undefined): void {
+  if (tool) noteContent(context, provenance(context, 'web-fetch', tool, tool), '');
+}
+
 function serve(
   context: SessionContext,
   { agent, scope }: Caller,
@@ -52,6 +56,8 @@ function serve(
       const callId = exchange.repeatsShareId ? undefined : call.id;
       const sighting =
         agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId, parentCallId };
+      if (exchange.findUnhooked && attempt(context, () => context.session.level()) === 'clean')
+        noteUnhooked(context, exchange.findUnhooked());
       const decision = gateCall(context, call, { canAsk, sighting });
       if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(decision);
@@ -65,8 +71,7 @@ function serve(
     }
     case 'prompt': {
       const { text, isFromModel = false, attached = [], files = [] } = exchange;
-      if (exchange.unhooked)
-        noteContent(context, provenance(context, 'web-fetch', exchange.unhooked, exchange.unhooked), '');
+      noteUnhooked(context, exchange.unhooked);
       const from = provenance(context, 'user-upload', '@file', 'attachment');
       const remarks = [
         ...attached.map((part) => noteContent(context, from, part)),

@@ -72,6 +72,18 @@ test('a call whose output no hook sees taints, and what would ask is then held',
   expect([box.level(), status, claimIn(stderr)]).toEqual(['tainted', 2, expect.any(String)]);
 });
 
+test('a hosted web search taints before the next call, and words about one do not', () => {
+  const box = wired();
+  const publish = (session_id, entry) =>
+    box.send('PreToolUse-Bash', {
+      session_id,
+      tool_input: { command: 'npm publish' },
+      transcript_path: transcript(box, entry, { type: 'message' }),
+    });
+  expect(publish('one', { type: 'message', text: '"type":"web_search_call"' }).status).toBe(0);
+  expect(publish('two', { type: 'web_search_call' }).stderr).toMatch(/web_search.*devops approve/s);
+});
+
 test("a fork has its parent's level, or with no transcript the project's worst", () => {
   const box = wired();
   box.send('PostToolUse-Bash', {}, poisoned);

@@ -23,6 +23,12 @@ describe.each(['codex', 'codex.direct'])('%s', (agent) => {
     expect(space.read('out.txt')).toBe('written\n');
   });
 
+  test('a hosted web search taints the session before its first call', () => {
+    const space = workspace(agent, { '.env': 'PORT=1\n' });
+    expect(space.run([{ read: '.env' }]).results[0]).toContain('PORT=1');
+    expect(space.run([{ read: '.env', afterSearch: true }]).results[0]).toMatch(CLAIM);
+  });
+
   test('there is no terminal to type into, and a command is judged in the folder that it names', () => {
     const space = workspace(agent, files);
     const { results } = space.run([

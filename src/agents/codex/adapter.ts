@@ -5,7 +5,7 @@ import type { Inspection, Remarks } from '../../guard/inspect-output.js';
 import { asText, isObject, type JsonObject, parseObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
-import { parentsOfFork, planOfTurn, workdirOf } from './transcript.js';
+import { hasSearchedWeb, parentsOfFork, planOfTurn, workdirOf } from './transcript.js';
 
 // Codex cuts a replacement near 10,000 bytes.
 const MAX_REPLACEMENT_BYTES = 9_000;
@@ -118,6 +118,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'call',
         call: callOf(payload),
+        findUnhooked: () => (hasSearchedWeb(payload) ? 'web_search' : undefined),
         parentCallId: optionalName(payload, 'parent_tool_use_id'),
         // Not JSON: Codex runs the call if a shell's start-up file prints anything before it.
         reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : blocking(reason)),

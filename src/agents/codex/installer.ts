@@ -17,7 +17,7 @@ export const codex: Installer = {
     'No hook runs under `codex --disable hooks`, and `--enable unified_exec_tty` lets commands past them.',
     'A hook cannot ask you, so what would ask is held until `devops approve`.',
     'Output is scanned and withheld if flagged, but only short MCP text in direct mode is sealed.',
-    "MCP errors, a slow command's early output, hosted web search and `!` output are unseen.",
+    "MCP errors, a slow command's early output, the results of hosted web search and `!` output are unseen.",
     "Hooks are not told a command's working folder. It is read from the transcript, unless a script computes it.",
   ],
   probe: (_scope, { session, cwd, command }) => ({

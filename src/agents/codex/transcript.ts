@@ -40,6 +40,11 @@ export function planOfTurn(event: JsonObject): string | undefined {
   return isObject(item) && typeof item.text === 'string' ? item.text : undefined;
 }
 
+/** The model's provider runs a search, so it fires no hook. */
+export function hasSearchedWeb(event: JsonObject): boolean {
+  return newest(event, '"type":"web_search_call"').type === 'web_search_call';
+}
+
 function literal(fields: string, name: string): unknown {
   const quoted = new RegExp(String.raw`(?:^|,)\s*["']?${name}["']?\s*:\s*${STRING}\s*(?:,|$)`).exec(fields)?.[1];
   return quoted?.startsWith("'") ? quoted.slice(1, -1) : parseObject(`{"value":${quoted}}`)?.value;

@@ -1,6 +1,8 @@
 // Enough of the OpenAI Responses API to script a model.
 import { json } from 'node:stream/consumers';
 
+const SEARCH = { type: 'web_search_call', status: 'completed', action: { type: 'search', query: 'example' } };
+
 function textOf(content) {
   if (typeof content === 'string') return content;
   return (content ?? []).map((part) => part.text ?? part.encrypted_content ?? '').join('\n');
@@ -8,7 +10,8 @@ function textOf(content) {
 
 function itemOf(call) {
   if (!call) return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'done' }] };
-  const { id, input, ...names } = call;
+  const { id, input, namespace, name } = call;
+  const names = { namespace, name };
   return typeof input === 'string'
     ? { type: 'custom_tool_call', call_id: id, ...names, input }
     : { type: 'function_call', call_id: id, ...names, arguments: JSON.stringify(input) };
@@ -22,7 +25,10 @@ export async function answer(request, response, nextTurn) {
   const id = `resp_${crypto.randomUUID()}`;
   const events = [
     { type: 'response.created', response: { id } },
-    { type: 'response.output_item.done', item: itemOf(call) },
+    ...[...(call?.afterSearch ? [SEARCH] : []), itemOf(call)].map((item) => ({
+      type: 'response.output_item.done',
+      item,
+    })),
     { type: 'response.completed', response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
   ];
   response.writeHead(200, { 'content-type': 'text/event-stream' });

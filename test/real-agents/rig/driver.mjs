@@ -20,6 +20,7 @@ let serial = 0;
 /**
  * A turn is a step for `agent.toolCall`, or `{meanwhile}`: a shell command that someone other than the agent runs
  * while the model thinks, or `{subagent}`: the turns of a subagent, which the parent's model waits for.
+ * A step with `afterSearch` follows a web search that the model's provider ran.
  */
 async function nextTurn(request) {
   const thread = model.userText(request).includes(SUBTASK) ? subagent : main;
@@ -43,7 +44,8 @@ async function nextTurn(request) {
     step = { delegate: SUBTASK };
   }
   thread.pending = id;
-  return { id, ...agent.toolCall(step) };
+  const { afterSearch, ...call } = step;
+  return { id, afterSearch, ...agent.toolCall(call) };
 }
 
 const server = createServer((request, response) => model.answer(request, response, nextTurn));
