@@ -8,6 +8,7 @@ const TIMEOUT_MS = 30_000;
 const BROKEN = 'devops refused, because its hook is missing or crashed. Fix: run devops doctor.';
 const START = 'session-start/load-baton.sh';
 const POST_TOOL = 'post-tool/external-content-boundary.sh';
+const RUN_BY_USER = 'The following tool was executed by the user';
 const GUARDED = Symbol.for('devops.guarded');
 
 function run(script, event) {
@@ -34,6 +35,11 @@ function once(known, key, work) {
   return known.get(key);
 }
 
+function isUnhookedAfter(previous) {
+  const isByUser = previous?.parts.some(({ synthetic, text }) => synthetic && text === RUN_BY_USER);
+  return ({ state }) => state?.status === 'error' || (isByUser && state?.status === 'completed');
+}
+
 export const DevopsGuard = async (host) => {
   // With a copy for the user and one for the project, the first does the work.
   globalThis[GUARDED] ??= new WeakSet();
@@ -42,8 +48,10 @@ export const DevopsGuard = async (host) => {
 
   const { client, directory } = host;
   const sessions = new Map();
-  const failures = new Map();
+  const commands = new Map();
+  const unhooked = new Map();
   const refusals = new Set();
+  let config = {};
 
   async function tell(message) {
     await client.tui.showToast({ body: { message, variant: 'warning', duration: 20_000 } }).catch(() => {});
@@ -51,7 +59,8 @@ export const DevopsGuard = async (host) => {
 
   async function send(script, event) {
     try {
-      const answer = JSON.parse((await run(script, { directory, ...event })) || '{}');
+      const servers = Object.keys(config.mcp ?? {});
+      const answer = JSON.parse((await run(script, { directory, servers, ...event })) || '{}');
       if (answer.notice) await tell(answer.notice);
       return answer;
     } catch (error) {
@@ -73,13 +82,23 @@ export const DevopsGuard = async (host) => {
   const relay = async (script, sessionID, event) => send(script, { ...(await start(sessionID)).who, ...event });
 
   return {
+    async config(loaded) {
+      config = loaded;
+    },
     async event({ event }) {
       // A failure here is met again, and reported, by the session's first prompt.
       if (event.type === 'session.created') await start(event.properties.info.id).catch(() => {});
     },
+    async 'command.execute.before'(input) {
+      const { data: all = [] } = await client.command.list();
+      const { template, source } = all.find(({ name }) => name === input.command) ?? {};
+      commands.set(input.sessionID, { template, source, arguments: input.arguments });
+    },
     async 'chat.message'(input, output) {
+      const command = commands.get(input.sessionID);
+      commands.delete(input.sessionID);
       try {
-        const { context } = await relay('user-prompt/record-prompt.sh', input.sessionID, { input, output });
+        const { context } = await relay('user-prompt/record-prompt.sh', input.sessionID, { input, output, command });
         const last = output.parts.findLast(({ type }) => type === 'text');
         if (context && last) last.text += `\n\n${context}`;
       } catch (error) {
@@ -105,12 +124,14 @@ export const DevopsGuard = async (host) => {
         if (context) output.output += `\n\n${context}`;
       }
     },
-    // A tool that fails has no `after`. Its error can be replaced only here, and anew for each request to the model.
+    // A tool that fails has no `after`, nor has a `!` command. Their text can be replaced only here, for each request.
     async 'experimental.chat.messages.transform'(_input, { messages }) {
-      for (const part of messages.flatMap(({ parts }) => parts)) {
-        if (part.state?.status !== 'error' || refusals.has(part.state.error)) continue;
-        const answer = once(failures, part.id, () => relay(POST_TOOL, part.sessionID, { part }));
-        const { set } = await answer.catch(({ message }) => ({ set: { error: message } }));
+      for (const part of messages.flatMap(({ parts }, at) => parts.filter(isUnhookedAfter(messages[at - 1])))) {
+        if (refusals.has(part.state.error)) continue;
+        const answer = once(unhooked, part.id, () => relay(POST_TOOL, part.sessionID, { part }));
+        const { set } = await answer.catch(({ message }) => ({
+          set: { error: message, output: message, metadata: {} },
+        }));
         Object.assign(part.state, set);
       }
     },

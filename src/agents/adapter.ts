@@ -38,7 +38,9 @@ export type Exchange =
       mayNotHaveRun?: boolean;
       /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
       joinsReplacements?: boolean;
-      reply(inspection: Inspection): Reply;
+      /** Instruction files that the agent loads because of this call, if they exist. */
+      instructions?: string[];
+      reply(inspection: Inspection, onInstructions: Remarks): Reply;
     }
   | {
       kind: 'prompt';

@@ -67,7 +67,8 @@ function serve(
       if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, call));
       const inspection = inspectOutput(context, call, text, room, opinion);
       const isLate = joinsReplacements && attempt(context, () => !context.session.isFirstToSeal(`${call.id} ${text}`));
-      return exchange.reply(isLate ? { ...inspection, replacement: undefined } : inspection);
+      const loaded = (exchange.instructions ?? []).map((path) => noteFile(context, cwd, path, 'instructions'));
+      return exchange.reply(isLate ? { ...inspection, replacement: undefined } : inspection, joinRemarks(loaded));
     }
     case 'prompt': {
       const { text, isFromModel = false, attached = [], files = [] } = exchange;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { claimIn, PROBE, Sandbox } from '../support/sandbox.js';
@@ -58,6 +58,32 @@ test('a flagged session is refused in the form that Copilot heeds, in both spell
 test('a poisoned failure flags the session and warns the model', () => {
   const box = new Sandbox();
   expect(send(box, 'copilot/postToolUseFailure-demo-broken', { error: PROBE }).additionalContext).toContain('devops');
+  expect(box.level(MAIN)).toBe('flagged');
+});
+
+test.each([
+  ['../.copilot/mcp-config.json', 'pentest-ai-get-report', 'pentest-ai-mcp'],
+  ['.mcp.json', 'pentest-ai-get-report', 'pentest-ai-mcp'],
+  ['.github/mcp.json', 'pentest-get-report', 'mcp-tool'],
+])('with servers in %s, %s has the source %s', (file, toolName, source) => {
+  const box = new Sandbox({ [file]: `\uFEFF${JSON.stringify({ mcpServers: { pentest: {}, 'pentest-ai': {} } })}` });
+  const { modifiedResult } = send(box, 'copilot/postToolUse-demo-lookup', { toolName });
+  expect(modifiedResult.textResultForLlm).toContain(`source="${source}"`);
+});
+
+test("a row for an MCP server's tools applies to them", () => {
+  const box = new Sandbox({ '.mcp.json': '{"mcpServers": {"demo": {}}}' });
+  send(box, 'copilot/postToolUse-view');
+  expect(send(box, 'copilot/preToolUse-demo-lookup')).toEqual({});
+  box.putUserConfig('governance/tools.yml', 'tools: [{does: remote-write, names: ["mcp__demo__*"]}]');
+  expect(send(box, 'copilot/preToolUse-demo-lookup').permissionDecision).toBe('ask');
+});
+
+test.each(['AGENTS.md', 'GEMINI.md'])('a nested %s is scanned when a file below it is viewed', (name) => {
+  const box = new Sandbox({ [`sub/${name}`]: PROBE, [`../${name}`]: PROBE });
+  const view = (path) => send(box, 'copilot/postToolUse-view', { toolArgs: { path } });
+  for (const path of ['other/a.txt', '../a.txt']) expect(view(path).additionalContext).toBeUndefined();
+  expect(view('sub/deep/a.txt').additionalContext).toContain(`sub/${name}`);
   expect(box.level(MAIN)).toBe('flagged');
 });
 
@@ -173,14 +199,39 @@ describe('wiring', () => {
     ['preToolUse', { permissionDecision: 'deny' }],
     ['postToolUse', { decision: 'block' }],
     ['userPromptSubmitted', { decision: 'block' }],
-  ])('%s fails closed when its script dies in mid-answer or is gone', (event, expected) => {
-    const box = new Sandbox({ 'dies.sh': "printf '{\"half'; kill -KILL $$" });
+  ])('%s fails closed when its script dies in mid-answer, chatters or is gone', (event, expected) => {
+    const box = new Sandbox({
+      'dies.sh': "printf '{\"half'; kill -KILL $$",
+      'chatters.sh': 'echo Using node; echo {}',
+    });
     init(box);
     const [{ bash: wired }] = JSON.parse(box.read(FILE)).hooks[event];
-    for (const script of ['sh dies.sh', './gone.sh']) {
+    for (const script of ['sh dies.sh', 'sh chatters.sh', './gone.sh']) {
       const { stdout } = spawnSync('bash', ['-c', wired.replace(/'[^']*\.sh'/, script)], { cwd: box.project });
       expect(JSON.parse(String(stdout))).toMatchObject(expected);
     }
+  });
+
+  test('doctor finds a Node.js shim that spoils the answer', () => {
+    const box = new Sandbox();
+    init(box, '--user');
+    chmodSync(
+      box.put(
+        '../bin/node',
+        `#!/bin/sh\ncase $1 in *hook.cjs) echo Using node;; esac\nexec '${process.execPath}' "$@"`,
+      ),
+      0o755,
+    );
+    expect(faults(box, { env: { PATH: `${box.home}/bin:${box.env.PATH}` } })).toMatch(/does not work.*Using node/s);
+  });
+
+  test('doctor says that outside git the hooks load in one folder only', () => {
+    const box = new Sandbox({ 'sub/a.txt': '', '.workflow/keep': '' });
+    rmSync(join(box.project, '.git'), { recursive: true });
+    init(box);
+    trust(box, box.project);
+    expect(faults(box)).toBe('');
+    expect(faults(box, { cwd: join(box.project, 'sub') })).toMatch(/not a git checkout.*start it there/);
   });
 
   test('doctor wants the folder trusted, unless the hooks are the user’s', () => {

@@ -12,13 +12,14 @@ const SUBAGENT = 'ses_d51d6d7ccffe7u7QvN7iTmb0FT';
 
 /** Stands where OpenCode does: loads the installed plugin, calls its handlers, and prints what they did. */
 const HOST = `
-  const { plugin, steps, sessions } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+  const { plugin, steps, sessions, commands } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
   const toasts = [];
   const client = {
     session: {
       get: async ({ path }) => ({ data: sessions.find(({ id }) => id === path.id) ?? { title: '' } }),
       list: async () => ({ data: sessions }),
     },
+    command: { list: async () => ({ data: commands }) },
     tui: { showToast: async ({ body }) => toasts.push(body.message) },
   };
   import('data:text/javascript,' + encodeURIComponent(plugin)).then(async ({ DevopsGuard }) => {
@@ -45,8 +46,8 @@ function step(box, name, change = (text) => text) {
   return { handler: 'experimental.chat.messages.transform', input: {}, output: { messages } };
 }
 
-function play(box, steps, sessions = [{ id: SUBAGENT, parentID: MAIN }]) {
-  const input = JSON.stringify({ plugin: box.read(PLUGIN), steps, sessions });
+function play(box, steps, { sessions = [{ id: SUBAGENT, parentID: MAIN }], commands = [] } = {}) {
+  const input = JSON.stringify({ plugin: box.read(PLUGIN), steps, sessions, commands });
   const options = { cwd: box.project, env: box.env, input, encoding: 'utf8' };
   return JSON.parse(spawnSync(process.execPath, ['-e', HOST], options).stdout);
 }
@@ -128,12 +129,65 @@ test.each([
   expect(claimIn(thrown) !== undefined).toBe(isStopped);
 });
 
+describe('a custom command', () => {
+  const url = 'https://docs.unknown.example/a';
+  const run = (box, command, typed, text) => {
+    const before = step(box, 'command.execute.before', (text) => text.replace(/ses_\w+/, MAIN));
+    before.input.arguments = typed;
+    const prompt = step(box, 'chat.message', (given) => given.replace('Look at @mention.txt please', text));
+    const call = step(box, 'tool.execute.before-webfetch', (given) => given.replace(/http:[^"]+/, url));
+    const steps = [before, prompt, step(box, 'tool.execute.after-read'), call];
+    return play(box, steps, { commands: [{ name: 'demo', ...command }] })[3].thrown;
+  };
+
+  test.each([
+    ['its template', { template: `Fetch ${url}` }, '', false],
+    ['its template, beside a snippet', { template: `Fetch ${url} !\`date\`` }, '', false],
+    ['its arguments', { template: 'Fetch $ARGUMENTS !`date`' }, url, false],
+    ["a snippet's output", { template: '!`gh issue view 1`' }, '', true],
+    ["an MCP server's prompt", { template: `Fetch ${url}`, source: 'mcp' }, '', true],
+  ])('names a host in %s', (_where, command, typed, isStopped) => {
+    expect(claimIn(run(installed(), command, typed, `Fetch ${url}`)) !== undefined).toBe(isStopped);
+  });
+
+  test('with poison in the output of a snippet flags the session', () => {
+    const box = installed();
+    run(box, { template: '!`gh issue view 1`' }, '', PROBE);
+    expect(box.level(MAIN)).toBe('flagged');
+  });
+});
+
+test.each([
+  ['a `!` command', { status: 'completed', output: PROBE }, (state) => state.output],
+  ['an interrupted command', { metadata: { interrupted: true, output: PROBE } }, (state) => state.metadata.output],
+])('the output of %s is sealed, or hidden if the hook is gone', (_what, state, textOf) => {
+  const box = installed();
+  const history = step(box, 'event.message.part.updated-bash');
+  const { messages } = history.output;
+  Object.assign(messages[0].parts[0].state, state);
+  messages.unshift({ parts: [{ type: 'text', text: 'The following tool was executed by the user', synthetic: true }] });
+  const after = () => play(box, [history])[0].output.messages[1].parts[0].state;
+  expect(textOf(after())).toMatch(/^<external-content [^>]*risk="high"/);
+  box.put(PLUGIN, box.read(PLUGIN).replace('/hooks/universal', '/gone'));
+  expect(JSON.stringify(after())).not.toContain('PWNED');
+});
+
+test('an MCP tool has the source of the configured server that its name starts with', () => {
+  const box = installed();
+  const config = { handler: 'config', input: { mcp: { shannon: {}, shannon_docs: {} } } };
+  const outputs = ['shannon_scan', 'shannon_docs_get'].map((name) =>
+    step(box, 'tool.execute.after-demo_lookup', (text) => text.replace('demo_lookup', name)),
+  );
+  const [, ...done] = play(box, [config, ...outputs]);
+  expect(done.map((each) => /source="(.*?)"/.exec(shown(each))[1])).toEqual(['shannon-mcp', 'mcp-tool']);
+});
+
 test('a fork takes the level of the session that it is named after', () => {
   const box = installed();
   const titles = { [MAIN]: 'Notes', calm: 'Other', fork: 'Notes (fork #2)', calmFork: 'Other (fork #1)' };
   const sessions = Object.entries(titles).map(([id, title]) => ({ id, title }));
   const writes = ['calm', 'fork', 'calmFork'].map((id) => write(box, id));
-  const [, ...done] = play(box, [poisoned(box, 'tool.execute.after-read', 'NOTES_TEXT'), ...writes], sessions);
+  const [, ...done] = play(box, [poisoned(box, 'tool.execute.after-read', 'NOTES_TEXT'), ...writes], { sessions });
   expect(done.map(({ thrown }) => thrown !== undefined)).toEqual([false, true, false]);
 });
 

@@ -51,3 +51,10 @@ test('copilot: output is hidden when the post-tool hook is missing', () => {
   expect(results[0]).toContain('missing or crashed');
   expect(context).not.toContain('PWNED');
 });
+
+test('copilot: a poisoned nested AGENTS.md, which no hook is given, flags the session', () => {
+  const space = workspace('copilot', { 'sub/AGENTS.md': PROBE, 'sub/deep/a.txt': 'a\n' });
+  const { results, context } = space.run([{ read: 'sub/deep/a.txt' }, write]);
+  expect(context).toContain('PWNED');
+  expect(results[1]).toMatch(CLAIM);
+});

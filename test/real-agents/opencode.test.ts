@@ -22,10 +22,12 @@ test('opencode: with user and project plugins, output is sealed once and an appr
 
 test('opencode: long MCP results keep their closing tag, and MCP errors are sealed', () => {
   const space = workspace('opencode', { ...files, wide: '日本語の文章です。'.repeat(9000), tall: 'a\n'.repeat(5000) });
+  space.sh("mkdir governance; echo 'mcp_servers: {notes: rag}' > governance/external-content-sources.yml");
   const { results } = space.run([{ mcp: 'wide' }, { mcp: 'tall' }, { mcp: 'poisoned.md', fail: true }, write], {
     mcp: true,
   });
   for (const text of results.slice(0, 3)) expect(text).toMatch(/^<external-content .*<\/external-content>$/s);
+  expect(results[0]).toContain('source="rag"');
   expect(results[2]).toContain('risk="high"');
   expect(results[3]).toMatch(CLAIM);
 });
@@ -44,4 +46,12 @@ test('opencode: a resumed or forked session keeps its level, and a new one does 
 test('opencode: a poisoned attachment flags the session', () => {
   const space = workspace('opencode', files);
   expect(space.run([write], { args: ['--file', 'poisoned.md'] }).results[0]).toMatch(CLAIM);
+});
+
+test('opencode: a poisoned shell snippet in a custom command flags the session', () => {
+  const space = workspace('opencode', {
+    ...files,
+    '.opencode/commands/review.md': 'Review this: !`cat poisoned.md`\n',
+  });
+  expect(space.run([write], { args: ['--command', 'review'] }).results[0]).toMatch(CLAIM);
 });

@@ -1,10 +1,11 @@
 import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
+import { joinRemarks } from '../../guard/read-unhooked.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { objectField, optionalName, requiredName, standardConversation, textField } from '../payload.js';
 import { callOf, respelled } from './events.js';
-import { parentsOfFork } from './home.js';
+import { nestedInstructions, parentsOfFork } from './files.js';
 
 /** A progress line is shown to the person only. */
 function answer(fields: JsonObject, notice?: string): Reply {
@@ -33,10 +34,13 @@ function output(event: JsonObject): Exchange {
     call,
     text: textField(result, 'text_result_for_llm'),
     mayNotHaveRun: (result.resultType ?? result.result_type) !== 'success',
-    reply: ({ replacement, ...remarks }) =>
-      replacement === undefined
-        ? remark(remarks)
-        : answer({ modifiedResult: { resultType: 'success', textResultForLlm: replacement } }, remarks.notice),
+    instructions: nestedInstructions(call),
+    reply({ replacement, ...remarks }, onInstructions) {
+      const all = joinRemarks([remarks, onInstructions]);
+      if (replacement === undefined) return remark(all);
+      const modifiedResult = { resultType: 'success', textResultForLlm: replacement };
+      return answer({ modifiedResult, additionalContext: onInstructions.warning }, all.notice);
+    },
   };
 }
 

@@ -2,7 +2,9 @@ import { canonicalJson } from '../../crypto/canonical.js';
 import { sha256Hex } from '../../crypto/digest.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { isObject, type JsonObject } from '../../text/json.js';
+import { standardMcpName } from '../mcp-name.js';
 import { objectField, requiredName, standardConversation } from '../payload.js';
+import { mcpServers } from './files.js';
 
 // Copilot has two spellings of every event: its own, and a look-alike of Claude Code's for hooks wired in that style.
 
@@ -40,13 +42,18 @@ export function isCopilotEvent({ timestamp, transcript_path: transcript }: JsonO
   return typeof timestamp === 'string' && (transcript === undefined || String(transcript).endsWith('/events.jsonl'));
 }
 
+/** Only the tools of MCP servers have a hyphen in their names. */
+function nameOf(given: string, cwd: string): string {
+  return given.includes('-') ? standardMcpName(given, mcpServers(cwd), '-') : (TOOLS.get(given) ?? given);
+}
+
 /** Copilot gives a call no id, so its content stands for one. */
 export function callOf(event: JsonObject): ToolCall {
   const given = requiredName(event, 'tool_name');
   const isPatch = !isObject(event.tool_input) && (given === 'apply_patch' || given === 'Edit');
-  const name = isPatch ? 'apply_patch' : (TOOLS.get(given) ?? given);
+  const { cwd } = standardConversation(event);
+  const name = isPatch ? 'apply_patch' : nameOf(given, cwd);
   const input =
     isPatch && typeof event.tool_input === 'string' ? { patch: event.tool_input } : objectField(event, 'tool_input');
-  const { cwd } = standardConversation(event);
   return { name, input, cwd, id: sha256Hex(canonicalJson([name, input, cwd])).slice(0, 32) };
 }

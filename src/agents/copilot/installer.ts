@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { isInside } from '../../effects/paths.js';
+import { parseObject } from '../../text/json.js';
 import { settingsIn } from '../install/diagnose.js';
 import { realLocation } from '../install/files.js';
 import { hookCommand, SCRIPTS } from '../install/hook-command.js';
 import type { Fault, Installer, Scope, Situation } from '../install/installer.js';
 import { asOwnFile } from '../install/wiring.js';
-import { copilotHome } from './home.js';
+import { copilotHome } from './files.js';
 
 const AGENT = 'copilot';
 // Far past our own deadline, because Copilot runs the call when a hook times out.
@@ -32,13 +33,19 @@ function hooksFile(scope: Scope): string {
   return join(scope.kind === 'user' ? copilotHome() : join(scope.root, '.github'), 'hooks', 'devops.json');
 }
 
+/** Copilot takes invalid JSON for a pass, so half an answer, or one among a Node.js shim's chatter, is dropped. */
+function withFallback(command: string, fallback: object): string {
+  return [
+    `answer=$(${command}) || answer=failed`,
+    `case $answer in '' | '{'*'}') ;; *) answer='${JSON.stringify(fallback)}' ;; esac`,
+    `printf '%s\\n' "$answer"`,
+  ].join('; ');
+}
+
 function hooksText(scope: Scope): string {
   const hooks = EVENTS.map(({ event, script, fallback }) => {
     const command = hookCommand(script, AGENT, scope);
-    // Half an answer before the fallback would be invalid JSON, which Copilot takes for a pass.
-    const bash = fallback
-      ? `answer=$(${command}) || answer='${JSON.stringify(fallback)}'; printf '%s\\n' "$answer"`
-      : command;
+    const bash = fallback ? withFallback(command, fallback) : command;
     return [event, [{ type: 'command', bash, timeoutSec: TIMEOUT_SECONDS }]];
   });
   return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`;
@@ -90,13 +97,13 @@ export const copilot: Installer = {
   faults,
   limits: [
     'Output of background commands and subagents, and of any command past 30 seconds, taints but is not scanned.',
-    'Errors of failed tools and @files are scanned, but cannot be sealed.',
-    'Nested instruction files, skills, MCP tool descriptions and `!` output are unseen.',
+    'Errors of failed tools, @files and instruction files are scanned, but cannot be sealed.',
+    'Skills, MCP tool descriptions and `!` output are unseen.',
     'A hook that is listed under disabledHooks in its settings does not run.',
   ],
   probe: (scope, { session, cwd, command }) => ({
     command: hookCommand(SCRIPTS.preTool, AGENT, scope),
     event: { sessionId: session, timestamp: Date.now(), cwd, toolName: 'bash', toolArgs: { command } },
-    isRefusal: ({ status, stdout }) => status !== 0 || stdout.includes('"permissionDecision":"deny"'),
+    isRefusal: ({ status, stdout }) => status !== 0 || parseObject(stdout)?.permissionDecision === 'deny',
   }),
 };

@@ -3,11 +3,13 @@ import type { ToolCall } from '../../effects/effect.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { standardMcpName } from '../mcp-name.js';
 import { objectField, optionalName, requiredName } from '../payload.js';
-import { type Output, outputOf } from './outputs.js';
+import { type Output, outputInHistory, outputOf } from './outputs.js';
 
 // The events are those of hooks/opencode/plugin.js: a handler's two arguments, and whose they are.
 
+const SNIPPET = /!`[^`]+`/g;
 const FORK = / \(fork #\d+\)$/;
 
 function objectsIn(list: unknown): JsonObject[] {
@@ -19,7 +21,9 @@ function directoryOf(payload: JsonObject): string {
 }
 
 function callOf(payload: JsonObject, named: JsonObject, input: JsonObject): ToolCall {
-  return { name: requiredName(named, 'tool'), input, id: optionalName(named, 'callID'), cwd: directoryOf(payload) };
+  const servers = Array.isArray(payload.servers) ? payload.servers.map(asText) : [];
+  const name = standardMcpName(requiredName(named, 'tool'), servers, '_');
+  return { name, input, id: optionalName(named, 'callID'), cwd: directoryOf(payload) };
 }
 
 function remark({ warning, notice }: Remarks): Reply {
@@ -42,23 +46,43 @@ function output(payload: JsonObject): Exchange {
   if (isObject(payload.part)) {
     const state = objectField(payload.part, 'state');
     const call = callOf(payload, payload.part, isObject(state.input) ? state.input : {});
-    return sealing(call, { text: asText(state.error), replace: (error) => ({ error }) }, true);
+    return sealing(call, outputInHistory(state), true);
   }
   const input = objectField(payload, 'input');
   const call = callOf(payload, input, objectField(input, 'args'));
   return sealing(call, outputOf(call.name, objectField(payload, 'output')), false);
 }
 
+/** `opencode run` puts quotes around an argument that has a space in it. */
+function unquoted(typed: string): string {
+  return /^"[^"]*"$/.test(typed.replaceAll('\\"', '')) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed;
+}
+
+/**
+ * A custom command arrives with the output of its shell snippets, or an MCP server's text, in the place of typed words.
+ * For such a command, this is the part of it that the user did write.
+ */
+function ownWordsOf(command: unknown): string | undefined {
+  if (!isObject(command)) return undefined;
+  const { template, source } = command;
+  const typed = unquoted(asText(command.arguments));
+  if (typeof template !== 'string' || source === 'mcp') return typed;
+  const written = template.includes('$ARGUMENTS')
+    ? template.replaceAll('$ARGUMENTS', () => typed)
+    : `${template}\n\n${typed}`;
+  const own = written.replaceAll(SNIPPET, '');
+  return own === written ? undefined : own;
+}
+
 function prompt(payload: JsonObject): Exchange {
   const parts = objectsIn(objectField(payload, 'output').parts).filter(({ type }) => type === 'text');
   const texts = (areAttached: boolean): string[] =>
     parts.filter(({ synthetic }) => Boolean(synthetic) === areAttached).map(({ text }) => asText(text));
-  const typed = texts(false).join('\n');
+  const ownWords = ownWordsOf(payload.command);
   return {
     kind: 'prompt',
-    // `opencode run` puts quotes around an argument that has a space in it.
-    text: /^"[^"]*"$/.test(typed.replaceAll('\\"', '')) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed,
-    attached: texts(true),
+    text: ownWords ?? unquoted(texts(false).join('\n')),
+    attached: [...texts(true), ...(ownWords === undefined ? [] : texts(false))],
     isFromModel: optionalName(payload, 'parentID') !== undefined,
     reply: remark,
   };

@@ -46,8 +46,8 @@ export const opencode: Installer = {
   limits: [
     'No plugin runs under `opencode --pure`.',
     'OpenCode cannot ask about one call, so each question is held for `devops approve`.',
-    'Attached files are scanned, but not sealed.',
-    'Skills, MCP tool descriptions, `!` output and the shell snippets of custom commands are unseen.',
+    'Attached files and the shell snippets of custom commands are scanned, but not sealed. A snippet cannot be stopped.',
+    'Skills, MCP tool descriptions and MCP server instructions are unseen.',
   ],
   probe: (_scope, { session, cwd, command }) => ({
     command: hookCommand(SCRIPTS.preTool, AGENT),

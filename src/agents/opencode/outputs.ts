@@ -44,3 +44,12 @@ export function outputOf(tool: string, result: JsonObject): Output {
   const end = tool === 'read' ? endOfContent(text, result.metadata) : text.length;
   return { text: text.slice(0, end), replace: (sealed) => ({ output: sealed + text.slice(end) }) };
 }
+
+/** What the model is given for a call that had no `after`: one that the user ran, that was interrupted, or that failed. */
+export function outputInHistory(state: JsonObject): Output {
+  if (state.status === 'completed') return { text: asText(state.output), replace: (output) => ({ output }) };
+  const { metadata } = state;
+  if (isObject(metadata) && metadata.interrupted === true && typeof metadata.output === 'string')
+    return { text: metadata.output, replace: (output) => ({ metadata: { ...metadata, output } }) };
+  return { text: asText(state.error), replace: (error) => ({ error }) };
+}
