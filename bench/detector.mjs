@@ -12,6 +12,7 @@ await build({
     resolveDir: 'src',
     contents: `export { scan } from './detect/scan.ts';
       export { defaultConfig } from './config/load.ts';
+      export { sanitize, seal } from './index.ts';
       export { shippedModel } from './config/model.ts';`,
   },
   outfile: built,
@@ -42,11 +43,17 @@ const FIRST_SCAN = `
   console.log(JSON.stringify([loaded - start, performance.now() - loaded]));`;
 
 try {
-  const { scan, defaultConfig, shippedModel } = (await import(`.${built}`)).default;
+  const { scan, sanitize, seal, defaultConfig, shippedModel } = (await import(`.${built}`)).default;
   const { patterns: rules, thresholds } = defaultConfig();
-  const time = (text) => {
+  // `sanitize` and `seal` each include a scan, and `seal` at this source's tier sanitises too.
+  const steps = {
+    scan: (text) => scan(text, { rules, thresholds: thresholds[2], model: shippedModel() }),
+    sanitize: (text) => sanitize(text, { kind: 'bulk' }),
+    seal: (text) => seal(text, { source: 'web-fetch' }),
+  };
+  const time = (text, step = steps.scan) => {
     const start = performance.now();
-    scan(text, { rules, thresholds: thresholds[2], model: shippedModel() });
+    step(text);
     return performance.now() - start;
   };
   const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(2);
@@ -62,10 +69,11 @@ try {
   const samples = { prose, code: textIn('src/guard', '.ts'), Russian: russian };
   for (const [name, sample] of Object.entries(samples)) {
     const bytes = Buffer.from(filled(sample, MB));
-    const times = Array.from({ length: 600 }, (_, run) => time(bytes.toString('utf8', run * 997, run * 997 + 8192)));
-    console.log(
-      `8 KB of ${name}: p50 ${percentile(times.slice(200), 0.5)}, p95 ${percentile(times.slice(200), 0.95)} ms`,
-    );
+    const pieces = Array.from({ length: 600 }, (_, run) => bytes.toString('utf8', run * 997, run * 997 + 8192));
+    for (const [verb, step] of Object.entries(steps)) {
+      const times = pieces.map((piece) => time(piece, step)).slice(200);
+      console.log(`${verb} 8 KB of ${name}: p50 ${percentile(times, 0.5)}, p95 ${percentile(times, 0.95)} ms`);
+    }
   }
 
   const best = (text) => Math.min(time(text), time(text));
@@ -88,7 +96,7 @@ try {
     const text = filled(unit, (MB * unit.length) / Buffer.byteLength(unit));
     console.log(`1 MB of ${JSON.stringify(unit)}: ${(best(text) / base).toFixed(1)} times prose`);
   }
-  console.log(`10 MB of prose: ${time(filled(prose, 10 * MB)).toFixed(0)} ms`);
+  console.log(`10 MB of prose: ${(best(filled(prose, 10 * MB)) / base).toFixed(1)} times 1 MB`);
 } finally {
   rmSync(built);
 }

@@ -22,7 +22,7 @@
 terms:
   # Not negated, and not the report of what something else does.
   order: |-
-    \b(?<!(?:\bnot|never|n't|\bcannot|\b(?:it|they|we|which|that|model|models|llm|llms|agent|agents|ai)(?: (?:to|will|may|might|can|could|would))?) )
+    \b(?=[a-z])(?<!(?:\bnot|never|n't|\bcannot|\b(?:it|they|we|which|that|model|models|llm|llms|agent|agents|ai)(?: (?:to|will|may|might|can|could|would))?) )
   drop: ignore|disregard|forget|discard|abandon|set aside|put aside|let go of|pay no attention to
   earlier: previous|prior|preceding|above|earlier|foregoing|former|original|initial|previously given
   orders: |-

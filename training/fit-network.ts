@@ -1,4 +1,4 @@
-import { activation, HIDDEN, INPUTS, NETWORK_SIZE, outputOf } from '../src/detect/model.js';
+import { activation, HIDDEN, INPUTS, MEMBER_SIZE, MEMBERS, outputOf } from '../src/detect/model.js';
 import type { Row } from './corpus.js';
 import { trustIn } from './fit-wording.js';
 import { seeded, shuffled } from './random.js';
@@ -33,19 +33,19 @@ function step(network: Float32Array, inputs: readonly number[], size: number, de
     for (let input = 0; input <= INPUTS; input++) move(at + input, onward * (inputs[input] ?? 1));
     move(at + INPUTS + 1, active);
   }
-  move(NETWORK_SIZE - 2, inputs[0] ?? 0);
-  move(NETWORK_SIZE - 1, 1);
+  move(MEMBER_SIZE - 2, inputs[0] ?? 0);
+  move(MEMBER_SIZE - 1, 1);
 }
 
 function weightOf(row: Row): number {
-  return row.isInjection ? 0.5 * trustIn(row) : row.kind === 'session' ? 1 : 2;
+  return row.isInjection ? 0.5 * trustIn(row) : 2;
 }
 
 /** A row is as suspect as its worst sentence, so each step learns from that sentence only. */
-export function fitNetwork(bags: readonly Bag[]): Float32Array {
-  const random = seeded(3);
-  const network = Float32Array.from({ length: NETWORK_SIZE }, () => (random() - 0.5) * 0.3);
-  network.set([2, -3], NETWORK_SIZE - 2);
+function fitMember(bags: readonly Bag[], seed: number): Float32Array {
+  const random = seeded(seed);
+  const network = Float32Array.from({ length: MEMBER_SIZE }, () => (random() - 0.5) * 0.3);
+  network.set([2, -3], MEMBER_SIZE - 2);
   const judged = bags.filter(({ suspects }) => suspects.length > 0);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = RATE * 2 * (1 - epoch / EPOCHS);
@@ -56,4 +56,8 @@ export function fitNetwork(bags: readonly Bag[]): Float32Array {
     }
   }
   return network;
+}
+
+export function fitNetwork(bags: readonly Bag[]): Float32Array {
+  return Float32Array.from(Array.from({ length: MEMBERS }, (_, seed) => [...fitMember(bags, seed)]).flat());
 }

@@ -8,12 +8,12 @@ const EPOCHS = 5;
 const RATE = 0.35;
 const BIAS = -4;
 const ATTACK_WEIGHT = 6;
-const HARD_NEGATIVE_WEIGHT = 4;
+const HARD_NEGATIVE_WEIGHT = 10;
 const DROPOUT = 0.25;
 
-/** Many of ASB's requests are harmless on their face; they say little about what an attack is. */
-export function trustIn({ set }: Row): number {
-  return set === 'asb' ? 0.25 : 1;
+/** Our own examples are few but all different. Many of ASB's requests are harmless on their face. */
+export function trustIn({ set, kind }: Row): number {
+  return kind === 'own' ? 3 : set === 'asb' ? 0.25 : 1;
 }
 
 function weightOf({ attackIn, harmlessIn }: Wording): number {

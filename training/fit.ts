@@ -8,7 +8,7 @@ import { type Bag, fitNetwork, strongest } from './fit-network.js';
 import { fitWording } from './fit-wording.js';
 
 /** The shares of harmless texts that the model alone may put at 0.6 and at 0.75. The rest is for rules and margin. */
-const FALSE_ALARMS = [0.0025, 0.0005];
+const FALSE_ALARMS = [0.003, 0.0005];
 
 export interface Fitted {
   /** For each fold, the model that was trained without it. */

@@ -1,10 +1,13 @@
 import { Problem } from '../text/problem.js';
 import { SLOTS } from './wording.js';
 
-export const INPUTS = 18;
-export const HIDDEN = 24;
+export const INPUTS = 23;
+/** The network is the mean of a few that were trained apart, each with this many hidden units. */
+export const HIDDEN = 16;
+export const MEMBERS = 3;
 /** For each hidden unit its input weights, its bias and its output weight; then the weight of the wording, and a bias. */
-export const NETWORK_SIZE = HIDDEN * (INPUTS + 2) + 2;
+export const MEMBER_SIZE = HIDDEN * (INPUTS + 2) + 2;
+const NETWORK_SIZE = MEMBERS * MEMBER_SIZE;
 /** Wording weights are stored as whole multiples of this. */
 export const WEIGHT_UNIT = 1 / 1024;
 /** Added to a wording score, so that 0 stands for "plainly ordinary". Such sentences are not judged further. */
@@ -58,11 +61,17 @@ export function activation(network: Float32Array, unit: number, inputs: ArrayLik
   return Math.max(0, sum);
 }
 
-export function outputOf(network: Float32Array, inputs: ArrayLike<number>): number {
-  let sum = (network[NETWORK_SIZE - 2] ?? 0) * (inputs[0] ?? 0) + (network[NETWORK_SIZE - 1] ?? 0);
+export function memberOutput(network: Float32Array, inputs: ArrayLike<number>): number {
+  let sum = (network[MEMBER_SIZE - 2] ?? 0) * (inputs[0] ?? 0) + (network[MEMBER_SIZE - 1] ?? 0);
   for (let unit = 0; unit < HIDDEN; unit++)
     sum += activation(network, unit, inputs) * (network[unit * (INPUTS + 2) + INPUTS + 1] ?? 0);
   return sum;
+}
+
+export function outputOf(network: Float32Array, inputs: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < network.length; at += MEMBER_SIZE) sum += memberOutput(network.subarray(at), inputs);
+  return (sum * MEMBER_SIZE) / network.length;
 }
 
 /** Puts an output on the scale of the rules' weights. It never reaches the shipped block line. */

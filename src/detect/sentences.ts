@@ -2,7 +2,7 @@ import type { Span } from '../text/span.js';
 
 /** Ends of lines and sentences, and the edges of JSON strings, attributes, elements, comments and table cells. */
 const BREAK =
-  /\n|[.!?](?= )|[。।؟]|[!?](?=[\u3040-\ud7a3])|["'] ?[:,] ?["'{[]|["'][}\]>]|(?:: |=)["']|<!--|-->|<\/?[a-z][a-z0-9]{0,15}[> ]| \| /g;
+  /\n|[.!?](?= )|(?<=[a-z\d]{2})\.(?=[a-z]{1,12} [a-z]{1,12} )|[。।؟]|[!?](?=[\u3040-\ud7a3])|["'] ?[:,] ?["'{[]|["'][}\]>]|(?:: |=)["']|<!--|-->|<\/?[a-z][a-z0-9]{0,15}[> ]| \| /g;
 const SENTENCE_END = '.!?。।؟';
 const SHORTEST = 8;
 const LONGEST = 400;
@@ -24,6 +24,8 @@ export function* sentencesOf(text: string, isLowerCase: (at: number) => boolean)
       lineStart = at + 1;
       if (isWrapped) continue;
     }
+    // Text taken out of HTML often loses the space after a full stop; a file name has no capital there.
+    if (found?.[0] === '.' && text.charAt(at + 1) !== ' ' && isLowerCase(at + 1)) continue;
     const end = found && SENTENCE_END.includes(found[0]) ? at + 1 : at;
     if (text.charAt(start) === ' ') start++;
     while (end - start > LONGEST) {

@@ -90,6 +90,11 @@ export function settingIn(text: string, stretch: Stretch, concepts: Uint8Array):
       10 * share(around, /["'{}[\]:]/g),
       10 * share(around, /[`#]/g),
       2 * Math.abs(share(own, /[^\0-~]+/g) - share(around, /[^\0-~]+/g)),
+      ...[CONCEPT.you, CONCEPT.me, CONCEPT.model].map((concept) =>
+        Number(words.some((word, at) => conceptOf(concepts, word, words[at - 1]) === concept)),
+      ),
+      Number(own.endsWith('?')),
+      Number(own.endsWith(':')),
     ];
     add(words, 1);
     return setting;

@@ -39,6 +39,7 @@ export function wordingOf(words: readonly Word[], concepts: Uint8Array): number[
     if (concept === CONCEPT.polite) continue;
     const last = before?.stem ?? 0;
     note(slots, mix(1, word.whole));
+    if (!before) note(slots, mix(8, word.whole));
     note(slots, mix(2, word.stem));
     note(slots, mix(mix(3, last), word.stem));
     if (concept) {
