@@ -109,10 +109,12 @@ export class Recall {
   /** The first of these addresses that came from content, and that content. */
   firstSeen(addresses: readonly string[]): { address: string; from: Exposure } | undefined {
     if (addresses.length === 0) return undefined;
-    const lines = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.folder.read(this.file(name))).join('\n');
+    const files = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.folder.read(this.file(name)) ?? '');
     for (const address of addresses) {
-      const [line] = recordsHolding(lines, short(address));
-      if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
+      for (const lines of files) {
+        const [line] = recordsHolding(lines, short(address));
+        if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
+      }
     }
     return undefined;
   }
