@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 export const wireFormat = 'chat-completions';
@@ -15,6 +16,8 @@ export function toolCall({ read, edit, write, shell, mcp, delegate, ...rest }) {
 }
 
 export function launch({ url, prompt, resume, fork, mcp, args = [], env }) {
+  // Its failing package install can leave a lock at exit, for which the next run would wait a minute.
+  rmSync(join(process.env.HOME, '.local/state/opencode/locks'), { recursive: true, force: true });
   const options = { baseURL: `${url}/v1`, apiKey: `made-up-${crypto.randomUUID()}` };
   const config = {
     model: 'mock/mock',
