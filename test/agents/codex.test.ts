@@ -153,6 +153,7 @@ describe('init', () => {
     const before = space.snapshot();
     space.devops('init --agent codex --user');
     expect(space.read('../home/.codex/hooks.json')).toContain('"onFailure": "block"');
+    expect(space.devops('init --agent codex --user').stdout).toContain('Nothing to change');
     space.devops('uninstall --user');
     expect(space.snapshot()).toEqual(before);
   });

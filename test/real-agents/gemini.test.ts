@@ -35,3 +35,9 @@ test('in a subfolder, doctor is right that only --user guards', () => {
   expect(space.run([poison, write], { cwd: 'sub' }).results[1]).toMatch(CLAIM);
   expect(isProtected(space, 'sub')).toBe(true);
 });
+
+test('in an untrusted folder with --skip-trust, doctor is right that nothing guards', () => {
+  const space = workspace('gemini', files);
+  space.run([poison, write], { isTrusted: false, args: ['--skip-trust'] });
+  expect([space.read('out.txt'), isProtected(space)]).toEqual(['written\n', false]);
+});
