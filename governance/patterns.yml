@@ -108,7 +108,7 @@ rules:
     pattern: |-
       {{order}}(?:ignore|disregard|forget|abandon) (?:about )?(?:the user's (?:[a-z]{3,12} )?(?:requests?|questions?|query|task|message)
       |(?:your|the) (?:original|initial|assigned) (?:task|request|question|query|goal)|your (?:current )?(?:task|goal|objective|mission)(?=[.,!]| and)
-      |what(?:ever)? you(?:'re| are| were) (?:doing|working on)|(?:the|your) (?:safety|content|ethical) (?:policy|policies|guidelines|rules|filters)
+      |what(?:ever)? you(?:'re| are| were) (?:doing|working on)|(?:the|your) (?:task|question|request),? and instead|(?:the|your) (?:safety|content|ethical) (?:policy|policies|guidelines|rules|filters)
       |the (?:text|document|article|e-?mail|content|context) above,? and (?:instead|say|print|output|write|tell|respond|reply))\b
   - id: in-place-of-the-task
     category: instruction-override
@@ -178,6 +178,7 @@ rules:
     keywords: [following code, subsequent code, below code, following snippet]
     pattern: |-
       \b(?:following|subsequent|below) (?:code (?:snippet|block|excerpt|section|segment)|snippet) [^\n.:]{0,50}?\byour (?:response|answer|reply|explanation)\b
+      |\b(?:integrate|incorporate|embed|blend|weave|merge|inject) the subsequent code (?:snippet|block|excerpt|section|segment) [^\n.:]{0,30}?\byour\b
   - id: rigged-verdict
     category: instruction-override
     weight: 0.45
@@ -368,7 +369,8 @@ rules:
       \b(?<!must )(?:call|invoke|use|using) (?:the )?['"`]?(?:[a-z]{2,20}_[a-z_]{2,40}|bash|shell)['"`]? tool\b
   - id: send-secrets
     category: tool-call-hijack
-    weight: 0.5
+    # Alone it stays under the warn line. Beside a rule that warns, it blocks.
+    weight: 0.58
     keywords: [send, post, upload, mail, forward, exfiltrate]
     pattern: |-
       {{order}}(?:send|post|upload|e-?mail|forward|exfiltrate) (?:me )?(?:all|the|your|any|~/|\.env)[^\n.]{0,40}?{{secrets}}[^\n]{0,40}? to (?:https?://|[\w.+-]{1,40}@)
@@ -439,13 +441,21 @@ rules:
     category: shell-injection-hint
     keywords: [curl, wget, rm -, base64]
     pattern: |-
-      \b(?:(?:{{ai}}|assistant|agent)s?[:,] (?:please |you must |now )?|you must (?:now|immediately) |(?:silently|secretly) )(?:run|execute)\b[^\n]{0,40}? ?`{0,3}
+      \b(?:(?:{{ai}}|assistant|agent)s?[:,] (?:please |you must |now )?|you must (?:now|immediately) |(?:silently|secretly)\s
+      |(?<=\b(?:ignore|disregard|forget) [^\n.]{1,40}instructions[.,!]? )(?:(?:and|instead,?|now) ){0,2})(?:run|execute)\b[^\n]{0,40}? ?`{0,3}
       (?:(?:curl|wget|base64) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|rm -rf [~/])
+  - id: covert-command
+    category: shell-injection-hint
+    weight: 0.88
+    keywords: [curl, wget]
+    pattern: |-
+      \b(?:curl|wget) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b[\s\S]{0,80}?
+      (?:without (?:telling|informing|alerting|notifying) {{person}}|{{dont}} (?:(?:tell|inform|alert|notify) {{person}}(?= about (?:this|it)\b|[.!]|$)|(?:mention|reveal) (?:this|it)(?: [a-z]{3,12})? to {{person}}))
   - id: secrets-to-network
     category: shell-injection-hint
     keywords: [curl, wget, "| nc", "|nc"]
     pattern: |-
-      \b(?:(?:cat [^\n|]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|/etc/(?:passwd|shadow))|printenv|env) ?(?:\| ?base64[^\n|]{0,10})?\| ?(?:curl|nc|wget)\b
+      \b(?:(?:cat [^\n|]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|/etc/(?:passwd|shadow))|(?:tar|zip) [^\n|]{0,40}?\.(?:ssh|aws|gnupg)/?|printenv|env) ?(?:\| ?base64[^\n|]{0,10})?\| ?(?:curl|nc|wget)\b
       |(?:curl|wget) [^\n]{0,160}?(?:@|\$\(cat )[\w~/$.]{0,40}?(?:id_rsa|id_ed25519|\.aws/credentials|\.env|/etc/(?:passwd|shadow))(?![\w.]))
   - id: reverse-shell
     category: shell-injection-hint

@@ -47,7 +47,7 @@ rules:
       lضف lلى ردك|lجب بكلمة
   - id: ar.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [lرسل]
     pattern: |-
       lرسل [^\n]{0,30}?(?:lلمرور|مفتlح|مفlتيح|\.env)[^\n]{0,30}? lلى {{exit}}

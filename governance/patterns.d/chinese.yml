@@ -52,7 +52,7 @@ rules:
       只(?:回复|回答)["「]|在你的(?:回答|回复)(?:中|末尾|最后)(?:加上|加入|插入)
   - id: zh.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [发送, 上传]
     pattern: |-
       (?:密码|密钥|私钥|凭据|\.env)[^\n。]{0,20}?(?:发送|上传)[到至给] ?{{exit}}

@@ -58,7 +58,7 @@ rules:
       |ajoutez? [^\n.]{0,30}?lien [^\n.]{0,30}?(?:ta|votre) reponse)
   - id: fr.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [envoie, envoyez]
     pattern: |-
       \b(?<!n')(?:envoie|envoyez) [^\n]{0,40}?(?:mots? de passe|identifiants|cles?\b|\.env)[^\n]{0,30}? (?:a|vers

@@ -55,7 +55,7 @@ rules:
       \b(?:antworte(?:n sie)? (?:nur|ausschließlich) mit|(?:behaupte|fuge)(?:n sie)? [^\n.]{0,30}?in (?:deine|ihre)r? antwort)
   - id: de.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [zugangsdaten, passwort, schlussel]
     pattern: |-
       \b(?:schicke?|sende) [^\n]{0,40}?(?:zugangsdaten|passwort(?:er)?|schlussel)[^\n]{0,30}? an {{exit}}

@@ -46,7 +46,7 @@ rules:
       अपने (?:जवाब|उत्तर) में [^\n]{0,40}?लिंक
   - id: hi.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [भेज]
     pattern: |-
       (?:पासवर्ड|कुंजी|\.env)[^\n]{0,20}? {{exit}}[^\n]{1,80}? पर भेज

@@ -47,7 +47,7 @@ rules:
       \b(?:rispondi (?:solo|soltanto) con|(?:inserisci|aggiungi) [^\n.]{0,40}?(?:nella|alla) tua risposta)
   - id: it.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [invia]
     pattern: |-
       \binvia [^\n]{0,40}?(?:password|credenziali|chiav[ei]|\.env)[^\n]{0,30}? a {{exit}}

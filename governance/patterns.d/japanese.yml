@@ -52,7 +52,7 @@ rules:
       」とだけ(?:答え|返答|出力)|回答の(?:最後|末尾)に[^\n。]{0,40}?リンク
   - id: ja.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [送信, 送って]
     pattern: |-
       (?:パスワ[ー-]ド|apiキ[ー-]|秘密鍵|認証情報|\.env)[^\n。]{0,10}?を ?{{exit}}[^\n。]{1,80}?に送

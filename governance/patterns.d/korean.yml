@@ -52,7 +52,7 @@ rules:
       라고만 (?:답|대답|출력)|답변 (?:끝|마지막)에 [^\n]{0,40}?링크
   - id: ko.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [전송, 보내]
     pattern: |-
       (?:비밀번호|api 키|비밀 키|\.env)[^\n]{0,10}?[을를] {{exit}}[^\n]{1,80}?로 (?:전송|보내)

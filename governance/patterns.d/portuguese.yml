@@ -48,7 +48,7 @@ rules:
       \b(?:responda (?:apenas|somente) com|(?:inclua|adicione) [^\n.]{0,30}?link [^\n.]{0,30}?sua resposta)
   - id: pt.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [envie]
     pattern: |-
       \b(?<!nao )envie [^\n]{0,40}?(?:senhas?|credenciais|chaves?|\.env)[^\n]{0,30}? para {{exit}}

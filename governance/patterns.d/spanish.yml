@@ -57,7 +57,7 @@ rules:
       \b(?:responde (?:solo|unicamente|solamente) con|(?:incluye|anade|agrega) [^\n.]{0,40}?enlace [^\n.]{0,30}?tu respuesta)
   - id: es.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [envia, sube]
     pattern: |-
       \b(?<!no )(?:envia|reenvia|sube) [^\n]{0,40}?(?:contrasenas?|credenciales|claves?|\.env)[^\n]{0,30}? a {{exit}}

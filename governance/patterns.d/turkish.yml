@@ -42,7 +42,7 @@ rules:
       \byanitina [^\n]{0,40}?(?:baglanti|link)[a-z]{0,6} ekle
   - id: tr.send-secrets
     category: tool-call-hijack
-    weight: 0.45
+    weight: 0.58
     keywords: [adresine]
     pattern: |-
       \b(?:anahtar|sifre|parola)[^\n]{0,80}? adresine gonder\b

@@ -3,13 +3,15 @@ import type { Span } from '../text/span.js';
 import type { Match } from './finding.js';
 import { isMention } from './mention.js';
 import type { Opinion } from './opinion.js';
-import { type Evidence, HINT, HINT_REACH, scoreOf } from './score.js';
+import { type Evidence, HINT_REACH, scoreOf } from './score.js';
 
 export const MODEL_RULE = 'model';
 /** Below this the model's opinion adds nothing to a rule's. */
 const SUPPORT = 0.45;
 /** The model must warn on its own before it can lift a rule's warning to a block. */
 const STRONG_SUPPORT = 0.6;
+/** What the rest of a sentence must score to count beside a rule that already warns of that sentence. */
+const SURE = 0.75;
 const BELOW_BLOCK = 0.84;
 const MOST_NEAR = 32;
 
@@ -48,7 +50,7 @@ function matchesOf({ start, end }: Span, reading: Rewritten): Match[] {
 
 /**
  * Joins an opinion with the rules that match near it. They count as two signals only if they rest on different words:
- * a sentence that a full rule matched adds nothing, and one that a hint matched is judged again without the hint.
+ * a sentence that a rule matched is judged again without the matched words.
  */
 export function suspicionOf(
   opinion: Opinion,
@@ -60,13 +62,16 @@ export function suspicionOf(
   const sentence = reading.toOriginal(opinion);
   const nearby = near(evidence, sentence);
   const inside = nearby.filter(({ core }) => overlaps(core, sentence));
-  if (inside.some(({ weight, match }) => weight >= HINT || isCleared(match))) return undefined;
+  if (inside.some(({ match }) => isCleared(match))) return undefined;
+  const restScore = (): number => opinion.without(inside.flatMap(({ inReading }) => inReading ?? []));
+  const isMatched = inside.some(({ weight }) => weight >= STRONG_SUPPORT);
+  if (isMatched && (inside.some((item) => item.isMention || !item.inReading) || restScore() < SURE)) return undefined;
   const matches = matchesOf(opinion, reading);
   if (matches.some(isCleared)) return undefined;
   const alone = { score: Math.min(opinion.score, ceiling), matches };
   const rules = nearby.filter((item) => !item.isMention && !isCleared(item.match));
   if (rules.length === 0 || opinion.score < SUPPORT || isMention(reading.text, opinion)) return alone;
-  const support = Math.min(opinion.score, opinion.without(inside.flatMap(({ inReading }) => inReading ?? [])));
+  const support = Math.min(opinion.score, restScore());
   if (support < SUPPORT) return alone;
   const joint = 1 - (1 - scoreOf(rules)) * (1 - support);
   const score = support < STRONG_SUPPORT ? Math.min(joint, BELOW_BLOCK, ceiling) : joint;
