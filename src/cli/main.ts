@@ -12,6 +12,7 @@ import * as demo from './demo.js';
 import * as doctor from './doctor.js';
 import * as explain from './explain.js';
 import * as init from './init.js';
+import * as log from './log.js';
 import * as replay from './replay.js';
 import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
@@ -39,6 +40,7 @@ for (const command of [
   status,
   approve,
   clear,
+  log,
   explain,
   replay,
   scan,

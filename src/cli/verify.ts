@@ -7,6 +7,7 @@ import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 
+const SHOWN_FAULTS = 20;
 const MEANING: Record<Status, string> = {
   valid: 'valid',
   invalid: 'wrong or expired MAC: it was changed, its session ended, or the key rotated',
@@ -36,10 +37,17 @@ async function verifyEnvelopes(file: string | undefined, json: boolean): Promise
 }
 
 function verifyState(json: boolean): boolean {
-  const faults = checkState(thisProject().store);
-  if (json) printJson({ valid: faults.length === 0, faults });
-  else console.log(faults.map(visibleLine).join('\n') || 'Keys, approvals and the log are sound.');
-  return faults.length === 0;
+  const { faults, notes } = checkState(thisProject().store);
+  const valid = faults.length === 0;
+  const closing = [
+    faults.length > SHOWN_FAULTS && `and ${faults.length - SHOWN_FAULTS} more; --json lists all`,
+    faults.some((fault) => fault.startsWith('events.')) &&
+      'If you know why, as after `git clean`: devops log --checkpoint --rationale "why"',
+    valid && 'Keys, approvals and the log are sound.',
+  ].filter((line) => line !== false);
+  if (json) printJson({ valid, faults, notes });
+  else console.log([...faults.slice(0, SHOWN_FAULTS), ...notes, ...closing].map(visibleLine).join('\n'));
+  return valid;
 }
 
 export function register(program: Command): void {

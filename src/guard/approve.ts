@@ -1,7 +1,7 @@
 import { type Approval, type Consent, grant, waitingApprovals } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
 import { type Claim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { Recall } from '../state/recall.js';
 import { Session } from '../state/session.js';
 import type { Store } from '../state/store.js';

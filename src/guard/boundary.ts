@@ -1,6 +1,6 @@
 import { BoundaryRejectedError } from '../config/sources.js';
 import { addBlocker } from '../state/blockers.js';
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { label } from '../text/display.js';
 import type { Context } from './context.js';
 import { originOf, type Provenance, provenance } from './source.js';

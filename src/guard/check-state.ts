@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { APPROVALS, isGenuine } from '../state/approvals.js';
+import { checkEvents, type LogCheck } from '../state/event-check.js';
+import { isCutShort } from '../state/folder.js';
 import { projectKey, userSecret } from '../state/keys.js';
-import { generations } from '../state/logs.js';
 import { Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { type JsonObject, parseObject } from '../text/json.js';
@@ -22,7 +23,7 @@ function keyFaults(store: Store): string[] {
 
 function lineFaults(store: Store, name: string, faultOf: (line: JsonObject) => string | undefined): string[] {
   return (store.project.read(name) ?? '').split('\n').flatMap((text, index) => {
-    if (text.trim() === '') return [];
+    if (text.trim() === '' || isCutShort(text)) return [];
     const line = parseObject(text);
     const fault = line ? faultOf(line) : 'is not a JSON object';
     return fault ? [`${name} line ${index + 1} ${fault}`] : [];
@@ -45,12 +46,9 @@ function approvalFaults(store: Store): string[] {
 }
 
 /** What is wrong with a project's keys, approvals and log. */
-export function checkState(store: Store): string[] {
+export function checkState(store: Store): LogCheck {
   const keys = keyFaults(store);
-  const log = generations(store.project, 'events.jsonl').flatMap((name) =>
-    lineFaults(store, name, (line) =>
-      typeof line.ts === 'string' && typeof line.event === 'string' ? undefined : 'has no ts or event',
-    ),
-  );
-  return [...keys, ...(keys.length > 0 ? [] : approvalFaults(store)), ...log];
+  if (keys.length > 0) return { faults: keys, notes: [] };
+  const log = checkEvents(store);
+  return { ...log, faults: [...approvalFaults(store), ...log.faults] };
 }

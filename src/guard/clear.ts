@@ -1,6 +1,6 @@
 import { removeBlocker } from '../state/blockers.js';
 import { closeClaim, listClaims } from '../state/claims.js';
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { type Flag, recordClearance } from '../state/marks.js';
 import { allSessions, projectMarks, Session, sessionsOf } from '../state/session.js';
 import type { Store } from '../state/store.js';

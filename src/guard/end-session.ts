@@ -1,5 +1,5 @@
 import { waitingApprovals } from '../state/approvals.js';
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { hasLiveSession } from '../state/session.js';
 import type { SessionContext } from './context.js';
 import { rotateLocked } from './rotate-key.js';

@@ -5,11 +5,12 @@ import { kindOfTool } from '../effects/tools.js';
 import { schemaMismatch } from '../policy/arguments.js';
 import type { Verdict } from '../policy/verdict.js';
 import { isEcho, type Sighting, spend } from '../state/approvals.js';
-import { type ClaimedCall, closeClaim, identifyCall, raiseClaim } from '../state/claims.js';
-import { logEvent } from '../state/logs.js';
+import { type ClaimedCall, closeClaim, identifyCall, raiseClaim, type Stop } from '../state/claims.js';
+import { logEvent } from '../state/events.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
 import { Recall } from '../state/recall.js';
 import { label } from '../text/display.js';
+import { redactedStart } from '../text/secrets.js';
 import { attempt, type SessionContext } from './context.js';
 import { denialReason, failureReason, question, stopReason } from './messages.js';
 import { provenanceOfCall } from './source.js';
@@ -22,6 +23,8 @@ export interface Decision {
   claim?: string;
   /** For the model and the person alike. Empty for a pass. */
   reason: string;
+  /** For the log. */
+  stopped?: Pick<Stop, 'summary' | 'blame'>;
 }
 
 export interface Asking {
@@ -30,10 +33,11 @@ export interface Asking {
   sighting?: Sighting;
 }
 
+const SUBJECT_CHARS = 200;
 const PASS: Decision = { verdict: 'pass', reason: '' };
 
 function deny(summary: string, rule: string, advice: string): Decision {
-  return { verdict: 'deny', rule, reason: denialReason(summary, rule, advice) };
+  return { verdict: 'deny', rule, reason: denialReason(summary, rule, advice), stopped: { summary } };
 }
 
 /** Denials that need no state, so that they stand whatever else is broken. */
@@ -74,7 +78,9 @@ function decide(
   const weighed = weighCall(context, call, effects);
   if (weighed === 'pass') return PASS;
   if (config.settings.mode === 'audit')
-    return weighed === 'quieted' ? PASS : { verdict: weighed.stop.verdict, rule: weighed.stop.rule, reason: '' };
+    return weighed === 'quieted'
+      ? PASS
+      : { verdict: weighed.stop.verdict, rule: weighed.stop.rule, reason: '', stopped: weighed.stop };
 
   const claimed = identify(context, call, effects);
   const isApproved =
@@ -87,7 +93,7 @@ function decide(
   }
   const { stop, why } = weighed;
   raiseClaim(store, claimed, stop);
-  const decided = { rule: stop.rule, claim: claimed.id };
+  const decided = { rule: stop.rule, claim: claimed.id, stopped: stop };
   if (stop.verdict === 'hold' || !canAsk)
     return { ...decided, verdict: 'hold', reason: stopReason(stop, why, claimed.id, session.marks.openFlags()) };
   // In `strict` the person chose to be asked each time.
@@ -109,6 +115,12 @@ function noteWhatFollows(context: SessionContext, call: ToolCall, effects: reado
   if (from && from.treatment !== 'scan') session.marks.taint({ tool: from.tool, origin: from.origin });
 }
 
+/** Enough of a call to know it again in the log. */
+function subjectOf({ input }: ToolCall): string | undefined {
+  const [subject] = (['command', 'url', 'path', 'query'] as const).flatMap((role) => argumentsOf(input, role));
+  return subject && redactedStart(subject, SUBJECT_CHARS) + (subject.length > SUBJECT_CHARS ? '…' : '');
+}
+
 /** Decides one tool call, before it runs. */
 export function gateCall(context: SessionContext, call: ToolCall, asking: Asking = {}): Decision {
   const { store, session } = context;
@@ -128,12 +140,15 @@ export function gateCall(context: SessionContext, call: ToolCall, asking: Asking
       session: session.id,
       tool_call_id: call.id,
       tool: call.name,
+      subject: subjectOf(call),
       level,
       mode,
       effects: [...new Set(effects.map((effect) => effect.kind))],
       verdict: ruled?.verdict,
       rule: ruled?.rule,
       claim: ruled?.claim,
+      summary: ruled?.stopped?.summary,
+      blame: ruled?.stopped?.blame,
       problem: context.problem?.message,
     }),
   );

@@ -1,5 +1,5 @@
+import { logEvent } from '../state/events.js';
 import { replaceProjectKey } from '../state/keys.js';
-import { logEvent } from '../state/logs.js';
 import { projectMarks } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { Problem } from '../text/problem.js';

@@ -1,4 +1,4 @@
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { findSensitive } from '../text/personal.js';
 import { attempt, type Context } from './context.js';
 import type { Remarks } from './inspect-output.js';

@@ -1,4 +1,4 @@
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { hasPrunedTainted } from '../state/pruned.js';
 import { findSession, Session, sessionsOf } from '../state/session.js';
 import { attempt, type SessionContext } from './context.js';

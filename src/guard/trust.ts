@@ -1,5 +1,5 @@
 import { type Ignored, loadConfig, policyFiles } from '../config/load.js';
-import { logEvent } from '../state/logs.js';
+import { logEvent } from '../state/events.js';
 import { pin } from '../state/trust.js';
 import type { Context } from './context.js';
 

@@ -104,7 +104,7 @@ export function createGuard(options: GuardOptions = {}): Guard {
       recordPrompt(open(), cwd, text, false);
     },
     check(call) {
-      const { verdict, ...rest } = gateCall(open(), toolCall(call));
+      const { verdict, stopped: _, ...rest } = gateCall(open(), toolCall(call));
       return { ...rest, verdict: verdict === 'ask' ? 'hold' : verdict };
     },
     async inspect(given, response) {

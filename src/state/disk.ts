@@ -6,7 +6,7 @@ import { Problem } from '../text/problem.js';
 import type { Folder } from './folder.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDWR } = fs.constants;
-const MAX_FILE_BYTES = 256 * 1024 * 1024;
+export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 const PRIVATE_FILE = { flag: 'wx', mode: 0o600 };
 const NEWLINE = 10;
 

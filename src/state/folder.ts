@@ -43,3 +43,9 @@ export function* recordsHolding(lines: string, sought: string): Generator<JsonOb
 export function now(): string {
   return new Date().toISOString();
 }
+
+/** Whether a line is the start of a record and no more, as a crash or a full disk leaves one. */
+export function isCutShort(line: string): boolean {
+  const start = record({}).slice(0, -1);
+  return (line.startsWith(start) || start.startsWith(line)) && !parseObject(line) && !/"\}$/.test(line);
+}

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { sha256Hex } from '../crypto/digest.js';
 import type { Finding, Match } from '../detect/finding.js';
-import { redact } from '../text/secrets.js';
-import { now } from './folder.js';
-import { appendToLog } from './logs.js';
+import { redact, redactedStart } from '../text/secrets.js';
+import { now, record } from './folder.js';
+import { rotateIfFull } from './logs.js';
 import type { Flag } from './marks.js';
 import type { Store } from './store.js';
 
@@ -11,16 +11,13 @@ const LISTED_MATCHES = 20;
 const EXCERPT_CHARS = 160;
 const KEPT_ORIGINALS = 100;
 
-/** Redacts a wider window before cutting, so that a cut cannot leave part of a secret unrecognised. */
 export function excerptOf(text: string, { start }: Match): string {
-  return redact(text.slice(start, start + 8192))
-    .slice(0, EXCERPT_CHARS)
-    .trimEnd()
-    .toWellFormed();
+  return redactedStart(text.slice(start), EXCERPT_CHARS);
 }
 
 export function quarantine(store: Store, flag: Flag, finding: Finding, text: string): void {
-  appendToLog(store.ledger?.folder ?? store.project, store.ledger?.name ?? 'quarantine.jsonl', {
+  const { folder, name } = store.ledger ?? { folder: store.project, name: 'quarantine.jsonl' };
+  const line = record({
     ts: now(),
     finding: flag.id,
     engagement: basename(store.root),
@@ -38,6 +35,8 @@ export function quarantine(store: Store, flag: Flag, finding: Finding, text: str
     body_sha256_prefix: sha256Hex(text).slice(0, 16),
     body_chars: text.length,
   });
+  folder.appendLine(name, line);
+  rotateIfFull(folder, name);
 }
 
 export function keepOriginal(store: Store, flag: Flag, text: string): void {

@@ -140,3 +140,8 @@ export function findSecrets(text: string): Secret[] {
 export function redact(text: string): string {
   return replaceSpans(text, findSecrets(text), () => REDACTED);
 }
+
+/** Redacts a wider window before cutting, so that a cut cannot leave part of a secret unrecognised. */
+export function redactedStart(text: string, chars: number): string {
+  return redact(text.slice(0, 8192)).slice(0, chars).trimEnd().toWellFormed();
+}

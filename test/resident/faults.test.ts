@@ -101,8 +101,7 @@ test.each(['cold', 'warm'])('16 sessions at once, %s, while the log and the key 
   const box = new Sandbox();
   if (path === 'warm') startResident(box);
   box.hook('start');
-  const filler = `${JSON.stringify({ v: 1, ts: '2026-01-01T00:00:00.000Z', event: 'filler', text: 'x'.repeat(900) })}\n`;
-  appendFileSync(join(box.state, 'events.jsonl'), filler.repeat((8 * 1024 * 1024 - 6000) / filler.length));
+  appendFileSync(join(box.state, 'events.jsonl'), `${' '.repeat(8 * 1024 * 1024 - 6000)}\n`);
   const rotate = () =>
     once(spawn(join(PACKAGE, 'bin/devops'), ['rotate-key'], { cwd: box.project, env: box.env }), 'close');
   const play = async (_, index) => {
@@ -118,6 +117,7 @@ test.each(['cold', 'warm'])('16 sessions at once, %s, while the log and the key 
   const calls = (await Promise.all(Array.from({ length: 16 }, play))).flat();
   expect(readdirSync(box.state).filter((name) => name.startsWith('events.'))).toHaveLength(2);
   expect([...new Set(events(box).flatMap((event) => event.tool_call_id ?? []))].sort()).toEqual(calls.sort());
+  expect(box.devops(['verify', '--state']).status).toBe(0);
 });
 
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;

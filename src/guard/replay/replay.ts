@@ -1,7 +1,7 @@
 import type { Config } from '../../config/load.js';
 import { effectsOf } from '../../effects/call.js';
 import type { ToolCall } from '../../effects/effect.js';
-import { closeClaim, readClaim } from '../../state/claims.js';
+import { closeClaim } from '../../state/claims.js';
 import { clear } from '../clear.js';
 import { openSession, type SessionContext } from '../context.js';
 import { gateCall, noteCallRan } from '../gate-call.js';
@@ -26,9 +26,9 @@ type Found = Omit<Interruption, 'session' | 'event'>;
 
 /** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
 function replayCall(context: SessionContext, call: ToolCall): Found[] {
-  const { verdict, rule = '', claim, reason } = gateCall(context, call, { canAsk: true });
+  const { verdict, rule = '', claim, reason, stopped } = gateCall(context, call, { canAsk: true });
   if (verdict === 'pass') return [];
-  const summary = (claim && readClaim(context.store, claim)?.summary) || (reason.split('\n')[0] ?? '');
+  const summary = stopped?.summary ?? reason;
   if (verdict === 'ask') noteCallRan(context, call);
   else if (claim) closeClaim(context.store, claim);
   return [{ kind: claim ? 'stop' : 'denial', effect: rule, summary, call }];

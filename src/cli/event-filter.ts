@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Event } from '../state/event-reader.js';
+
+export interface EventFilter {
+  session?: string;
+  risk?: string[];
+  verdict?: string[];
+  since?: number;
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+function someOf(...known: string[]): (typed: string, earlier?: string[]) => string[] {
+  return (typed, earlier = []) => {
+    const chosen = typed.split(',').map((word) => word.trim().toLowerCase());
+    if (!chosen.every((word) => known.includes(word)))
+      throw new InvalidArgumentError(`Choose from ${known.join(', ')}.`);
+    return [...earlier, ...chosen];
+  };
+}
+
+/** An age, or a date in ISO form. Without a zone it is local time, also where `Date` would take it for UTC. */
+function moment(typed: string): number {
+  const text = typed.trim();
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/i.exec(text) ?? [];
+  if (count) return Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0);
+  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give an age such as 30m, 2h or 7d, or a date such as 2026-01-31.');
+  return time;
+}
+
+/** The options that choose whose events, and from when. */
+export function withPeriodOptions(command: Command): Command {
+  return command
+    .option('--session <id>', 'only the session whose id starts so')
+    .option('--since <when>', 'an age (30m, 2h, 7d), a date or a date and time', moment);
+}
+
+export function withOutcomeOptions(command: Command): Command {
+  return command
+    .option('--risk <risks>', 'only content of these risks: low, medium, high', someOf('low', 'medium', 'high'))
+    .option(
+      '--verdict <verdicts>',
+      'only calls with these: pass, ask, hold, deny',
+      someOf('pass', 'ask', 'hold', 'deny'),
+    );
+}
+
+/** No event has both a risk and a verdict, so given both, either will do. */
+export function passesFilter(event: Event, { session, risk, verdict, since }: EventFilter): boolean {
+  const hasOutcome = risk?.includes(String(event.risk)) || verdict?.includes(String(event.verdict));
+  return (
+    (session === undefined || (typeof event.session === 'string' && event.session.startsWith(session))) &&
+    (since === undefined || Date.parse(event.ts) >= since) &&
+    ((!risk && !verdict) || hasOutcome === true)
+  );
+}

@@ -1,0 +1,40 @@
+import type { Event } from '../state/event-reader.js';
+import { asText, isObject } from '../text/json.js';
+
+/** An event in words. Both are other people's text, still to be escaped for where they are shown. */
+export interface Described {
+  /** A verdict, a risk, or the event's own name. */
+  outcome: string;
+  detail: string;
+}
+
+const CHAIN_FIELDS = ['v', 'ts', 'event', 'session', 'id', 'after', 'entry_hmac'];
+
+function words(...parts: unknown[]): string {
+  return parts.filter(Boolean).map(asText).join(' ');
+}
+
+function aside(...parts: unknown[]): string {
+  const given = parts.flat().filter(Boolean).map(asText);
+  return given.length > 0 ? `(${given.join(', ')})` : '';
+}
+
+export function describeEvent(event: Event): Described {
+  if (event.event === 'call') {
+    const { tool, subject, verdict, summary, rule, claim, mode, problem } = event;
+    const wasOnlyNoted = mode === 'audit' && verdict !== 'pass';
+    const why = aside(summary, rule, claim, wasOnlyNoted && 'passed in audit mode', problem);
+    return { outcome: words(verdict ?? 'fault'), detail: words(tool, subject, why) };
+  }
+  if (event.event === 'content') {
+    const { tool, origin, source, risk, categories, finding, matches } = event;
+    const [match] = risk !== 'low' && Array.isArray(matches) ? matches.filter(isObject) : [];
+    const about = aside(source, risk !== 'low' && categories, finding);
+    return { outcome: words(risk), detail: words('read', tool, origin !== tool && origin, about, match?.excerpt) };
+  }
+  const fields = Object.entries(event).filter(
+    ([name, value]) => !CHAIN_FIELDS.includes(name) && !(Array.isArray(value) && value.length === 0),
+  );
+  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  return { outcome: event.event, detail: fields.map(([name, value]) => `${name}: ${shown(value)}`).join('; ') };
+}

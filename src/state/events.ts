@@ -1,0 +1,69 @@
+import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { mac, sameMac } from '../crypto/mac.js';
+import { type JsonObject, parseObject } from '../text/json.js';
+import { record } from './folder.js';
+import { userSecret } from './keys.js';
+import { rotateIfFull } from './logs.js';
+import type { Store } from './store.js';
+
+// Each line is signed, and names in `after` the lines that nothing had named yet. The ids of those wait as empty files
+// in the user's state. So every line is named by a later one or by such a file, and parallel hooks need no lock.
+
+export const EVENTS = 'events.jsonl';
+const LABEL = 'devops/event/v1';
+const SIGNED = /^(\{.*),"entry_hmac":"([0-9a-f]{64})"\}$/s;
+
+function headsFolder(store: Store): string {
+  return `log-heads/${sha256Hex(store.root).slice(0, 16)}`;
+}
+
+/** The ids of the newest lines. */
+export function headsOf(store: Store): string[] {
+  return store.user.list(headsFolder(store));
+}
+
+/** An id starts with its line's time, so that a missing line can still be dated. */
+export function timeOfEvent(id: string): number {
+  return Number.parseInt(id, 10);
+}
+
+export function eventKey(store: Store): Buffer {
+  return Buffer.from(userSecret(store), 'hex');
+}
+
+/** The line's record, if it is signed with this key. */
+export function genuineEvent(key: Buffer, line: string): JsonObject | undefined {
+  const [, body, given = ''] = SIGNED.exec(line) ?? [];
+  return body && sameMac(mac(key, LABEL, [body]).toString('hex'), given) ? parseObject(line) : undefined;
+}
+
+function append(store: Store, event: string, fields: object): void {
+  const time = new Date();
+  const id = `${time.getTime()}-${randomHex(6)}`;
+  const entry = { ts: time.toISOString(), event, ...fields, id };
+  let line = record(entry);
+  let after: string[];
+  try {
+    after = headsOf(store);
+    const body = record({ ...entry, after }).slice(0, -1);
+    line = `${body},"entry_hmac":"${mac(eventKey(store), LABEL, [body]).toString('hex')}"}`;
+  } finally {
+    // An event that cannot be signed is still worth having.
+    store.project.appendLine(EVENTS, line);
+  }
+  store.user.mark(`${headsFolder(store)}/${id}`, '');
+  for (const named of after) store.user.remove(`${headsFolder(store)}/${named}`);
+}
+
+/** Says, in a signed line, up to when lines may be missing because their file was rotated away. */
+function noteDropped(store: Store, file: string): void {
+  const key = eventKey(store);
+  const newest = (store.project.read(file) ?? '').split('\n').slice(-100);
+  const times = newest.map((line) => Date.parse(String(genuineEvent(key, line)?.ts)) || 0);
+  append(store, 'log-dropped', { file, through: new Date(Math.max(...times)).toISOString() });
+}
+
+export function logEvent(store: Store, event: string, fields: object = {}): void {
+  append(store, event, fields);
+  rotateIfFull(store.project, EVENTS, (file) => noteDropped(store, file));
+}
