@@ -18,7 +18,7 @@ import { toolSchemas } from './tool-schemas.js';
 import { tools } from './tools.js';
 
 const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths, egress };
-const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
+export const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
 
 /** Something in a repository's file that does not count. */
 export interface Ignored {

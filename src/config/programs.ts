@@ -12,7 +12,7 @@ import {
   SWITCHES,
   type Table,
 } from '../effects/programs.js';
-import { choice, fields, listOf, name, type Section } from './section.js';
+import { choice, fields, listOf, name, orShort, type Section } from './section.js';
 
 /** Words separated by spaces, or a list of them. */
 function words<Word extends string>(options: readonly Word[]): v.GenericSchema<unknown, Word[]> {
@@ -20,6 +20,7 @@ function words<Word extends string>(options: readonly Word[]): v.GenericSchema<u
     v.unknown(),
     v.transform((input) => (typeof input === 'string' ? input.trim().split(/[\s,]+/) : input)),
     v.array(choice(options), 'expected words separated by spaces'),
+    orShort('string'),
   );
 }
 
@@ -51,6 +52,7 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
     prints: v.optional(choice(PRINTS)),
     reader: v.optional(choice(READERS)),
   }),
+  orShort('string'),
 );
 
 const schema = fields({

@@ -20,6 +20,11 @@ export interface Section<File, Value> {
   merge(base: Value, file: File, layer: Layer): Value;
 }
 
+/** Tells the JSON Schemas for editors of a shorter way to write a value: one item for a list, a string, or a boolean. */
+export function orShort<Value>(short: 'item' | 'string' | 'boolean'): v.MetadataAction<Value, { short: string }> {
+  return v.metadata({ short });
+}
+
 function withPlainKeys(input: unknown): unknown {
   if (typeof input !== 'object' || input === null || Array.isArray(input)) return input;
   const result = new Map<string, unknown>();
@@ -80,6 +85,7 @@ export const flag: v.GenericSchema<unknown, boolean> = v.pipe(
   v.transform((input): unknown => String(input)),
   choice(['true', 'false', 'yes', 'no', 'on', 'off']),
   v.transform((word) => ['true', 'yes', 'on'].includes(word)),
+  orShort('boolean'),
 );
 
 /** A list that may be left out. One item needs no brackets. */
@@ -89,6 +95,7 @@ export function listOf<Item>(item: v.GenericSchema<unknown, Item>) {
       v.unknown(),
       v.transform((input) => (Array.isArray(input) ? input : [input])),
       v.array(item),
+      orShort('item'),
     ),
     [],
   );
