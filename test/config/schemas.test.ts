@@ -9,7 +9,7 @@ import { PACKAGE } from '../support/sandbox.js';
 
 function fits(name, yaml) {
   const schema = JSON.parse(readFileSync(join(PACKAGE, 'schemas', `${name}.schema.json`), 'utf8'));
-  return new Validator(schema, '7').validate(parse(yaml, { merge: true })).valid;
+  return new Validator(schema, '7').validate(parse(yaml, { merge: true }) ?? {}).valid;
 }
 
 test.each(editorSchemas())('%s is current; if not, run `npm run schemas`', async (name, text) => {
