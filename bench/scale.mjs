@@ -20,9 +20,10 @@ function warmWorkplace() {
   const [, pid, port, hello] = readFileSync(join(folder, file), 'utf8').split(/\s/);
   async function send(hook, { input, cwd, env }) {
     const socket = connect({ port: Number(port), host: '127.0.0.1', noDelay: true });
-    socket.write(`${hello} 0\n`);
+    socket.write(`${hello} ${process.pid}\n`);
     await once(socket, 'data');
-    const variables = Object.entries(env).map((pair) => pair.join('='));
+    const ofBash = ['BASHPID', 'EPOCHREALTIME', 'RANDOM', 'SRANDOM'].map((name) => [name, Math.random()]);
+    const variables = [...Object.entries(env), ...ofBash].map((pair) => pair.join('='));
     socket.write([hook, 'claude-code', '', cwd, ...variables, '', input, ''].join('\0'));
     const reply = Buffer.concat(await socket.toArray()).toString();
     if (!/^\.+ 0 /.test(reply)) throw new Error(`The resident answered: ${reply}`);

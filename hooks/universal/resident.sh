@@ -9,6 +9,8 @@ find_resident() {
   for file in "$folder"/devops/resident/*.endpoint; do
     [[ -f $file && -O $file ]] || continue
     { read -r version pid port hello proof && IFS= read -r host && IFS= read -r installed; } <"$file" || continue
+    # From inside a sandbox or a container, the same paths lead to other files.
+    [[ ! -e /proc/self/ns/mnt || /proc/self/ns/mnt -ef /proc/$pid/ns/mnt ]] || continue
     [[ $version == 1 && $host == "$HOSTNAME" && $installed -ef $package && -n $proof ]] && kill -0 "$pid" && return
   done
   return 1
@@ -48,7 +50,8 @@ converse() {
 run_warm() {
   local port hello proof status said='' answer=''
   # A second opinion needs the network as this environment sets it up, and takes longer than a start does.
-  [[ ($hook != post-tool || -z ${LAKERA_GUARD_TOKEN-}) && -d $PWD ]] || export DEVOPS_RESIDENT=off
+  # Output can come through other hooks than post-tool.
+  [[ ($hook == pre-tool || -z ${LAKERA_GUARD_TOKEN-}) && -d $PWD ]] || export DEVOPS_RESIDENT=off
   case ${DEVOPS_RESIDENT-} in [Oo][Ff][Ff]) return ;; esac
   # The resident keeps the time while we wait for our input.
   trap 'refuse "its input did not end within 10 seconds" "close stdin after the event"' URG

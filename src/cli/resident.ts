@@ -42,10 +42,9 @@ export async function stopResident(): Promise<boolean> {
   const isStarting = (): boolean => Date.now() - (user.stat(marker)?.modified ?? 0) < 3000;
   while (isStarting()) await setTimeout(20);
   const found = await find();
-  // One that is too stuck to answer leaves as soon as it sees that these are gone.
+  // It leaves as soon as it sees that these are gone. A signal could hit another process, if it began in a container.
   for (const file of [marker, residentFile('endpoint')]) user.remove(file);
   if (!found) return false;
-  process.kill(found.pid, 'SIGTERM');
   const failure = new Problem('the resident did not stop', `end process ${found.pid} yourself`);
   await until(async () => !(await answers(found, 5000)), failure);
   return true;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as ColdPath from './cold.js';
@@ -8,12 +8,21 @@ export function codeCacheIn(dist: string): string {
   return join(dist, `cold.${process.versions.v8}.${process.arch}.cache`);
 }
 
+function readCache(): Buffer | undefined {
+  try {
+    return readFileSync(codeCacheIn(__dirname));
+  } catch {
+    // It is missing, or another user wrote it for their eyes only.
+    return undefined;
+  }
+}
+
 /** Compiling the bundle is a third of a cold hook. V8 compiles it anyway where it has no cache or refuses the one there. */
 export function loadColdPath(): { exports: typeof ColdPath; script: Script } {
-  const [filename, cache] = [join(__dirname, 'cold.cjs'), codeCacheIn(__dirname)];
+  const filename = join(__dirname, 'cold.cjs');
   const script = new Script(`(function(module,require,__filename){${readFileSync(filename, 'utf8')}\n})`, {
     filename,
-    cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+    cachedData: readCache(),
   });
   const loaded = { exports: {} as typeof ColdPath };
   script.runInThisContext()(loaded, require, filename);

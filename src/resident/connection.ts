@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { DEADLINE_MS } from '../agents/deadline.js';
 import { sameMac } from '../crypto/mac.js';
+import { Problem } from '../text/problem.js';
 import { answer } from './answer.js';
 import type { Endpoint } from './endpoint.js';
 import { MAX_REQUEST_BYTES, NUDGE, type Request, readRequest, writeReply } from './wire.js';
@@ -11,8 +12,8 @@ const MAX_WAIT_MS = 2000;
 
 export interface Resident {
   secrets: Pick<Endpoint, 'hello' | 'proof'>;
-  /** Whether it should still answer. Asking counts as activity. */
-  isCurrent(): boolean;
+  /** Whether it should still answer. Only a hook counts as activity. */
+  isCurrent(isForHook: boolean): boolean;
   retire(): void;
 }
 
@@ -33,7 +34,8 @@ export function serveConnection(socket: Socket, resident: Resident): void {
 
   function greet(): void {
     const [, hello = '', pid] = /^(\w+) (\d+)\n$/.exec(received.toString('latin1')) ?? [];
-    if (!sameMac(resident.secrets.hello, hello) || !resident.isCurrent()) return void socket.destroy();
+    // Whoever only asks after the resident names process 0.
+    if (!sameMac(resident.secrets.hello, hello) || !resident.isCurrent(pid !== '0')) return void socket.destroy();
     socket.write(`${resident.secrets.proof}\n`);
     received = Buffer.alloc(0);
     greetedAt = performance.now();
@@ -47,10 +49,10 @@ export function serveConnection(socket: Socket, resident: Resident): void {
   async function reply(request: Request): Promise<void> {
     try {
       socket.end(writeReply(await answer(request)));
-    } catch {
-      // Work that was cut off may have left a lock held or a cache half built.
+    } catch (error) {
       socket.destroy();
-      resident.retire();
+      // Work that was cut off may have left a lock held or a cache half built.
+      if (error instanceof Problem) resident.retire();
     }
   }
 

@@ -27,16 +27,18 @@ async function main(idleMs: number): Promise<void> {
   const user = new DiskFolder(dirname(userStateDir()), basename(userStateDir()));
   const [endpointFile, marker] = [residentFile('endpoint'), residentFile('starting')];
   // With no marker, the folder was deleted while we started, and must not come back.
-  if ((await findResident(user, RIVAL_WAIT_MS)) || !user.stat(marker)) return user.remove(marker);
+  // Beside a rival the marker stays, or a hook that cannot use that one would start another at every call.
+  if ((await findResident(user, RIVAL_WAIT_MS)) || !user.stat(marker)) return;
 
   const secrets = { hello: randomHex(16), proof: randomHex(16) };
   const isPublished = (): boolean => readEndpoint(user)?.hello === secrets.hello;
   let lastUsed = performance.now();
   const resident: Resident = {
     secrets,
-    isCurrent() {
-      lastUsed = performance.now();
-      if (packageStamp() !== stamp) resident.retire();
+    isCurrent(isForHook) {
+      if (isForHook) lastUsed = performance.now();
+      const isWanted = isForHook || (performance.now() - lastUsed <= idleMs && isPublished());
+      if (!isWanted || packageStamp() !== stamp) resident.retire();
       return server.listening;
     },
     // Replies under way are finished first.
@@ -52,9 +54,7 @@ async function main(idleMs: number): Promise<void> {
   publish(user, { ...secrets, pid: process.pid, port: (server.address() as AddressInfo).port });
   user.remove(marker);
 
-  const check = setInterval(() => {
-    if (performance.now() - lastUsed > idleMs || !isPublished() || packageStamp() !== stamp) resident.retire();
-  }, CHECK_MS);
+  const check = setInterval(() => resident.isCurrent(false), CHECK_MS);
   process.once('SIGTERM', resident.retire);
 }
 

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { readRequest } from '../../src/resident/wire.js';
-import { forbidCold, startResident, warm } from '../support/resident.js';
+import { CAN_MOUNT, copyOfPackage, forbidCold, startResident, warm } from '../support/resident.js';
 import { PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 import { shop } from '../support/shop.js';
 
@@ -70,6 +71,57 @@ test('each request is answered in its own environment and folder, and leaves not
   expect(box.level('no folder')).toBe('tainted');
 });
 
+test("the shell's own variables, which differ at every call, do not enter the resident's environment", () => {
+  const box = warm(new Sandbox({ 'src/a.ts': '' }));
+  const git = box.put('../spy/git', '#!/bin/sh\n/usr/bin/env >"$HOME/seen"\n');
+  chmodSync(git, 0o755);
+  box.readFile('Notes.');
+  const input = box.event({ tool_name: 'Bash', tool_input: { command: 'rm -r src' } });
+  box.run(`hooks/universal/${SCRIPTS.pre}`, [], { input, env: { PATH: dirname(git), SHOP_REGION: 'north' } });
+  expect(box.read('../seen')).toContain('SHOP_REGION=north');
+  expect(box.read('../seen').match(/^(?:BASHPID|EPOCH\w+|PPID|S?RANDOM)=/gm)).toBeNull();
+});
+
+test.skipIf(!CAN_MOUNT)('a hook that sees other files than the resident does is judged by its own', () => {
+  const box = new Sandbox();
+  startResident(box);
+  box.readFile('Notes.');
+  mkdirSync(join(box.project, 'governance'));
+  const script = 'mount -t tmpfs none governance && echo "mode: strict" >governance/guard.yml && exec "$0"';
+  const inside = spawnSync('unshare', ['-rm', 'sh', '-c', script, join(PACKAGE, 'hooks/universal', SCRIPTS.pre)], {
+    cwd: box.project,
+    env: box.env,
+    input: box.event({ tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'x' } }),
+    encoding: 'utf8',
+  });
+  expect(inside.stderr).toContain('devops approve');
+  expect(box.write().verdict).toBe('pass');
+});
+
+test.each([
+  ['post', 'PostToolUse'],
+  ['reply', 'SubagentStop'],
+])('with Lakera on, output that comes through the %s hook is left to the cold path', (hook, hook_event_name) => {
+  const box = warm(new Sandbox());
+  // There is no text, so nothing is sent on either path.
+  const empty = { tool_name: 'Bash', tool_input: { command: 'ls' }, tool_response: '', last_assistant_message: '' };
+  const input = box.event({ hook_event_name, ...empty });
+  const stderrWith = (env) => box.run(`hooks/universal/${SCRIPTS[hook]}`, ['codex'], { input, env }).stderr;
+  expect(stderrWith({})).toBe('');
+  expect(stderrWith({ LAKERA_GUARD_TOKEN: randomUUID() })).toContain('status 99');
+});
+
+test('a code cache that cannot be read changes no answer', () => {
+  const box = new Sandbox();
+  const copy = copyOfPackage(box);
+  const cache = join(copy, 'dist', `cold.${process.versions.v8}.${process.arch}.cache`);
+  rmSync(cache);
+  mkdirSync(cache);
+  const input = box.event({ tool_name: 'Read', tool_input: { file_path: 'README.md' } });
+  const hook = spawnSync(join(copy, 'hooks/universal', SCRIPTS.pre), { input, env: box.env, encoding: 'utf8' });
+  expect(hook).toMatchObject({ status: 0, stderr: '' });
+});
+
 test('an event too large for the shell goes cold, and loses no byte', () => {
   const box = new Sandbox();
   startResident(box);
@@ -80,10 +132,7 @@ test('an event too large for the shell goes cold, and loses no byte', () => {
 
 test('the way of reading that bash 3.2 takes gives the same answers', () => {
   const box = forbidCold(new Sandbox());
-  const copy = join(box.base, 'package');
-  for (const name of ['bin', 'cost-controls', 'dist', 'governance', 'hooks', 'model', 'package.json'])
-    cpSync(join(PACKAGE, name), join(copy, name), { recursive: true });
-  symlinkSync(join(PACKAGE, 'node_modules'), join(copy, 'node_modules'));
+  const copy = copyOfPackage(box);
   const client = join(copy, 'hooks/universal/resident.sh');
   const source = readFileSync(client, 'utf8');
   expect(source).toContain('-ge 5 ]');

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { allowResident, startResident } from '../support/resident.js';
+import { allowResident, CAN_MOUNT, startResident } from '../support/resident.js';
 import { PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 
 const write = (session_id, tool_use_id) => ({
@@ -120,9 +120,7 @@ test.each(['cold', 'warm'])('16 sessions at once, %s, while the log and the key 
   expect(box.devops(['verify', '--state']).status).toBe(0);
 });
 
-const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;
-
-test.skipIf(!canMount).each(['cold', 'warm'])(
+test.skipIf(!CAN_MOUNT).each(['cold', 'warm'])(
   'on a full disk, %s, no flag is lost and only reads pass',
   async (path) => {
     const box = new Sandbox();

@@ -1,10 +1,18 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, cpSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { allowResident, endpointOf, isRunning, PATIENCE, residentPid, startResident } from '../support/resident.js';
+import {
+  allowResident,
+  copyOfPackage,
+  endpointOf,
+  isRunning,
+  PATIENCE,
+  residentPid,
+  startResident,
+} from '../support/resident.js';
 import { PACKAGE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 
 const WRITE = { tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'a private word' } };
@@ -37,20 +45,57 @@ test('the first hook starts a resident, unless it is switched off; stop and unin
   await expect.poll(() => [first, second].some(isRunning), PATIENCE).toBe(false);
 });
 
-test('it leaves when idle', async () => {
+test('it leaves when no hook comes, however often it is asked after', async () => {
   const box = new Sandbox();
-  const pid = startResident(box, '--idle', '2');
+  const pid = startResident(box, '--idle', '3');
+  const { port, hello } = endpointOf(box);
+  await expect.poll(() => tell(port, `${hello} 0\n`), { ...PATIENCE, interval: 300 }).toBe('');
   await expect.poll(() => isRunning(pid), PATIENCE).toBe(false);
   expect(box.write().verdict).toBe('pass');
+});
+
+test('a hook that cannot use the running resident does not start another each time', () => {
+  const box = new Sandbox();
+  const pid = startResident(box);
+  const marker = endpointOf(box).file.replace(/endpoint$/, 'starting');
+  writeFileSync(marker, '');
+  utimesSync(marker, Date.now() / 1000 - 5, Date.now() / 1000 - 5);
+  spawnSync(process.execPath, [join(PACKAGE, 'dist/resident.cjs'), '1'], { env: box.env });
+  expect([residentPid(box), existsSync(marker)]).toEqual([pid, true]);
+});
+
+test('a hook in a folder that the resident cannot enter runs cold, and the resident stays', () => {
+  const box = new Sandbox();
+  const pid = startResident(box);
+  box.poison();
+  const script = 'mkdir $\'caf\\351\' && cd caf* && exec "$0"';
+  const hook = spawnSync('bash', ['-c', script, join(PACKAGE, 'hooks/universal', SCRIPTS.pre)], {
+    cwd: box.project,
+    env: box.env,
+    input: box.event(WRITE),
+    encoding: 'utf8',
+  });
+  expect(hook.stderr).toContain('devops approve');
+  expect(residentPid(box)).toBe(pid);
+});
+
+test('stop signals no process, since a number in the endpoint file may mean another one here', async () => {
+  const box = new Sandbox();
+  startResident(box);
+  const bystander = spawn('cat');
+  onTestFinished(() => void bystander.kill());
+  const { file, text, pid } = endpointOf(box);
+  writeFileSync(`${file}.new`, text.replace(`1 ${pid} `, `1 ${bystander.pid} `));
+  renameSync(`${file}.new`, file);
+  expect(box.devops(['resident', 'stop']).stdout).toContain('has stopped');
+  await expect.poll(() => isRunning(pid), PATIENCE).toBe(false);
+  expect(isRunning(bystander.pid)).toBe(true);
 });
 
 test('each install has its own, which leaves when its package changes', async () => {
   const box = new Sandbox();
   const ours = startResident(box);
-  const copy = join(box.base, 'package');
-  for (const name of ['bin', 'dist', 'package.json'])
-    cpSync(join(PACKAGE, name), join(copy, name), { recursive: true });
-  symlinkSync(join(PACKAGE, 'node_modules'), join(copy, 'node_modules'));
+  const copy = copyOfPackage(box);
   const resident = (...args) => spawnSync(join(copy, 'bin/devops'), ['resident', ...args], { env: box.env });
   onTestFinished(() => void resident('stop'));
   const { pid } = JSON.parse(resident('start', '--json').stdout);
@@ -112,6 +157,17 @@ test('a resident that is stuck holds up no answer', () => {
   onTestFinished(() => void process.kill(pid, 'SIGCONT'));
   expect(box.write().verdict).toBe('stop');
   expect(box.write({ session_id: 'two' }).verdict).toBe('pass');
+});
+
+test('an event that outlasts its turn is decided cold, and the resident makes way', async () => {
+  const box = new Sandbox({ 'src/a.ts': '' });
+  const pid = startResident(box);
+  box.poison();
+  const git = box.put('../slow/git', '#!/bin/sh\nmkdir "$HOME/slept" && sleep 2.5\n');
+  chmodSync(git, 0o755);
+  box.env.PATH = `${dirname(git)}:${box.env.PATH}`;
+  expect(box.bash('rm -r src').verdict).toBe('stop');
+  await expect.poll(() => isRunning(pid), PATIENCE).toBe(false);
 });
 
 test('a hook whose input never ends is refused, and other sessions are served meanwhile', async () => {

@@ -1,8 +1,20 @@
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { PACKAGE } from './sandbox.js';
 
 export const PATIENCE = { timeout: 30_000, interval: 50 };
+export const CAN_MOUNT = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;
+
+/** A second install, which a test may change. */
+export function copyOfPackage(box) {
+  const copy = join(box.base, 'package');
+  for (const name of ['bin', 'cost-controls', 'dist', 'governance', 'hooks', 'model', 'package.json'])
+    cpSync(join(PACKAGE, name), join(copy, name), { recursive: true });
+  symlinkSync(join(PACKAGE, 'node_modules'), join(copy, 'node_modules'));
+  return copy;
+}
 
 export function isRunning(pid) {
   try {
