@@ -42,12 +42,13 @@
 # Roles:
 #   value, target                  Nothing; what the effect applies to, and a yes is remembered for.
 #   read, list, write, delete      A path: its content is read, only its name is, it is written, it is removed.
+#   filter                         A glob that chooses which files a search reads.
 #   move, source, destination      A path that is moved away; a local or remote (host:path, s3://) file; where it goes.
 #   discard                        A git pathspec or revision: uncommitted work in such a path is thrown away.
 #   link, patch                    A path that a new link leads to; a file whose diff names what is written.
 #   new-folder, worktree           A folder that is made: empty, or as a checkout of this repository.
 #   cwd, mount, dd-operand         The folder to work in; a container volume; if= and of=.
-#   url, host                      Where it connects.
+#   url, host, urls                Where it connects; text that may hold several URLs, or none.
 #   body, upload, header, method   Data that is sent (@file is read); a file that is sent; an HTTP header; an HTTP method.
 #   shell, shell-words, powershell A command line; this and all later words joined to one; PowerShell or cmd text.
 #   code, script                   Code in its language; a file of such code. Later words are the code's own.
@@ -63,4 +64,5 @@
 #   variable                       The name of an environment variable that is printed.
 #
 # `variables` gives the role, or the +EFFECT, of setting an environment variable. One that is not listed makes its
-# command `exec`. `common_tools` are programs that npx and its kin may run without the project listing them.
+# command `exec`. `common_tools` lists, for each ecosystem, the programs that npx and its kin may run without the project
+# listing them.

@@ -104,6 +104,7 @@ programs:
     commands:
       apply destroy import taint untaint force-unlock refresh: deploy
       state: { does: deploy, commands: { list show: fetch, pull: read-credentials } }
+      show: { options: { -json: +read-credentials } }
       output: { does: fetch, options: { -raw -json: +read-credentials } }
       workspace: { commands: { delete: deploy } }
       run run-all: { verbs: { apply destroy: deploy } }

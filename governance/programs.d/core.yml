@@ -93,7 +93,8 @@ programs:
     options:
       -e --regexp: value first
       -f --file: read first
-      -A -B -C -m -d -D --after-context --before-context --context --max-count --include --exclude --exclude-dir --label: value
+      -A -B -C -m -d -D --after-context --before-context --context --max-count --exclude --exclude-dir --label: value
+      --include: filter
       -r -R --recursive --dereference-recursive: recursive
   rg ag ack:
     does: nothing
@@ -102,8 +103,9 @@ programs:
       -e --regexp: value first
       -f --file: read first
       --files --type-list: first
-      -A -B -C -m -M -g -t -T -j -r -E -d --glob --iglob --type --type-not --type-add --context --after-context --before-context: value
+      -A -B -C -m -M -t -T -j -r -E -d --type --type-not --type-add --context --after-context --before-context: value
       --max-count --max-depth --max-columns --max-filesize --replace --sort --sortr --color --colors --encoding --ignore-file --pre-glob: value
+      -g --glob --iglob: filter
       --pre --pager --hostname-bin: shell +exec
       --hidden -u --unrestricted: recursive
   find gfind: { does: nothing, reader: find, prints: paths }
@@ -436,6 +438,7 @@ variables:
   HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY YARN_NPM_REGISTRY_SERVER BUN_CONFIG_REGISTRY: url
   PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL AWS_ENDPOINT_URL: url
   CARGO_REGISTRIES_*_INDEX CARGO_HTTP_PROXY RUSTUP_DIST_SERVER PUB_HOSTED_URL HF_ENDPOINT: url
+  GOPROXY GOSUMDB DOCKER_HOST CONTAINER_HOST BUILDKIT_HOST COREPACK_NPM_REGISTRY: urls +exec
   GH_HOST GITLAB_HOST: host
   GH_REPO: forge-repo
   PGHOST PGDATABASE MYSQL_HOST: database

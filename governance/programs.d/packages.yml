@@ -324,6 +324,8 @@ programs:
   javac kotlinc scalac: { options: { -d: write } }
 
 common_tools:
-  [tsc, tsx, ts-node, typescript, eslint, oxlint, stylelint, prettier, biome, "@biomejs/biome", markdownlint-cli2, knip,
-  vitest, jest, mocha, c8, playwright, vite, esbuild, tsup, rollup, webpack, turbo, nx, astro, next, tailwindcss, prisma,
-  ruff, black, isort, flake8, mypy, pyright, pytest, tox]
+  node:
+    [tsc, tsx, ts-node, typescript, eslint, oxlint, stylelint, prettier, biome, "@biomejs/biome", markdownlint-cli2, knip,
+    vitest, jest, mocha, c8, playwright, vite, esbuild, tsup, rollup, webpack, turbo, nx, astro, next, tailwindcss, prisma,
+    pyright]
+  python: [ruff, black, isort, flake8, pylint, mypy, pyright, pytest, tox, nox, pre-commit, playwright]

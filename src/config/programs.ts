@@ -58,7 +58,7 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
 const schema = fields({
   programs: v.optional(table(program)),
   variables: v.optional(table(optionWords)),
-  common_tools: listOf(name),
+  common_tools: v.optional(fields(Object.fromEntries(ECOSYSTEMS.map((ecosystem) => [ecosystem, listOf(name)]))), {}),
 });
 
 export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
@@ -77,8 +77,10 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
     }
     if (file.variables && layer.mayLoosen('the roles of variables'))
       merged.variables = [...base.variables, file.variables];
-    if (file.common_tools.length > 0 && layer.mayLoosen('common_tools'))
-      merged.commonTools = [...base.commonTools, ...file.common_tools];
+    const tools = Object.entries(file.common_tools).flatMap(([ecosystem, names]) =>
+      names.map((tool) => `${ecosystem} ${tool}`),
+    );
+    if (tools.length > 0 && layer.mayLoosen('common_tools')) merged.commonTools = [...base.commonTools, ...tools];
     return merged;
   },
 };

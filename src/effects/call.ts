@@ -3,7 +3,7 @@ import { stringsIn } from '../text/json.js';
 import { argumentsOf, pathsInPatch } from './arguments.js';
 import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
-import { effectOfRead, effectsOfWrite } from './file-effects.js';
+import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
 import { locate } from './paths.js';
 import { LANGUAGES, type Language, rowInLast } from './programs.js';
 import { secretsLeaving } from './secrets-leaving.js';
@@ -32,15 +32,14 @@ function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
 
 function readEffects(world: World, { input, cwd }: ToolCall, via: string): Effect[] {
   const paths = argumentsOf(input, 'path');
-  const filters = argumentsOf(input, 'filter').map(
-    (glob) => `${paths[0] ?? '.'}/${glob.replace(/^.*\//, '').replace(/^\*+|\*+$/g, '')}`,
-  );
   const effects = (paths.length > 0 ? paths : ['.']).map((path) =>
     effectOfRead(world, locate(world, cwd, path), via, true),
   );
   return [
     ...effects,
-    ...filters.map((path) => effectOfRead(world, locate(world, cwd, path), via)).filter(({ kind }) => kind !== 'read'),
+    ...argumentsOf(input, 'filter').flatMap((glob) =>
+      effectsOfFilter(world, locate(world, cwd, paths[0] ?? '.'), glob, via),
+    ),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parseObject } from '../text/json.js';
 import type { Effect, EffectKind } from './effect.js';
-import { isInside, isInWorkspace, isOfClass, isScratch, type Located, mayBeInside } from './paths.js';
+import { isInside, isInWorkspace, isOfClass, isScratch, type Located, locate, mayBeInside } from './paths.js';
 import { isKnown, SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
 
@@ -73,6 +73,13 @@ export function effectOfRead(world: World, at: Located, via: string, deep = fals
     either(at, (path) => isCredential(world, path) && !isScratch(world, path)) ||
     (deep && holdsCredentials(world, at.real) && !world.places.workspaces.includes(at.real));
   return { kind: isSensitive ? 'read-credentials' : 'read', via, target: at.real };
+}
+
+/** For a search of a folder that is narrowed to some names. It adds an effect only if those are of keys or credentials. */
+export function effectsOfFilter(world: World, folder: Located, glob: string, via: string): Effect[] {
+  if (glob.startsWith('!')) return [];
+  const name = glob.replace(/^.*\//, '').replace(/^\*+|\*+$/g, '');
+  return [effectOfRead(world, locate(world, folder.real, name || '.'), via)].filter(({ kind }) => kind !== 'read');
 }
 
 /** Whether new text for a package.json adds or changes a script that runs on install. */

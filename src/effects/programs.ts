@@ -31,6 +31,7 @@ export const ROLES = [
   'target',
   'read',
   'list',
+  'filter',
   'write',
   'delete',
   'move',
@@ -45,6 +46,7 @@ export const ROLES = [
   'mount',
   'dd-operand',
   'url',
+  'urls',
   'host',
   'body',
   'upload',
@@ -137,6 +139,7 @@ export interface Programs {
   /** Rows that apply on top of those, and so can only add effects. */
   additions: readonly Table<Program>[];
   variables: readonly Table<OptionWord[]>[];
+  /** Each is an ecosystem, a space and a name: the same name elsewhere is a stranger's package. */
   commonTools: readonly string[];
 }
 

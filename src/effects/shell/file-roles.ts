@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { pathsInPatch } from '../arguments.js';
-import { effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
+import { effectsOfFilter, effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
 import { isInside, isInWorkspace, isScratch, locate } from '../paths.js';
 import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import { contentOf, readFile, writeFile } from './files.js';
@@ -132,6 +132,8 @@ export function applyFileRoles(invocation: Invocation): () => string {
       writeFile(shell, value.slice(3), via, { text: content ?? input?.text });
     else if (role === 'list')
       shell.add(...shell.locate(value).map(({ real }) => ({ kind: 'read' as const, via, target: real })));
+    else if (role === 'filter')
+      shell.add(...shell.locate('.').flatMap((folder) => effectsOfFilter(world, folder, value, via)));
     else if (role === 'new-folder' || role === 'worktree') applyNewFolder(invocation, role, value);
     else if (role === 'mount') applyMount(invocation, value);
     else if (

@@ -23,7 +23,14 @@ function remoteHost(location: string): string {
 export function applyNetworkRoles(invocation: Invocation, doing: Doing): Effect[] {
   const { via } = invocation;
   const sends = doing === 'send' || invocation.added.includes('send') || hasBody(invocation);
-  const urls = invocation.valuesOf('url', 'host').filter((address) => !/^(?:file:|\/|\d+$|$)/i.test(address));
+  const urls = [
+    ...invocation.valuesOf('url', 'host').filter((address) => !/^(?:file:|\/|\d+$|$)/i.test(address)),
+    ...invocation.valuesOf('urls').flatMap((text) => text.match(/\b(?:https?|tcp|ssh):\/\/[^\s,|]+/gi) ?? []),
+    // An option that takes a file, such as kubectl's -f, often takes an address too.
+    ...invocation.given.flatMap(({ role, isOption, value }) =>
+      role === 'read' && isOption && /^https?:\/\//i.test(value) ? [value] : [],
+    ),
+  ];
   const isDatabase = invocation.row.stdin === 'sql';
   const remote = (role: 'source' | 'destination'): string[] =>
     invocation

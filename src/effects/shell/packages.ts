@@ -64,13 +64,16 @@ function checkManifest(invocation: Invocation, path: string): void {
   }
 }
 
+function isCommonTool({ shell, row }: Invocation, name: string): boolean {
+  return shell.world.programs.commonTools.includes(`${row.ecosystem} ${name}`);
+}
+
 /** Runs a program through npx or its kin, which fetches it if the project lacks it. */
 export function runPackage(invocation: Invocation, specifier: string, args: readonly string[]): string {
   const { shell, input } = invocation;
   const name = nameOf(specifier);
   const isNamedApart = invocation.valuesOf('package').length > 0;
-  if (!isNamedApart && !shell.world.programs.commonTools.includes(name) && !OUR_PACKAGE.test(name))
-    add(invocation, specifier);
+  if (!isNamedApart && !isCommonTool(invocation, name) && !OUR_PACKAGE.test(name)) add(invocation, specifier);
   shell.add({ kind: 'exec', via: invocation.via });
   const isPath = /^[./]/.test(name);
   return isKnown(name) && !name.includes(':')
@@ -82,7 +85,7 @@ export function applyPackageRoles(invocation: Invocation): string | undefined {
   const { shell, via, row, subcommands } = invocation;
   const isRunner = invocation.valuesOf('package-command', 'command').length > 0;
   for (const specifier of invocation.valuesOf('package')) {
-    if (!isRunner || !shell.world.programs.commonTools.includes(nameOf(specifier))) add(invocation, specifier);
+    if (!isRunner || !isCommonTool(invocation, nameOf(specifier))) add(invocation, specifier);
   }
   if (invocation.valuesOf('removed-package').some((name) => OUR_PACKAGE.test(name))) shell.add({ kind: 'tamper', via });
   for (const path of invocation.valuesOf('manifest')) {
