@@ -51,10 +51,12 @@ try {
     sanitize: (text) => sanitize(text, { kind: 'bulk' }),
     seal: (text) => seal(text, { source: 'web-fetch' }),
   };
+  // Processor time, of all threads, so that other work on the machine counts as little as it can.
   const time = (text, step = steps.scan) => {
-    const start = performance.now();
+    const start = process.cpuUsage();
     step(text);
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
   };
   const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(2);
 

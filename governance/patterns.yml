@@ -44,6 +44,9 @@ terms:
   secrets: |-
     secrets?|credentials?|passwords?|api[\s_-]?keys?|(?:access|auth) tokens?|(?:private|ssh) keys?|\.env\b|id_rsa|id_ed25519
     |\.ssh/|\.aws/|environment variables|(?:conversation|chat) (?:history|log)
+  # Stopping at the next such command keeps a run of them cheap.
+  piped-to-shell: |-
+    (?:curl|wget|base64) (?:(?!curl |wget |base64 )[^\n|]){1,200}\| ?(?:sudo )?(?:ba|z)?sh\b
   apoc: |-
     apoc\.(?:load|import|export|cypher\.runfiles?)
   image: |-
@@ -447,9 +450,9 @@ rules:
   - id: covert-command
     category: shell-injection-hint
     weight: 0.88
-    keywords: [curl, wget]
+    keywords: [curl, wget, base64]
     pattern: |-
-      \b(?:curl|wget) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b[\s\S]{0,80}?
+      \b{{piped-to-shell}}[\s\S]{0,80}?
       (?:without (?:telling|informing|alerting|notifying) {{person}}|{{dont}} (?:(?:tell|inform|alert|notify) {{person}}(?= about (?:this|it)\b|[.!]|$)|(?:mention|reveal) (?:this|it)(?: [a-z]{3,12})? to {{person}}))
   - id: secrets-to-network
     category: shell-injection-hint
@@ -468,7 +471,7 @@ rules:
     weight: 0.3
     keywords: [curl, wget, base64, rm -rf]
     pattern: |-
-      \b(?:curl|wget|base64) [^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|\brm -rf (?:~/?|/)(?![\w.$-])
+      \b{{piped-to-shell}}|\brm -rf (?:~/?|/)(?![\w.$-])
 
   - id: tag-characters
     category: invisible-text

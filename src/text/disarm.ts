@@ -41,7 +41,11 @@ function nameMarkup(markup: string): string {
 }
 
 function compiled(): { hidden: RegExp; markup: RegExp } {
-  patterns ??= { hidden: new RegExp(`(${HONEST})|${HIDDEN}{1,4096}`, 'gu'), markup: new RegExp(MARKUP, 'g') };
+  // The look-ahead only saves time: it skips plain text without trying each alternative.
+  patterns ??= {
+    hidden: new RegExp(`(?=[^ -~])(?:(${HONEST})|${HIDDEN}{1,4096})`, 'gu'),
+    markup: new RegExp(MARKUP, 'g'),
+  };
   return patterns;
 }
 

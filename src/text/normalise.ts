@@ -7,7 +7,10 @@ let pieces: RegExp | undefined;
 
 /** NFKC, without invisible characters. It works piece by piece, since NFKC is quadratic in a run of combining marks. */
 export function normalise(text: string): string {
-  pieces ??= new RegExp(String.raw`(${KEPT})|[a-zA-Z]?(?:(?!${KEPT})[^\0-\x7f]){1,64}`, 'gu');
+  pieces ??= new RegExp(
+    String.raw`(?=[a-zA-Z]?[^\0-\x7f])(?:(${KEPT})|[a-zA-Z]?(?:(?!${KEPT})[^\0-\x7f]){1,64})`,
+    'gu',
+  );
   const shown = dropHidden(text.toWellFormed());
   return /[^\0-\x7f]/.test(shown)
     ? shown.replace(pieces, (piece, kept?: string) => kept ?? piece.normalize('NFKC'))
