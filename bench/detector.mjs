@@ -71,9 +71,10 @@ try {
   const samples = { prose, code: textIn('src/guard', '.ts'), Russian: russian };
   for (const [name, sample] of Object.entries(samples)) {
     const bytes = Buffer.from(filled(sample, MB));
-    const pieces = Array.from({ length: 600 }, (_, run) => bytes.toString('utf8', run * 997, run * 997 + 8192));
+    const pieces = Array.from({ length: 400 }, (_, run) => bytes.toString('utf8', run * 997, run * 997 + 8192));
     for (const [verb, step] of Object.entries(steps)) {
-      const times = pieces.map((piece) => time(piece, step)).slice(200);
+      for (const piece of pieces) step(piece);
+      const times = pieces.map((piece) => time(piece, step));
       console.log(`${verb} 8 KB of ${name}: p50 ${percentile(times, 0.5)}, p95 ${percentile(times, 0.95)} ms`);
     }
   }

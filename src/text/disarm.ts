@@ -11,6 +11,8 @@ const HONEST = [
   String.raw`[\u200c-\u200f](?=[\u0590-\u109f])`,
 ].join('|');
 const HIDDEN = String.raw`[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1f\x7f-\x9f\ufff9-\ufffb]`;
+/** Only saves time: it skips ASCII, Greek and Cyrillic without trying each alternative. */
+const NOT_PLAIN = String.raw`(?=[^ -~\u0370-\u052f])`;
 
 const ROLE = '(?:system|assistant|human|user|developer)';
 const CALL =
@@ -41,9 +43,8 @@ function nameMarkup(markup: string): string {
 }
 
 function compiled(): { hidden: RegExp; markup: RegExp } {
-  // The look-ahead only saves time: it skips plain text without trying each alternative.
   patterns ??= {
-    hidden: new RegExp(`(?=[^ -~])(?:(${HONEST})|${HIDDEN}{1,4096})`, 'gu'),
+    hidden: new RegExp(`${NOT_PLAIN}(?:(${HONEST})|${HIDDEN}{1,4096})`, 'gu'),
     markup: new RegExp(MARKUP, 'g'),
   };
   return patterns;
