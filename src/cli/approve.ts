@@ -5,21 +5,29 @@ import { approve, type Found, findClaim, pendingClaims } from '../guard/approve.
 import { withWorktrees } from '../guard/context.js';
 import { thisMachine } from '../guard/machine.js';
 import { CLAIM_ID } from '../state/claims.js';
+import type { Signer } from '../state/operators.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { thisProject } from './input.js';
 import { claimAsJson, paint, printJson, showClaim } from './output.js';
 import { approverIdentity, checkRationale } from './person.js';
+import { SIGNATURE_COVERS, signerIfPinned } from './signer.js';
 
 interface Options {
   rationale?: string;
   forSession?: boolean;
   json?: boolean;
+  /** Set when a key is pinned. */
+  signer?: Signer;
 }
 
 async function sayYes(found: Found, rationale: string, options: Options): Promise<void> {
   const approver = await approverIdentity(found.context.store.root);
-  const { approval, wasWaiting, scopes } = approve(found, { rationale, approver }, options.forSession === true);
+  const { approval, wasWaiting, scopes } = approve(
+    found,
+    { rationale, approver, signer: options.signer },
+    options.forSession === true,
+  );
   const { expires_at, approver_identity } = approval;
   if (options.json) return printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at, scopes });
   console.log(
@@ -57,7 +65,10 @@ async function approveOne(typed: string, options: Options): Promise<void> {
     return;
   }
   if (!options.json) console.log(showClaim(found.claim));
-  await sayYes(found, rationale, options);
+  const signer = await signerIfPinned(
+    options.json ? `${showClaim(found.claim)}\n${SIGNATURE_COVERS}` : SIGNATURE_COVERS,
+  );
+  await sayYes(found, rationale, { ...options, signer });
 }
 
 async function review(options: Options): Promise<void> {
@@ -70,11 +81,13 @@ async function review(options: Options): Promise<void> {
       'reviewing claims needs a terminal',
       `name one: devops approve ${pending[0]?.claim.id} --rationale "…"`,
     );
+  // Asked first, since the review's own prompt would echo a passphrase.
+  const signer = await signerIfPinned(SIGNATURE_COVERS);
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   try {
     for (const [index, found] of pending.entries()) {
       console.log(`\n${paint.dim(`${index + 1} of ${pending.length}`)}\n${showClaim(found.claim)}`);
-      if (!(await reviewOne(terminal, found, options))) break;
+      if (!(await reviewOne(terminal, found, { ...options, signer }))) break;
     }
   } catch (error) {
     // Ctrl+C and Ctrl+D are ways to quit.

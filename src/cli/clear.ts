@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { clear, storeOfFinding } from '../guard/clear.js';
+import { clear, openFindings, storeOfFinding } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
 import { Problem } from '../text/problem.js';
 import { thisProject } from './input.js';
 import { findingAsJson, paint, printJson, showFinding } from './output.js';
 import { approverIdentity, checkRationale } from './person.js';
+import { signerIfPinned } from './signer.js';
 
 export function register(program: Command): void {
   program
@@ -24,11 +25,18 @@ export function register(program: Command): void {
       const approver = await approverIdentity(context.store.root);
       const holder = id && storeOfFinding(context.machine, context.store, id);
       const stores = holder ? [holder] : withWorktrees(context).map(({ store }) => store);
-      const cleared = stores.flatMap((store) => clear(store, id, rationale, approver));
+      const open = stores.map((store) => ({
+        store,
+        findings: openFindings(store).filter((finding) => id === undefined || finding.id === id),
+      }));
+      const cleared = open.flatMap(({ findings }) => findings);
+      const shown = cleared.map(showFinding).join('\n');
+      if (shown && !options.json) console.log(shown);
+      const signer = shown ? await signerIfPinned(options.json ? shown : undefined) : undefined;
+      for (const { store, findings } of open) clear(store, findings, { rationale, approver, signer });
       if (cleared.length === 0) process.exitCode = 1;
       if (options.json) return printJson({ cleared: cleared.map(findingAsJson) });
       if (cleared.length === 0) return console.error(`devops: there is no open finding ${id ?? 'in this project'}.`);
-      console.log(cleared.map(showFinding).join('\n'));
       console.log(
         `${paint.green('Cleared')}. The same words pass in this project from now on. Tell the agent to carry on.`,
       );

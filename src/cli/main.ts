@@ -13,6 +13,7 @@ import * as doctor from './doctor.js';
 import * as explain from './explain.js';
 import * as init from './init.js';
 import * as log from './log.js';
+import * as operator from './operator.js';
 import * as replay from './replay.js';
 import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
@@ -48,6 +49,7 @@ for (const command of [
   verify,
   trust,
   rotateKey,
+  operator,
   resident,
   uninstall,
 ]) {

@@ -1,7 +1,16 @@
 import { posix } from 'node:path';
 import { parseObject } from '../text/json.js';
 import type { Effect, EffectKind } from './effect.js';
-import { isInside, isInWorkspace, isOfClass, isScratch, type Located, locate, mayBeInside } from './paths.js';
+import {
+  isInside,
+  isInWorkspace,
+  isOfClass,
+  isScratch,
+  type Located,
+  locate,
+  mayBeInside,
+  OPERATOR_FOLDER,
+} from './paths.js';
 import { isKnown, SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
 
@@ -13,13 +22,22 @@ function either({ named, real }: Located, test: (path: string) => boolean): bool
   return test(real) || (named !== real && test(named));
 }
 
+function isOperators({ places }: World, path: string): boolean {
+  return mayBeInside(path, `${places.userConfig}/${OPERATOR_FOLDER}`);
+}
+
+function holdsOperators({ places, files }: World, path: string): boolean {
+  return path === places.userConfig && files.kind(`${path}/${OPERATOR_FOLDER}`) === 'folder';
+}
+
 function isKey(world: World, path: string, deep: boolean): boolean {
   const key = deep ? /\/\.workflow(?:\/state(?:\/session-key[^/]*)?)?$/i : /\/\.workflow\/state\/session-key[^/]*$/i;
   return (
     key.test(path) ||
     ['.workflow', '.workflow/state'].some((folder) => path.endsWith(`/${folder}/${SOME_FILE}`)) ||
     mayBeInside(path, world.places.userState) ||
-    (deep && path === posix.dirname(world.places.userState))
+    isOperators(world, path) ||
+    (deep && (path === posix.dirname(world.places.userState) || holdsOperators(world, path)))
   );
 }
 
@@ -34,7 +52,10 @@ export function isInstalledCode(world: World, path: string): boolean {
 function isOurs(world: World, path: string): boolean {
   const { userState } = world.places;
   return (
-    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) || mayBeInside(path, userState) || isInstalledCode(world, path)
+    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) ||
+    mayBeInside(path, userState) ||
+    isOperators(world, path) ||
+    isInstalledCode(world, path)
   );
 }
 

@@ -99,3 +99,6 @@ export function isScratch(world: World, path: string): boolean {
     );
   return temp.some((folder) => isInside(path, folder) && !isKept(folder)) || isOfClass(world, 'scratch', path);
 }
+
+/** In the user's configuration: operator keys, pins and the relay's token. */
+export const OPERATOR_FOLDER = 'operators';

@@ -1,4 +1,4 @@
-import { type Approval, type Consent, grant, waitingApprovals } from '../state/approvals.js';
+import { type Approval, type Consent, grant, waitingApprovals, withdraw } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
 import { type Claim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
@@ -43,15 +43,20 @@ export function approve({ context, claim }: Found, consent: Omit<Consent, 'minut
   // The lock keeps a rotation from voiding the approval as it is written.
   return withLock(store, () => {
     const [waiting] = waitingApprovals(store, claim.digest);
+    // A signed yes for the session is a new approval, and takes the place of one for the call alone.
+    const isWidened = consent.signer && forSession && waiting && !waiting.for_session;
+    if (isWidened) withdraw(store, waiting);
     const approval =
-      waiting ?? grant(store, claim, { ...consent, rationale, minutes: config.settings.approvalMinutes });
+      (!isWidened && waiting) ||
+      grant(store, claim, { ...consent, rationale, minutes: config.settings.approvalMinutes }, forSession);
     const recall = new Recall(new Session(store, claim.session));
-    for (const scope of scopes) recall.remember(scope);
+    if (!consent.signer) for (const scope of scopes) recall.remember(scope);
     removeBlocker(store, claim.id);
     logEvent(store, 'approved', {
       session: claim.session,
       claim: claim.id,
       approver: consent.approver,
+      operator: consent.signer?.id,
       rationale,
       scopes,
     });

@@ -1,3 +1,4 @@
+import type { Consent } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
 import { closeClaim, listClaims } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
@@ -34,18 +35,26 @@ export function storeOfFinding(machine: Machine, here: Store, id: string): Store
     .find((store) => openFindings(store).some((finding) => finding.id === id));
 }
 
-/** Calls one finding, or every open one, a false alarm. */
-export function clear(store: Store, id: string | undefined, rationale: string, approver: string): OpenFinding[] {
-  const findings = openFindings(store).filter((finding) => id === undefined || finding.id === id);
+/** Calls these findings false alarms. */
+export function clear(
+  store: Store,
+  findings: readonly OpenFinding[],
+  { rationale, approver, signer }: Omit<Consent, 'minutes'>,
+): void {
   const reason = redact(rationale);
   for (const finding of findings) {
-    recordClearance(store, finding, reason);
+    recordClearance(store, finding, reason, signer);
     removeBlocker(store, finding.id);
-    logEvent(store, 'cleared', { finding: finding.id, sessions: finding.sessions, approver, rationale: reason });
+    logEvent(store, 'cleared', {
+      finding: finding.id,
+      sessions: finding.sessions,
+      approver,
+      operator: signer?.id,
+      rationale: reason,
+    });
   }
   for (const claim of listClaims(store)) {
     if (claim.rule === 'flagged' && new Session(store, claim.session).level() !== 'flagged')
       closeClaim(store, claim.id);
   }
-  return findings;
 }

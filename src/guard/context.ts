@@ -103,6 +103,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
     context.session.touch();
     userSecret(context.store);
     projectKey(context.store);
+    context.store.operators?.all();
   });
   for (const store of began.root === here.root ? [context.store] : [context.store, machine.storeOf(here)]) {
     attempt(context, () => context.session.marks.inherit(projectMarks(store)));

@@ -7,7 +7,7 @@ import type { Opinion } from '../remote/lakera.js';
 import { addBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
 import { now } from '../state/folder.js';
-import { type Flag, findingId, isCleared } from '../state/marks.js';
+import { type Flag, findingDigest, findingId, isCleared } from '../state/marks.js';
 import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
 import { Recall } from '../state/recall.js';
 import { projectMarks } from '../state/session.js';
@@ -50,20 +50,28 @@ export function unscanned(rule: 'too-large-to-scan' | 'scan-failed', text: strin
 function detect(context: Context, from: Provenance, text: string): Finding {
   if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
+  const counts = new Map<string, boolean | undefined>();
   return scan(text, {
     rules: context.config.patterns,
     model: shippedModel(),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
       cleared ??= new Set(attempt(context, () => context.store.user.list('cleared')));
-      return cleared.size > 0 && cleared.has(passageDigest(context, text, match));
+      if (cleared.size === 0) return false;
+      const passage = passageDigest(context, text, match);
+      if (cleared.has(passage) && !counts.has(passage))
+        counts.set(
+          passage,
+          attempt(context, () => isCleared(context.store, passage)),
+        );
+      return counts.get(passage) === true;
     },
   });
 }
 
 function flagFor(context: Context, from: Provenance, text: string, finding: Finding): Flag | undefined {
   const passages = [...new Set(finding.spans.map((match) => passageDigest(context, text, match)))];
-  const whole = digest('devops/finding/v1', passages.toSorted());
+  const whole = findingDigest(passages);
   if (attempt(context, () => isCleared(context.store, whole))) return undefined;
   const excerpt = finding.spans[0] ? excerptOf(text, finding.spans[0]) : '';
   const { tool, origin } = from;

@@ -9,6 +9,7 @@ import { type ClaimedCall, closeClaim, identifyCall, raiseClaim, type Stop } fro
 import { logEvent } from '../state/events.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
 import { Recall } from '../state/recall.js';
+import { pinned } from '../state/store.js';
 import { label } from '../text/display.js';
 import { redactedStart } from '../text/secrets.js';
 import { attempt, type SessionContext } from './context.js';
@@ -83,8 +84,10 @@ function decide(
       : { verdict: weighed.stop.verdict, rule: weighed.stop.rule, reason: '', stopped: weighed.stop };
 
   const claimed = identify(context, call, effects);
-  const isApproved =
-    spend(store, claimed, sighting) !== undefined || (sighting !== undefined && isEcho(store, claimed, sighting));
+  const spent = spend(store, claimed, sighting);
+  if (spent?.for_session && weighed !== 'quieted')
+    for (const scope of weighed.stop.scopes) attempt(context, () => new Recall(session).remember(scope));
+  const isApproved = spent !== undefined || (sighting !== undefined && isEcho(store, claimed, sighting));
   if (isApproved || weighed === 'quieted') {
     attempt(context, () => closeClaim(store, claimed.id));
     // Where a repeat has the same id, its running must not count as a yes to the earlier question.
@@ -96,8 +99,8 @@ function decide(
   const decided = { rule: stop.rule, claim: claimed.id, stopped: stop };
   if (stop.verdict === 'hold' || !canAsk)
     return { ...decided, verdict: 'hold', reason: stopReason(stop, why, claimed.id, session.marks.openFlags()) };
-  // In `strict` the person chose to be asked each time.
-  const scopes = config.settings.mode === 'strict' ? [] : stop.scopes;
+  // In `strict` the person chose to be asked each time. With a key pinned, only a signed yes is remembered.
+  const scopes = config.settings.mode === 'strict' || pinned(store) ? [] : stop.scopes;
   if (call.id) new Recall(session).noteQuestion(call.id, { claim: claimed.id, scopes });
   return { ...decided, verdict: 'ask', reason: question(stop, why, claimed.id, scopes.length > 0) };
 }

@@ -6,6 +6,7 @@ import { findProject, type Project } from '../config/project.js';
 import { realPath } from '../config/read.js';
 import type { Files, Places } from '../effects/world.js';
 import type { Folder } from '../state/folder.js';
+import { Operators } from '../state/operators.js';
 import { diskStore, type Store, userFolder } from '../state/store.js';
 import { asRepository } from '../state/trust.js';
 import { diskFiles } from './disk-files.js';
@@ -26,6 +27,7 @@ export interface Machine {
 /** Make one for each event: it remembers what it has seen of the disk. */
 export function thisMachine(): Machine {
   const user = userFolder();
+  const operators = new Operators();
   const home = realPath(homedir());
   return {
     user,
@@ -38,8 +40,8 @@ export function thisMachine(): Machine {
       installed: packageRoot(),
     },
     findProject,
-    storeOf: (project) => diskStore(project, user),
-    loadConfig: (projects) => loadConfig(projects.map((project) => asRepository(user, project))),
+    storeOf: (project) => diskStore(project, user, operators),
+    loadConfig: (projects) => loadConfig(projects.map((project) => asRepository({ ...project, user, operators }))),
     registryHosts: () => npmRegistryHosts(home),
   };
 }

@@ -1,4 +1,5 @@
 import { logEvent } from '../state/events.js';
+import type { Folder } from '../state/folder.js';
 import { replaceProjectKey } from '../state/keys.js';
 import { projectMarks } from '../state/session.js';
 import type { Store } from '../state/store.js';
@@ -14,10 +15,14 @@ export function rotateLocked(store: Store, cause: 'command' | 'last-session-ende
 }
 
 /** For a person's command, which can afford to outwait the lock of a process that was killed. */
-export function withLock<Result>(store: Store, work: () => Result): Result {
+export function withLockOn<Result>(folder: Folder, work: () => Result): Result {
   const results: Result[] = [];
-  if (store.project.locked(LOCK_WAIT_MS, () => results.push(work()))) return results[0] as Result;
-  throw new Problem(`another process holds ${store.project.path}/upkeep.lock`, 'try again');
+  if (folder.locked(LOCK_WAIT_MS, () => results.push(work()))) return results[0] as Result;
+  throw new Problem(`another process holds ${folder.path}/upkeep.lock`, 'try again');
+}
+
+export function withLock<Result>(store: Store, work: () => Result): Result {
+  return withLockOn(store.project, work);
 }
 
 export function rotateKey(store: Store): void {

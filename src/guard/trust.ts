@@ -1,5 +1,7 @@
-import { type Ignored, loadConfig, policyFiles } from '../config/load.js';
+import type { ConfigFile } from '../config/files.js';
+import { type Ignored, loadConfig } from '../config/load.js';
 import { logEvent } from '../state/events.js';
+import type { Signer } from '../state/operators.js';
 import { pin } from '../state/trust.js';
 import type { Context } from './context.js';
 
@@ -10,12 +12,14 @@ export interface Trusted {
   ignored: Ignored[];
 }
 
-export function trust({ store, config }: Context): Trusted {
-  const files = policyFiles(store.root);
+export function trust({ store, config }: Context, files: readonly ConfigFile[], signer?: Signer): Trusted {
   // A file that does not parse throws here, and is never pinned.
   const { ignored } = loadConfig([{ root: store.root, isTrusted: () => true }]);
-  pin(store.user, store, files);
-  logEvent(store, 'trusted', { files: Object.fromEntries(files.map(({ name, digest }) => [name, digest])) });
+  pin(store, files, signer);
+  logEvent(store, 'trusted', {
+    files: Object.fromEntries(files.map(({ name, digest }) => [name, digest])),
+    operator: signer?.id,
+  });
   const loosened = config.ignored
     .filter(({ file, what }) => !ignored.some((still) => still.file === file && still.what === what))
     .map(({ file, what }) => ({ file, what }));

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Category, Risk } from '../detect/finding.js';
 import type { ToolCall } from '../effects/effect.js';
 import { approve } from '../guard/approve.js';
-import { clear } from '../guard/clear.js';
+import { clear, openFindings } from '../guard/clear.js';
 import { openSession, type SessionContext } from '../guard/context.js';
 import { endSession } from '../guard/end-session.js';
 import { gateCall } from '../guard/gate-call.js';
@@ -123,7 +123,8 @@ export function createGuard(options: GuardOptions = {}): Guard {
     clear({ rationale, approver = 'library' }) {
       checkRationale(rationale);
       const context = open();
-      for (const { id } of context.session.marks.openFlags()) clear(context.store, id, rationale, approver);
+      const own = openFindings(context.store).filter(({ sessions }) => sessions.includes(context.session.id));
+      clear(context.store, own, { rationale, approver });
     },
     end: () => endSession(open()),
   };

@@ -4,9 +4,10 @@ import type { ClaimedCall } from './claims.js';
 import { now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import { putAside } from './logs.js';
+import { endorsed, type Operators, type Signer } from './operators.js';
 import { Session } from './session.js';
 import { isSigned, signRecord } from './signed.js';
-import type { Store } from './store.js';
+import { pinned, type Store, safeFolder } from './store.js';
 
 export const APPROVALS = 'approvals.jsonl';
 const MAX_APPROVALS_BYTES = 1024 * 1024;
@@ -22,12 +23,15 @@ export interface Approval {
   approval_token: string;
   call_digest: string;
   expires_at: string;
+  /** Only under an operator's signature. The gate works out the scopes itself, as it lets the call through. */
+  for_session?: boolean;
 }
 
 export interface Consent {
   rationale: string;
   approver: string;
   minutes: number;
+  signer?: Signer;
 }
 
 /** How one hook saw a call, for agents in which several hooks can see the same one. */
@@ -40,7 +44,8 @@ export interface Sighting {
 }
 
 /** Call with the project's lock held. */
-export function grant(store: Store, call: ClaimedCall, consent: Consent): Approval {
+export function grant(store: Store, call: ClaimedCall, consent: Consent, forSession: boolean): Approval {
+  store.operators?.require(consent.signer);
   const approval: Approval = {
     timestamp: now(),
     claim_id: call.id,
@@ -50,8 +55,13 @@ export function grant(store: Store, call: ClaimedCall, consent: Consent): Approv
     approval_token: randomHex(16),
     call_digest: call.digest,
     expires_at: new Date(Date.now() + consent.minutes * 60_000).toISOString(),
+    for_session: consent.signer && forSession,
   };
-  const key = workingKey(store, 'approval', new Session(store, call.session).epoch());
+  return append(store, endorsed(consent.signer, LABEL, approval));
+}
+
+function append(store: Store, approval: Approval): Approval {
+  const key = workingKey(store, 'approval', new Session(store, approval.session).epoch());
   // Only the current file is ever searched, so it is put aside when nothing in it counts any more.
   const isFull = (store.project.stat(APPROVALS)?.size ?? 0) > MAX_APPROVALS_BYTES;
   if (isFull && liveApprovals(store, 'session').length === 0) putAside(store.project, APPROVALS);
@@ -59,17 +69,23 @@ export function grant(store: Store, call: ClaimedCall, consent: Consent): Approv
   return approval;
 }
 
-/** Whether a line was signed with keys that are still in force. */
+function isEndorsed(operators: Operators, { entry_hmac: _, ...line }: JsonObject): boolean {
+  return operators.endorse(LABEL, line);
+}
+
+/** Whether a line's MAC was made with keys that are still in force. */
 export function isGenuine(store: Store, line: JsonObject): boolean {
   const epoch = typeof line.session === 'string' ? new Session(store, line.session).currentEpoch() : undefined;
   return epoch !== undefined && isSigned(workingKey(store, 'approval', epoch), LABEL, line);
 }
 
 function liveApprovals(store: Store, field: 'call_digest' | 'session', value?: string): Approval[] {
+  const operators = pinned(store);
   const isLive = (line: JsonObject): boolean =>
     (value === undefined || line[field] === value) &&
     Date.parse(String(line.expires_at)) > Date.now() &&
-    isGenuine(store, line);
+    isGenuine(store, line) &&
+    (!operators || isEndorsed(operators, line));
   const lines = recordsHolding(store.project.read(APPROVALS) ?? '', JSON.stringify(value ?? field));
   return [...lines].filter(isLive) as unknown as Approval[];
 }
@@ -77,7 +93,9 @@ function liveApprovals(store: Store, field: 'call_digest' | 'session', value?: s
 /** Approvals that would let a call through now: for one call, or for any. */
 export function waitingApprovals(store: Store, callDigest?: string): Approval[] {
   const live = liveApprovals(store, 'call_digest', callDigest);
-  return live.filter(({ approval_token }) => !store.user.stat(`spent/${approval_token}`));
+  // Pinning or unpinning moves these records, and must not revive an approval.
+  const isSpent = (name: string): boolean => [store.operators?.folder, store.user].some((folder) => folder?.stat(name));
+  return live.filter(({ approval_token }) => !isSpent(`spent/${approval_token}`));
 }
 
 /** Whether this hook is seeing a call that another hook has just spent an approval on. */
@@ -86,7 +104,7 @@ export function isEcho(store: Store, call: ClaimedCall, { slot, callId, parentCa
     ? liveApprovals(store, 'session', call.session)
     : liveApprovals(store, 'call_digest', call.digest);
   return candidates.some(({ approval_token, call_digest, expires_at }) => {
-    const spent = parseObject(store.user.read(`spent/${approval_token}`));
+    const spent = parseObject(safeFolder(store).read(`spent/${approval_token}`));
     if (spent?.slot === undefined || !(Date.now() - Date.parse(String(spent.ts)) < ECHO_MS)) return false;
     if (parentCallId && parentCallId === spent.call_id) return true;
     if (call_digest !== call.digest) return false;
@@ -94,7 +112,7 @@ export function isEcho(store: Store, call: ClaimedCall, { slot, callId, parentCa
     // With no id to go by, each other hook gets the call once. The first hook still refuses a repeat.
     return (
       slot !== spent.slot &&
-      store.user.create(`spent/${approval_token}.${sha256Hex(slot).slice(0, 12)}`, record({ expires_at }))
+      safeFolder(store).create(`spent/${approval_token}.${sha256Hex(slot).slice(0, 12)}`, record({ expires_at }))
     );
   });
 }
@@ -107,7 +125,7 @@ export function spend(store: Store, call: ClaimedCall, sighting?: Sighting): App
   for (const approval of waitingApprovals(store, call.digest)) {
     const { approval_token, claim_id, session, expires_at } = approval;
     if (
-      !store.user.create(
+      !safeFolder(store).create(
         `spent/${approval_token}`,
         record({ ts: now(), expires_at, slot: sighting?.slot, call_id: sighting?.callId }),
       )
@@ -121,4 +139,8 @@ export function spend(store: Store, call: ClaimedCall, sighting?: Sighting): App
     return approval;
   }
   return undefined;
+}
+
+export function withdraw(store: Store, { approval_token, expires_at }: Approval): void {
+  safeFolder(store).create(`spent/${approval_token}`, record({ ts: now(), expires_at }));
 }

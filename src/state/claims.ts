@@ -66,19 +66,31 @@ export function identifyCall(
       digest('input', [canonicalJson(essential), ...targets]),
     ]).toString('hex'),
   };
-  const callDigest = digest('devops/call/v1', [
-    session,
-    shown.tool,
-    shown.cwd,
-    canonicalJson(shown.input),
-    shown.input_mac,
-  ]);
-  return { id: `c-${callDigest.slice(0, 8)}`, digest: callDigest, ...shown };
+  return { ...nameCall(shown), ...shown };
+}
+
+function nameCall({
+  session,
+  tool,
+  cwd,
+  input,
+  input_mac,
+}: Omit<ClaimedCall, 'id' | 'digest'>): Pick<ClaimedCall, 'id' | 'digest'> {
+  const callDigest = digest('devops/call/v1', [session, tool, cwd, canonicalJson(input), input_mac]);
+  return { id: `c-${callDigest.slice(0, 8)}`, digest: callDigest };
+}
+
+/** Whether the call that is shown is the one that a yes would let through. Checking this takes no key. */
+export function isTrueToDigest(call: ClaimedCall): boolean {
+  const named = nameCall(call);
+  return named.id === call.id && named.digest === call.digest;
 }
 
 export function readClaim(store: Store, id: string): Claim | undefined {
   const stored = parseObject(store.project.read(`claims/${id}.json`) ?? store.user.read(`claims/${id}.json`));
-  return stored?.id === id && isSigned(claimKey(store), LABEL, stored) ? (stored as unknown as Claim) : undefined;
+  if (stored?.id !== id || !isSigned(claimKey(store), LABEL, stored)) return undefined;
+  const claim = stored as unknown as Claim;
+  return isTrueToDigest(claim) ? claim : undefined;
 }
 
 /** The claims of a project, the oldest first. */

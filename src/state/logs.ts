@@ -1,5 +1,6 @@
-import type { Folder } from './folder.js';
+import { type Folder, now, record } from './folder.js';
 
+const CONTROL_LOG = 'control.jsonl';
 const MAX_LOG_BYTES = 8 * 1024 * 1024;
 const KEPT_GENERATIONS = 4;
 
@@ -25,4 +26,10 @@ export function generations(folder: Folder, name: string): string[] {
   const stem = name.replace(/\.jsonl$/, '');
   const older = folder.list('.').filter((file) => file.replace(/\.\d{13}\.jsonl$/, '') === stem && file !== name);
   return [...older.sort(), name];
+}
+
+/** What operators do concerns every project, so it has a log in the user's state. */
+export function logControl(user: Folder, event: string, fields: object): void {
+  user.appendLine(CONTROL_LOG, record({ ts: now(), event, ...fields }));
+  rotateIfFull(user, CONTROL_LOG);
 }

@@ -1,7 +1,9 @@
+import { digest } from '../crypto/digest.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { now, record } from './folder.js';
+import { endorsed, type Signer } from './operators.js';
 import { wasPrunedTainted } from './pruned.js';
-import type { Store } from './store.js';
+import { pinned, type Store } from './store.js';
 
 /** Content that a conversation was exposed to, named without its words. Both fields are safe to show to a model. */
 export interface Exposure {
@@ -21,21 +23,34 @@ export interface Flag extends Exposure {
   excerpt: string;
 }
 
+const CLEARANCE = 'devops/clearance/v1';
 const TAINTED = 'tainted';
 const FLAG = /^flag-([0-9a-f]{64})$/;
 const UNKNOWN: Exposure = { tool: 'a tool', origin: 'unknown' };
+
+export function findingDigest(passages: readonly string[]): string {
+  return digest('devops/finding/v1', passages.toSorted());
+}
 
 export function findingId(digest: string): string {
   return `f-${digest.slice(0, 8)}`;
 }
 
 export function isCleared(store: Store, digest: string): boolean {
-  return store.user.stat(`cleared/${digest}`) !== undefined;
+  if (!store.user.stat(`cleared/${digest}`)) return false;
+  const operators = pinned(store);
+  if (!operators) return true;
+  const stored = parseObject(store.user.read(`cleared/${digest}`));
+  return stored?.digest === digest && operators.endorse(CLEARANCE, stored);
 }
 
-export function recordClearance(store: Store, flag: Flag, rationale: string): void {
-  const text = record({ ts: now(), finding: flag.id, repository: store.repository, rationale });
-  for (const digest of [...flag.passages, flag.digest]) store.user.mark(`cleared/${digest}`, text);
+export function recordClearance(store: Store, flag: Flag, rationale: string, signer?: Signer): void {
+  store.operators?.require(signer);
+  const fields = { ts: now(), finding: flag.id, repository: store.repository, rationale };
+  // Passages that were slipped into the finding's file are not cleared along with it.
+  const passages = findingDigest(flag.passages) === flag.digest ? flag.passages : [];
+  for (const digest of [...passages, flag.digest])
+    store.user.replace(`cleared/${digest}`, record(endorsed(signer, CLEARANCE, { ...fields, digest })));
 }
 
 /**

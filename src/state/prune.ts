@@ -63,6 +63,16 @@ function stepsFor(store: Store, storeAt: StoreAt): Record<string, (name: string)
   };
 }
 
+/** Nothing that an operator signs lasts over a week, so an older record of its use protects nothing. */
+function pruneBesidePins({ user, operators }: Store): void {
+  if (!operators) return;
+  const { folder } = operators;
+  for (const kind of ['spent', 'sessions']) {
+    for (const name of folder.list(kind).map((entry) => `${kind}/${entry}`))
+      if (isOlder(folder, name) && !user.stat(name)) folder.remove(name);
+  }
+}
+
 /**
  * Removes what nothing has touched for 30 days, at most once a day. A session with an open finding is kept whole, and
  * a tainted one stays tainted. `tolerate` runs each step, so that one project's broken state stops no other's upkeep.
@@ -79,5 +89,6 @@ export function prune(store: Store, storeAt: StoreAt, tolerate: (step: () => voi
       if (performance.now() > stopAt && !user.stat(`${folder}/${name}`)) return;
     }
   }
+  tolerate(() => pruneBesidePins(store));
   user.replace(LAST_RUN, record({ ts: now() }));
 }

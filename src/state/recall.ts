@@ -6,6 +6,7 @@ import { type Folder, now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import type { Exposure } from './marks.js';
 import type { Session } from './session.js';
+import { safeFolder } from './store.js';
 
 const MAX_SEEN_BYTES = 2 * 1024 * 1024;
 
@@ -29,14 +30,14 @@ function short(address: string): string {
 }
 
 /**
- * What keeps the gate quiet in one conversation. It is kept in the user's state only, since all of it can let a call
+ * What keeps the gate quiet in one conversation. It is never kept in the project, since all of it can let a call
  * through, and by digest, since addresses are personal data.
  */
 export class Recall {
   constructor(private readonly session: Session) {}
 
   private get folder(): Folder {
-    return this.session.store.user;
+    return safeFolder(this.session.store);
   }
 
   private file(name: string): string {
@@ -69,10 +70,11 @@ export class Recall {
     return this.folder.stat(this.file(`named/${digest('devops/address/v1', [address])}`)) !== undefined;
   }
 
-  /** Named under the approval key, so that a yes lapses whenever approvals do. */
+  /** Named under the approval key, so that a yes lapses whenever approvals do, and when an operator's key is revoked. */
   private scopeFile(scope: string): string {
     const key = workingKey(this.session.store, 'approval', this.session.epoch());
-    return this.file(`scopes/${mac(key, 'devops/scope/v1', [scope]).toString('hex')}`);
+    const revoked = this.session.store.operators?.all().flatMap(({ id, revoked_at }) => (revoked_at ? id : [])) ?? [];
+    return this.file(`scopes/${mac(key, 'devops/scope/v1', [scope, ...revoked]).toString('hex')}`);
   }
 
   remember(scope: string): void {
@@ -101,15 +103,17 @@ export class Recall {
 
   noteSeen(from: Exposure, addresses: readonly string[]): void {
     if (addresses.length === 0) return;
+    const { user } = this.session.store;
     const name = this.file('seen.jsonl');
-    if ((this.folder.stat(name)?.size ?? 0) > MAX_SEEN_BYTES) this.folder.rename(name, this.file('seen.old.jsonl'));
-    this.folder.appendLine(name, record({ ...from, addresses: addresses.map(short).join(' ') }));
+    if ((user.stat(name)?.size ?? 0) > MAX_SEEN_BYTES) user.rename(name, this.file('seen.old.jsonl'));
+    user.appendLine(name, record({ ...from, addresses: addresses.map(short).join(' ') }));
   }
 
   /** The first of these addresses that came from content, and that content. */
   firstSeen(addresses: readonly string[]): { address: string; from: Exposure } | undefined {
     if (addresses.length === 0) return undefined;
-    const files = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.folder.read(this.file(name)) ?? '');
+    const { user } = this.session.store;
+    const files = ['seen.old.jsonl', 'seen.jsonl'].map((name) => user.read(this.file(name)) ?? '');
     for (const address of addresses) {
       for (const lines of files) {
         const [line] = recordsHolding(lines, short(address));

@@ -3,7 +3,7 @@ import type { Level } from '../policy/verdict.js';
 import { parseObject } from '../text/json.js';
 import { type Folder, now, record } from './folder.js';
 import { Marks } from './marks.js';
-import type { Store } from './store.js';
+import { type Store, safeFolder } from './store.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const TOUCH_MS = 60 * 1000;
@@ -132,8 +132,10 @@ export class Session {
   }
 
   end(): void {
-    for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json'])
-      this.store.user.remove(`${this.folder}/${lapsed}`);
+    for (const copy of new Set([this.store.user, safeFolder(this.store)])) {
+      for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json'])
+        copy.remove(`${this.folder}/${lapsed}`);
+    }
     this.store.project.remove(this.liveFile);
   }
 }

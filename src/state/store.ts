@@ -3,6 +3,7 @@ import { userStateDir } from '../config/places.js';
 import type { Project } from '../config/project.js';
 import { DiskFolder } from './disk.js';
 import type { Folder } from './folder.js';
+import type { Operators } from './operators.js';
 
 /** The state of one project, and the user's own state, which a repository cannot ship or undo. */
 export interface Store extends Project {
@@ -10,6 +11,18 @@ export interface Store extends Project {
   user: Folder;
   /** Where the quarantine ledger is, if it was moved. */
   ledger?: { folder: Folder; name: string };
+  /** Absent for state in memory, which no other process can touch. */
+  operators?: Operators;
+}
+
+/** The operators, if any key is pinned. */
+export function pinned({ operators }: Pick<Store, 'operators'>): Operators | undefined {
+  return operators?.arePinned ? operators : undefined;
+}
+
+/** Where facts go that can let a call pass and that a hook cannot sign: once a key is pinned, beside the pins. */
+export function safeFolder(store: Pick<Store, 'user' | 'operators'>): Folder {
+  return pinned(store)?.folder ?? store.user;
 }
 
 export function userFolder(): Folder {
@@ -17,8 +30,8 @@ export function userFolder(): Folder {
   return new DiskFolder(dirname(path), basename(path));
 }
 
-export function diskStore(project: Project, user: Folder = userFolder()): Store {
+export function diskStore(project: Project, user: Folder, operators: Operators): Store {
   const moved = process.env.DEVOPS_QUARANTINE_LEDGER && resolve(project.root, process.env.DEVOPS_QUARANTINE_LEDGER);
   const ledger = moved ? { folder: new DiskFolder(dirname(moved), '.'), name: basename(moved) } : undefined;
-  return { ...project, user, ledger, project: new DiskFolder(project.root, '.workflow/state', true) };
+  return { ...project, user, operators, ledger, project: new DiskFolder(project.root, '.workflow/state', true) };
 }

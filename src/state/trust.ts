@@ -1,26 +1,35 @@
 import type { ConfigFile } from '../config/files.js';
 import type { Repository } from '../config/load.js';
-import type { Project } from '../config/project.js';
 import { sha256Hex } from '../crypto/digest.js';
 import { isObject, parseObject } from '../text/json.js';
-import { type Folder, now, record } from './folder.js';
+import { now, record } from './folder.js';
+import { endorsed, type Signer } from './operators.js';
+import { pinned, type Store, safeFolder } from './store.js';
 
-function pinFile(project: Project): string {
-  return `trust/${sha256Hex(project.repository)}.json`;
+const LABEL = 'devops/trust/v1';
+
+type Holder = Omit<Store, 'project'>;
+
+function pinFile({ repository }: Holder): string {
+  return `trust/${sha256Hex(repository)}.json`;
 }
 
 /** Pins exactly these bytes, for the repository and its worktrees, in place of whatever was pinned before. */
-export function pin(user: Folder, project: Project, files: readonly ConfigFile[]): void {
+export function pin(store: Holder, files: readonly ConfigFile[], signer?: Signer): void {
+  store.operators?.require(signer);
   const digests = Object.fromEntries(files.map((file) => [file.name, file.digest]));
-  user.replace(pinFile(project), record({ ts: now(), repository: project.repository, files: digests }));
+  const fields = { ts: now(), repository: store.repository, files: digests };
+  safeFolder(store).replace(pinFile(store), record(endorsed(signer, LABEL, fields)));
 }
 
-export function asRepository(user: Folder, project: Project): Repository {
+export function asRepository(store: Holder): Repository {
   return {
-    root: project.root,
+    root: store.root,
     isTrusted(file) {
-      const pinned = parseObject(user.read(pinFile(project)))?.files;
-      return isObject(pinned) && pinned[file.name] === file.digest;
+      const stored = parseObject(safeFolder(store).read(pinFile(store)));
+      if (!isObject(stored?.files) || stored.files[file.name] !== file.digest) return false;
+      const operators = pinned(store);
+      return !operators || (stored.repository === store.repository && operators.endorse(LABEL, stored));
     },
   };
 }

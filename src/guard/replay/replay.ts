@@ -2,7 +2,7 @@ import type { Config } from '../../config/load.js';
 import { effectsOf } from '../../effects/call.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { closeClaim } from '../../state/claims.js';
-import { clear } from '../clear.js';
+import { clear, openFindings } from '../clear.js';
 import { openSession, type SessionContext } from '../context.js';
 import { gateCall, noteCallRan } from '../gate-call.js';
 import { DEFAULT_ROOM, inspectOutput } from '../inspect-output.js';
@@ -36,7 +36,8 @@ function replayCall(context: SessionContext, call: ToolCall): Found[] {
 
 function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
   if (context.session.level() !== 'flagged') return [];
-  const cleared = clear(context.store, undefined, 'replay', 'replay');
+  const cleared = openFindings(context.store);
+  clear(context.store, cleared, { rationale: 'replay', approver: 'replay' });
   return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
 }
 
