@@ -28,10 +28,12 @@ export const DEFAULT_INSTALLER: Installer = claudeCode;
 
 export function installersNamed(typed: string[]): Installer[] {
   const names = typed
-    .flatMap((list) => list.toLowerCase().split(','))
+    .flatMap((list) => list.toLowerCase().split(/[\s,]+/))
+    .filter(Boolean)
+    .map((name) => name.replace(/-cli$/, ''))
     .map((name) => (name === 'claude' || name === 'qwen' ? `${name}-code` : name));
   const known = INSTALLERS.map(({ name }) => name);
-  const unknown = names.find((name) => !known.includes(name));
+  const unknown = names.length === 0 ? '' : names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     throw new Problem(`"${visibleLine(unknown)}" is not a supported agent`, `choose from ${known.join(', ')}`);
   }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { folders, LOCAL } from './folders.js';
 
@@ -105,6 +105,56 @@ test('init warns about a tracked settings file, and about subfolders outside git
   expect(devops('init').stderr).toContain('git tracks');
   rmSync(path('.git'), { recursive: true });
   expect(devops('init').stderr).toContain('devops init --user');
+});
+
+test.each([
+  ['.clinerules', 'cline', '.clinerules/rules.md'],
+  ['.codex', 'codex', '.codex is a file'],
+  ['.github', 'copilot', '.github is a file'],
+])('a file named %s, where a folder is needed, is refused and nothing is touched', (name, agent, words) => {
+  const { devops, snapshot } = folders({ [name]: '' });
+  const before = snapshot();
+  expect(devops(`init --agent claude ${agent}`)).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
+  expect(snapshot()).toEqual(before);
+});
+
+test.each(['../tree', 'inner/tree'])("the worktree %s's own hooks stay out of git, and go with the rest", (tree) => {
+  const { devops, git, snapshot } = folders();
+  git('worktree', 'add', '-q', tree);
+  const files = () => Object.entries(snapshot()).filter(([name]) => !name.endsWith('/index'));
+  const before = files();
+  devops('init --agent codex opencode', tree);
+  expect(git('-C', tree, 'status', '--porcelain')).toBe('?? AGENTS.md\n');
+  devops('uninstall');
+  expect(files()).toEqual(before);
+});
+
+test("uninstall takes Codex's terminal setting out of a project that has moved", () => {
+  const { devops, path, read } = folders({ '.codex/config.toml': 'model = "x"\r\n' });
+  expect(devops('init --agent codex').stdout).toContain("config.toml (switches off Codex's terminals");
+  renameSync(path('.'), path('../moved'));
+  devops('uninstall', '../moved');
+  expect(read('../moved/.codex/config.toml')).toBe('model = "x"\r\n');
+});
+
+test('uninstall --agent leaves the others wired, and the last one takes the policy with it', () => {
+  const { devops, git, path, snapshot } = folders();
+  const before = snapshot();
+  devops('init --agent claude, Gemini-CLI');
+  expect(devops('uninstall --agent gemini').stdout).toContain('The hooks for Gemini CLI are removed');
+  expect([LOCAL, 'AGENTS.md', '.gemini'].map((name) => existsSync(path(name)))).toEqual([true, true, false]);
+  expect(git('check-ignore', LOCAL)).toContain(LOCAL);
+  devops('uninstall --agent claude');
+  expect(snapshot()).toEqual(before);
+});
+
+test('uninstall names the places that still have hooks', () => {
+  const { devops, path } = folders({ '../.other/.git/x': '' });
+  devops('init --agent opencode', '../.other');
+  devops('init --agent opencode --user');
+  expect(devops('uninstall').stderr).toContain(`user settings (\`devops uninstall --user\`), ${path('../.other')}. `);
+  expect(devops('uninstall --user').stderr).toContain(`Hooks remain in ${path('../.other')}. `);
+  expect(devops('uninstall', '../.other').stderr).toBe('');
 });
 
 test('an unknown agent is refused with the list of known ones', () => {

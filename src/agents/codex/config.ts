@@ -12,6 +12,10 @@ import { installs } from '../install/records.js';
 /** With a terminal, a command can be fed more commands through `write_stdin`, which no hook sees. */
 export const TERMINAL = 'unified_exec_tty';
 
+/** Says whose line it is, to a reader and to an `uninstall` that has no record because the project has moved. */
+const MARK = ' # set by devops init';
+const LINE = `${TERMINAL} = false`;
+
 export function codexHome(): string {
   return resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
 }
@@ -41,14 +45,22 @@ export function configIn(file: string): JsonObject {
 
 /** None where the user has made that choice, either way. */
 export function terminalOff(file: string): Wiring[] {
-  if (TERMINAL in tableAt(configIn(file), 'features') && !installs.read(file)) return [];
+  if (
+    TERMINAL in tableAt(configIn(file), 'features') &&
+    !installs.read(file) &&
+    !readExact(file)?.includes(LINE + MARK)
+  )
+    return [];
   const edit: Wiring['edit'] = {
     isEmpty: (text) => text.trim() === '',
     add(text = '', notes) {
       const config = parseConfig(text, file);
       const features = tableAt(config, 'features');
       if (features[TERMINAL] === false) return { text, notes };
-      const changed = patch(text, { ...config, features: { ...features, [TERMINAL]: false } });
+      const changed = patch(text, { ...config, features: { ...features, [TERMINAL]: false } }).replace(
+        new RegExp(`${LINE}$`, 'm'),
+        LINE + MARK,
+      );
       return {
         text: text === '' ? `${changed}\n` : changed,
         notes: 'features' in config ? { table: 'was there' } : {},
@@ -61,10 +73,12 @@ export function terminalOff(file: string): Wiring[] {
       delete features[TERMINAL];
       if (Object.keys(features).length === 0 && !notes.table) delete config.features;
       // `patch` would take a comment above the line with it.
-      const lessLine = text.replace(new RegExp(String.raw`\r?\n[ \t]*${TERMINAL} = false(?=\r?\n|$)`), '');
-      const rest = isDeepStrictEqual(parseConfig(lessLine, file), config) ? lessLine : patch(text, config);
+      const lessLine = text.replace(new RegExp(String.raw`\r?\n[ \t]*${LINE}(?:${MARK})?(?=\r?\n|$)`), '');
+      const rest = isDeepStrictEqual(parseConfig(lessLine, file), config)
+        ? lessLine
+        : patch(text.replace(MARK, ''), config);
       return rest.trim() === '' ? '' : rest;
     },
   };
-  return [{ file, edit, isSettingOnly: true }];
+  return [{ file, edit, purpose: "switches off Codex's terminals, which no hook sees", isSettingOnly: true }];
 }

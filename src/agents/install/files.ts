@@ -33,6 +33,15 @@ export function readExact(file: string): string | undefined {
   return bytes.toString('utf8');
 }
 
+/** Whether a file holds hooks of ours, from any install. One that cannot be read is taken to hold none. */
+export function namesHooks(file: string): boolean {
+  try {
+    return readExact(file)?.includes('/hooks/universal') ?? false;
+  } catch {
+    return false;
+  }
+}
+
 /** The folders that writing `file` would create, deepest first. */
 export function missingFolders(file: string): string[] {
   const folder = dirname(file);

@@ -11,6 +11,8 @@ export interface Entry {
 export interface Wiring {
   file: string;
   edit: Edit;
+  /** What `init` says that the change is for, if not hooks. */
+  purpose?: string;
   isExecutable?: boolean;
   /** It gets a setting and no hook, so the installer's own `faults` checks it. */
   isSettingOnly?: boolean;

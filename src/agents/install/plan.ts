@@ -1,14 +1,15 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { execaSync } from 'execa';
+import { statOf } from '../../config/read.js';
 import { standingPolicy } from '../../config/standing-policy.js';
 import { visibleLine } from '../../text/display.js';
 import { Problem } from '../../text/problem.js';
 import { mainCheckout } from './checkout.js';
-import { missingFolders, readExact, realLocation } from './files.js';
+import { missingFolders, namesHooks, readExact, realLocation } from './files.js';
 import type { Installer, Scope, Wiring } from './installer.js';
 import { blockEdit, GIT_EXCLUDE, MARKDOWN } from './managed-block.js';
-import { type InstallRecord, installs } from './records.js';
+import { type InstallRecord, identity, installs } from './records.js';
 
 /** One file's text before and after; undefined is no file. `record` is what to keep for a later uninstall. */
 export interface Change {
@@ -39,6 +40,7 @@ function git(root: string, ...args: string[]): string | undefined {
 }
 
 function isLink(file: string): boolean {
+  if (!statOf(dirname(file))?.isDirectory()) return false;
   return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
@@ -47,7 +49,7 @@ function isInside(root: string, file: string): boolean {
 }
 
 function hookTargets(installer: Installer, scope: Scope): Target[] {
-  return installer.wiring(scope).map((wiring) => ({ ...wiring, purpose: `${installer.title} hooks`, installer }));
+  return installer.wiring(scope).map((wiring) => ({ purpose: `${installer.title} hooks`, ...wiring, installer }));
 }
 
 /** None when AGENTS.md links out of the project: a cloned repository must not aim our write at another file. */
@@ -76,6 +78,13 @@ function adding({ edit, ...target }: Target): Change {
   // A record outlives a file that someone deleted or reverted, and says nothing about the one there now.
   const known = before !== undefined && edit.remove(before, {}) !== before ? installs.read(file) : undefined;
   const { text, notes } = edit.add(before, known?.notes ?? {});
+  const blocker = dirname(missingFolders(file).at(-1) ?? file);
+  if (!statOf(blocker)?.isDirectory()) {
+    throw new Problem(
+      `${visibleLine(blocker)} is a file, and a folder of that name is needed`,
+      'move it out of the way, or leave that agent out with --agent; nothing was changed',
+    );
+  }
   const folders = known?.folders ?? [...missingFolders(file), ...missingFolders(installs.location(file))];
   return {
     ...target,
@@ -107,31 +116,47 @@ export function planInit(installers: Installer[], scope: Scope): Plan {
       'This is not a git checkout, so agents may load the hooks only when started in this very folder. `devops init --user` covers every folder.',
     );
   }
-  const paths = changes
-    .filter(
-      ({ file, after, record }) => isInside(checkout, file) && (record?.created || after?.includes('/hooks/universal')),
-    )
-    .map(({ file }) => relative(realLocation(checkout), realLocation(file)));
-  for (const path of paths.filter((path) => git(checkout, 'ls-files', '--', path))) {
-    const name = visibleLine(path);
-    warnings.push(`git tracks ${name}, which now holds this machine's paths. Untrack it with \`git rm --cached\`.`);
+  const exposed: string[] = [];
+  for (const { file, after, record } of changes) {
+    // From a worktree, some files go there and some to the main checkout. The two share one exclude file.
+    const tree = [scope.root, checkout].find((root) => isInside(root, file));
+    if (!tree || !(record?.created || after?.includes('/hooks/universal'))) continue;
+    const path = relative(realLocation(tree), realLocation(file));
+    if (git(tree, 'ls-files', '--', path)) {
+      warnings.push(
+        `git tracks ${visibleLine(path)}, and our hooks name this machine's paths, so do not commit them. If others use that file, run \`devops uninstall\` and \`devops init --user\` instead.`,
+      );
+    }
+    if (git(tree, 'check-ignore', '--no-index', '--', path) === undefined) exposed.push(path);
   }
-  const exposed = paths.filter((path) => git(checkout, 'check-ignore', '--no-index', '--', path) === undefined);
   const policy = policyTargets(scope.root);
   if (policy.length === 0) warnings.push('AGENTS.md links to no file of this project, so it was left alone.');
   const exclude = exposed.length > 0 ? excludeTargets(checkout, exposed) : [];
   return { changes: [...changes, ...[...policy, ...exclude].map(adding)], warnings };
 }
 
-export function planUninstall(installers: Installer[], scope: Scope): Plan {
-  const targets = installers.flatMap((installer) => hookTargets(installer, scope));
-  if (scope.kind === 'project') {
-    // Worktrees share their hooks, so the policy goes from each one in which `init` wrote it.
-    const worktrees = (git(scope.root, 'worktree', 'list', '--porcelain') ?? '')
-      .split('\n')
-      .flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? [])
-      .filter((root) => realLocation(root) !== realLocation(scope.root) && installs.read(join(root, 'AGENTS.md')));
-    targets.push(...[scope.root, ...worktrees].flatMap(policyTargets), ...excludeTargets(scope.root, []));
+/** Worktrees share some hooks and the exclude file, so `init` is undone in each one where it wrote. */
+function inEveryWorktree(root: string, targetsIn: (root: string) => Target[]): Target[] {
+  const elsewhere = (git(root, 'worktree', 'list', '--porcelain') ?? '')
+    .split('\n')
+    .flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? [])
+    .flatMap(targetsIn)
+    .filter(({ file }) => installs.read(file));
+  return [...new Map([...targetsIn(root), ...elsewhere].map((target) => [identity(target.file), target])).values()];
+}
+
+function allHookTargets(installers: Installer[], scope: Scope): Target[] {
+  const targetsIn = (at: Scope): Target[] => installers.flatMap((installer) => hookTargets(installer, at));
+  return scope.kind === 'user'
+    ? targetsIn(scope)
+    : inEveryWorktree(scope.root, (root) => targetsIn({ kind: 'project', root }));
+}
+
+/** What all agents share stays as long as one of those `kept` has hooks. */
+export function planUninstall(installers: Installer[], kept: Installer[], scope: Scope): Plan {
+  const targets = allHookTargets(installers, scope);
+  if (scope.kind === 'project' && !allHookTargets(kept, scope).some(({ file }) => namesHooks(file))) {
+    targets.push(...inEveryWorktree(scope.root, policyTargets), ...excludeTargets(scope.root, []));
   }
   return { changes: targets.map(removing), warnings: [] };
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { userStateDir } from '../../config/places.js';
 import { sha256Hex } from '../../crypto/digest.js';
@@ -27,13 +27,25 @@ export class Records<T extends object> {
   }
 
   /** A damaged record counts as none: every reader has a safe answer for that. */
-  read(file: string): T | undefined {
+  private parse(location: string): (T & { file: string }) | undefined {
     try {
-      const record = JSON.parse(readExact(this.location(file)) ?? 'null');
+      const record = JSON.parse(readExact(location) ?? 'null');
       return record?.version === 1 ? record : undefined;
     } catch {
       return undefined;
     }
+  }
+
+  read(file: string): T | undefined {
+    return this.parse(this.location(file));
+  }
+
+  /** Every file that has a record, whether or not it still exists. */
+  files(): string[] {
+    const folder = join(userStateDir(), this.folder);
+    return (existsSync(folder) ? readdirSync(folder) : []).flatMap(
+      (name) => this.parse(join(folder, name))?.file ?? [],
+    );
   }
 
   write(file: string, record: T): void {
