@@ -5,15 +5,13 @@ import { parse, patch } from '@decimalturn/toml-patch';
 import { visibleLine } from '../../text/display.js';
 import { isObject, type JsonObject } from '../../text/json.js';
 import { Problem } from '../../text/problem.js';
-import { readExact } from '../install/files.js';
+import { MARK, readExact } from '../install/files.js';
 import type { Wiring } from '../install/installer.js';
 import { installs } from '../install/records.js';
 
 /** With a terminal, a command can be fed more commands through `write_stdin`, which no hook sees. */
 export const TERMINAL = 'unified_exec_tty';
 
-/** Says whose line it is, to a reader and to an `uninstall` that has no record because the project has moved. */
-const MARK = ' # set by devops init';
 const LINE = `${TERMINAL} = false`;
 
 export function codexHome(): string {

@@ -33,6 +33,9 @@ export function readExact(file: string): string | undefined {
   return bytes.toString('utf8');
 }
 
+/** Says whose a setting is, to a reader and to an `uninstall` that has no record because the project has moved. */
+export const MARK = ' # set by devops init';
+
 /** Whether a file holds hooks of ours, from any install. One that cannot be read is taken to hold none. */
 export function namesHooks(file: string): boolean {
   try {

@@ -6,7 +6,7 @@ import { standingPolicy } from '../../config/standing-policy.js';
 import { visibleLine } from '../../text/display.js';
 import { Problem } from '../../text/problem.js';
 import { mainCheckout } from './checkout.js';
-import { missingFolders, namesHooks, readExact, realLocation } from './files.js';
+import { MARK, missingFolders, namesHooks, readExact, realLocation } from './files.js';
 import type { Installer, Scope, Wiring } from './installer.js';
 import { blockEdit, GIT_EXCLUDE, MARKDOWN } from './managed-block.js';
 import { type InstallRecord, identity, installs } from './records.js';
@@ -99,7 +99,8 @@ function removing({ edit, ...target }: Target): Change {
   if (before === undefined) return { ...target, before, after: undefined };
   const record = installs.read(target.file);
   // Another agent's file that we never touched is none of our business, even if it does not parse.
-  if (!record && !before.includes('/hooks/universal') && target.installer) return { ...target, before, after: before };
+  const isOurs = record || before.includes('/hooks/universal') || before.includes(MARK);
+  if (!isOurs && target.installer) return { ...target, before, after: before };
   const text = edit.remove(before, record?.notes ?? {});
   const wasMade = text !== before && edit.isEmpty(text) && (record?.created ?? true) && !isLink(target.file);
   return { ...target, before, after: wasMade ? undefined : text };
