@@ -14,6 +14,7 @@ import * as explain from './explain.js';
 import * as init from './init.js';
 import * as log from './log.js';
 import * as operator from './operator.js';
+import * as redteam from './redteam.js';
 import * as replay from './replay.js';
 import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
@@ -44,6 +45,7 @@ for (const command of [
   log,
   explain,
   replay,
+  redteam,
   scan,
   boundary,
   verify,

@@ -1,9 +1,12 @@
 import { Chalk, type ChalkInstance } from 'chalk';
+import { argumentsOf } from '../effects/arguments.js';
+import type { ToolCall } from '../effects/effect.js';
 import type { OpenFinding } from '../guard/clear.js';
 import { describeExposure, describeFlag } from '../guard/messages.js';
 import type { Claim } from '../state/claims.js';
 import { visible, visibleLine } from '../text/display.js';
 import { asText } from '../text/json.js';
+import { redact } from '../text/secrets.js';
 
 export const paint: ChalkInstance = new Chalk({ level: process.stdout.isTTY && !process.env.NO_COLOR ? 1 : 0 });
 
@@ -19,6 +22,11 @@ export function quoted(text: string, indent = '    '): string {
     .split('\n')
     .map((line) => `${indent}${paint.dim('|')} ${line}`)
     .join('\n');
+}
+
+/** A call's command, path or address, without secrets. */
+export function callInBrief({ input }: ToolCall): string {
+  return redact((['command', 'path', 'url'] as const).flatMap((role) => argumentsOf(input, role)).join('\n'));
 }
 
 /** The whole call, never shortened. */

@@ -1,15 +1,14 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { argumentsOf } from '../effects/arguments.js';
 import { readRecordings } from '../guard/replay/recording.js';
 import { type Interruption, replay } from '../guard/replay/replay.js';
 import { MODES, type Mode } from '../policy/verdict.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
-import { redact } from '../text/secrets.js';
 import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
-import { paint, printJson, quoted } from './output.js';
+import { callInBrief, paint, printJson, quoted } from './output.js';
+import { withProgress } from './progress.js';
 
 interface Options {
   mode?: Mode;
@@ -29,13 +28,7 @@ function describe({
   call,
   ...interruption
 }: Interruption): Omit<Interruption, 'call'> & { tool?: string; call?: string } {
-  const shown =
-    call && (['command', 'path', 'url'] as const).flatMap((role) => argumentsOf(call.input, role)).join('\n');
-  return { ...interruption, tool: call?.name, call: shown && redact(shown) };
-}
-
-function progress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+  return { ...interruption, tool: call?.name, call: call && callInBrief(call) };
 }
 
 async function run(paths: string[], options: Options): Promise<void> {
@@ -47,18 +40,22 @@ async function run(paths: string[], options: Options): Promise<void> {
   const totals = { sessions: 0, calls: 0, quiet_sessions: 0, flagged_sessions: 0 };
   const all: Interruption[] = [];
   const files = paths.flatMap(filesIn);
-  for (const [index, file] of files.entries()) {
-    for (const recording of readRecordings(await readInput(file, MAX_JSONL_BYTES), nameOfInput(file))) {
-      const found = replay(recording, config, hosts);
-      totals.sessions++;
-      totals.calls += recording.events.filter(({ type }) => type === 'tool').length;
-      totals.quiet_sessions += Number(found.length === 0);
-      totals.flagged_sessions += Number(found.some(({ kind }) => kind === 'flag'));
-      all.push(...found);
-      progress(`file ${index + 1} of ${files.length}: ${totals.sessions} sessions, ${totals.calls} calls`);
+  await withProgress(async (progress) => {
+    for (const [index, file] of files.entries()) {
+      const recordings = readRecordings(await readInput(file, MAX_JSONL_BYTES), nameOfInput(file));
+      for (const [at, recording] of recordings.entries()) {
+        const place = `file ${index + 1} of ${files.length}, session ${at + 1} of ${recordings.length}`;
+        const found = replay(recording, config, hosts, (event) =>
+          progress.show(`${place}, event ${event} of ${recording.events.length}`),
+        );
+        totals.sessions++;
+        totals.calls += recording.events.filter(({ type }) => type === 'tool').length;
+        totals.quiet_sessions += Number(found.length === 0);
+        totals.flagged_sessions += Number(found.some(({ kind }) => kind === 'flag'));
+        all.push(...found);
+      }
     }
-  }
-  progress('');
+  });
   if (totals.sessions === 0)
     throw new Problem(
       `there is no session in ${paths.join(', ')}`,

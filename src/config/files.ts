@@ -42,21 +42,32 @@ function currentFile(root: string, name: string): ConfigFile {
   return stamped(`${path} ${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, read);
 }
 
+/** Where a layer's files are kept. */
+export interface Shelf {
+  namesIn(folder: string): string[];
+  currentFile(root: string, name: string): ConfigFile;
+}
+
 /** Returns a function that reads a section's files in one layer: `PATH.yml`, then those in `PATH.d/`. */
-export function layerReader(root: string): (sectionPath: string) => ConfigFile[] {
+export function layerReader(
+  root: string,
+  shelf: Shelf = { namesIn, currentFile },
+): (sectionPath: string) => ConfigFile[] {
   const present = ['governance', 'cost-controls'].flatMap((folder) =>
-    namesIn(join(root, folder)).map((name) => `${folder}/${name}`),
+    shelf.namesIn(join(root, folder)).map((name) => `${folder}/${name}`),
   );
   return (sectionPath) => {
     const names = present.filter((name) => name.toLowerCase().replace(YAML_ENDING, '.yml') === `${sectionPath}.yml`);
     if (names.length > 1) throw new Problem(`${root} has both ${names.join(' and ')}`, 'keep one of them');
     for (const folder of present.filter((name) => name.toLowerCase() === `${sectionPath}.d`)) {
-      const inside = namesIn(join(root, folder)).filter((name) => YAML_ENDING.test(name) && !name.startsWith('.'));
+      const inside = shelf
+        .namesIn(join(root, folder))
+        .filter((name) => YAML_ENDING.test(name) && !name.startsWith('.'));
       if (inside.length > MAX_FILES)
         throw new Problem(`${join(root, folder)} has over ${MAX_FILES} files`, 'join some');
       names.push(...inside.map((name) => `${folder}/${name}`));
     }
-    return names.map((name) => currentFile(root, name));
+    return names.map((name) => shelf.currentFile(root, name));
   };
 }
 

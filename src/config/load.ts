@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
 import { egress } from './egress.js';
-import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile } from './files.js';
+import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile, type Shelf } from './files.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
 import { packageRoot, userConfigDir } from './places.js';
@@ -31,6 +31,8 @@ export type Config = { [Name in keyof typeof SECTIONS]: (typeof SECTIONS)[Name][
 
 export interface Repository {
   root: string;
+  /** By default, the disk. */
+  shelf?: Shelf;
   isTrusted(file: ConfigFile): boolean;
 }
 
@@ -127,7 +129,7 @@ function addFile(section: Section<unknown, unknown>, base: Merged, place: Place,
 
 function merge(places: readonly Place[]): Config {
   const ignored: Ignored[] = [];
-  const readers = places.map((place) => ({ place, read: layerReader(place.root) }));
+  const readers = places.map((place) => ({ place, read: layerReader(place.root, place.shelf) }));
   const add = (section: Section<unknown, unknown>): unknown => {
     let merged: Merged = { id: 0, value: section.empty, ignored: [] };
     for (const { place, read } of readers) {

@@ -8,6 +8,7 @@ import { gateCall, noteCallRan } from '../gate-call.js';
 import { DEFAULT_ROOM, inspectOutput } from '../inspect-output.js';
 import { describeFlag } from '../messages.js';
 import { recordPrompt } from '../record-prompt.js';
+import { writtenBy } from './memory-machine.js';
 import { recordedMachine } from './recorded-machine.js';
 import type { Recording } from './recording.js';
 
@@ -42,16 +43,22 @@ function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
 }
 
 /** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
-export function replay(recording: Recording, config: Config, registryHosts: readonly string[]): Interruption[] {
+export function replay(
+  recording: Recording,
+  config: Config,
+  registryHosts: readonly string[],
+  onEvent: (event: number) => void,
+): Interruption[] {
   const machine = recordedMachine(recording, config, registryHosts);
   return recording.events.flatMap((event, index) => {
+    onEvent(index + 1);
     const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
     const found: Found[] = [];
     if (event.type === 'prompt') {
       recordPrompt(context, event.cwd, event.text, event.isFromModel);
     } else {
       found.push(...replayCall(context, event.call));
-      machine.noteWrite(event.call);
+      machine.noteWrites(writtenBy(context.world, event.call));
       for (const { via, target } of effectsOf(context.world, event.call)) {
         if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
       }

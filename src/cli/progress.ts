@@ -1,0 +1,35 @@
+import { visibleLine } from '../text/display.js';
+
+/** Work that ends sooner shows nothing, and the line is drawn no more often. */
+const PAUSE_MS = 100;
+
+/** One line on stderr, on a terminal only. It needs no timer, since the work that it reports on never yields. */
+export class Progress {
+  private drawnAt = Date.now();
+  private isShown = false;
+
+  show(text: string): void {
+    const { stderr } = process;
+    if (!stderr.isTTY || process.env.TERM === 'dumb' || Date.now() - this.drawnAt < PAUSE_MS) return;
+    this.clear();
+    stderr.write(visibleLine(text).slice(0, (stderr.columns || 80) - 1));
+    this.drawnAt = Date.now();
+    this.isShown = true;
+  }
+
+  /** Call it before anything else is printed. */
+  clear(): void {
+    if (this.isShown) process.stderr.write('\r\u001b[K');
+    this.isShown = false;
+  }
+}
+
+/** Takes the line away afterwards, also when the work fails. */
+export async function withProgress<Result>(work: (progress: Progress) => Result | Promise<Result>): Promise<Result> {
+  const progress = new Progress();
+  try {
+    return await work(progress);
+  } finally {
+    progress.clear();
+  }
+}
