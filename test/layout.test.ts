@@ -34,6 +34,8 @@ test('a folder imports only from those above it, and the first six do no I/O', (
   expect(faults).toEqual([]);
 });
 
-test('the hook bundle holds nothing of the CLI', () => {
-  expect(readFileSync(join(SRC, '../dist/hook.LICENSES.txt'), 'utf8')).not.toMatch(/^(commander|chalk|execa) /m);
+test('the hook bundle holds nothing of the CLI or of the telemetry SDK', () => {
+  expect(readFileSync(join(SRC, '../dist/hook.LICENSES.txt'), 'utf8')).not.toMatch(
+    /^(commander|chalk|execa|@opentelemetry\S+) /m,
+  );
 });

@@ -11,6 +11,7 @@ import { scanReply } from '../guard/scan-reply.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { inheritLevel, startSession } from '../guard/start-session.js';
+import { exported } from '../guard/telemetry.js';
 import type { Opinion } from '../remote/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
@@ -134,7 +135,7 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
   try {
     const conversation = adapterFor(agent, payload)?.adapter.conversation(payload ?? leadingFields(input));
     if (conversation?.id === undefined || passesOnError()) return;
-    const context = openSession(thisMachine(), { ...conversation, agent });
+    const context = exported(openSession(thisMachine(), { ...conversation, agent }), agent);
     noteUnscanned(context, provenance(context, 'native-tool', 'a-tool', 'a-tool'), `at ${now()}, ${messageOf(error)}`);
   } catch {
     // The refusal that follows names the first fault, which is the one to mend.
@@ -156,7 +157,7 @@ export async function handle(
       const exchange = found.adapter.read(caller.hook, payload);
       if (exchange.kind === 'other') return exchange.reply ?? SILENCE;
       const conversation = { ...found.adapter.conversation(payload), agent: found.name };
-      const context = openSession(thisMachine(), conversation);
+      const context = exported(openSession(thisMachine(), conversation), found.name);
       attempt(context, () => noteFired(context.store, found.name, caller.hook));
       const answer = (opinion?: Opinion): Reply => serve(context, caller, conversation.cwd, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();

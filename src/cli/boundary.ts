@@ -5,6 +5,7 @@ import { openSession } from '../guard/context.js';
 import { DEFAULT_ROOM, inspectContent } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { secondOpinion } from '../guard/second-opinion.js';
+import { exported } from '../guard/telemetry.js';
 import { visible } from '../text/display.js';
 import { nameOfInput, readInput, sound, thisProject } from './input.js';
 import { printJson } from './output.js';
@@ -31,6 +32,7 @@ export function register(program: Command): void {
       const name = nameOfInput(file);
       const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));
       const text = await readInput(file);
+      exported(context);
       const opinion = await secondOpinion(context, from, text);
       const {
         replacement: output = '',

@@ -4,6 +4,7 @@ import type { Fault, Installer } from '../agents/install/installer.js';
 import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
 import { userConfigDir } from '../config/places.js';
 import { attempt } from '../guard/context.js';
+import { telemetryTrouble } from '../guard/telemetry.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { visibleLine } from '../text/display.js';
@@ -42,7 +43,7 @@ function modeFile(root: string): string {
 export function checkHealth(installers: readonly Installer[]): Health {
   const context = thisProject();
   const { store, config } = context;
-  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? [])];
+  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
   // State that does not exist yet is made by the first hook, not by a check.
   if (attempt(context, () => store.project.stat('session-key'))) {
     attempt(context, () => {

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
-import { packageRoot } from '../config/places.js';
+import { packageVersion } from '../config/places.js';
 import { codeOf } from '../config/read.js';
 import { visible } from '../text/display.js';
 import { explainError } from '../text/problem.js';
@@ -24,10 +22,9 @@ import * as trust from './trust.js';
 import * as uninstall from './uninstall.js';
 import * as verify from './verify.js';
 
-const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
 const program = new Command('devops')
   .description('Guards coding agents against prompt injection.')
-  .version(version)
+  .version(packageVersion())
   .exitOverride()
   .showHelpAfterError('(add --help for usage)')
   .addHelpText(

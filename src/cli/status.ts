@@ -3,6 +3,7 @@ import { strayUserFiles } from '../config/load.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { attempt, type Context, withWorktrees } from '../guard/context.js';
+import { telemetryTrouble } from '../guard/telemetry.js';
 import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { Session, sessionsOf } from '../state/session.js';
@@ -31,7 +32,7 @@ function report(context: Context, asJson: boolean): void {
     .flatMap((home) => waitingApprovals(home))
     .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
   if (claims.length > 0) process.exitCode = 1;
-  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? [])];
+  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
   const { mode } = config.settings;
   if (asJson) {
     printJson({

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { type Checked, type Status, verify } from '../envelope/verify.js';
+import { areValid, type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
 import { checkState } from '../guard/check-state.js';
+import { verifySpan } from '../guard/spans.js';
+import { exported } from '../guard/telemetry.js';
 import { visibleLine } from '../text/display.js';
 import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, thisProject } from './input.js';
@@ -25,8 +27,10 @@ function describe(text: string, { status, start, end, attributes }: Checked): st
 
 async function verifyEnvelopes(file: string | undefined, json: boolean): Promise<boolean> {
   const text = await readInput(file);
-  const checked = verify(text, envelopeKeys(thisProject()));
-  const valid = checked.length > 0 && checked.every(({ status }) => status === 'valid');
+  const context = exported(thisProject());
+  const checked = verify(text, envelopeKeys(context));
+  context.observe?.(verifySpan(checked));
+  const valid = areValid(checked);
   const envelopes = withLines(text, checked);
   const name = visibleLine(nameOfInput(file));
   if (json)

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,6 +9,10 @@ let root: string | undefined;
 export function packageRoot(): string {
   root ??= dirname(fileURLToPath(import.meta.url)).replace(/[\\/](?:dist|src[\\/]config)$/, '');
   return root;
+}
+
+export function packageVersion(): string {
+  return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
 }
 
 function xdg(variable: string, fallback: string): string {

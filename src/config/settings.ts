@@ -9,6 +9,8 @@ export interface Settings {
   keepOriginals: boolean;
   approvalMinutes: number;
   lakeraUrl: string;
+  /** `OTEL_*` variables, in place of the environment's. */
+  otel?: Record<string, string>;
 }
 
 const WEEK_IN_MINUTES = 7 * 24 * 60;
@@ -18,10 +20,22 @@ function isPrivateEnough(address: string): boolean {
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
 }
 
+const variables = v.pipe(
+  v.record(
+    v.pipe(v.string(), v.regex(/^[Oo][Tt][Ee][Ll]_\w+$/, 'expected a name that starts with OTEL_')),
+    v.nullable(v.union([v.string(), v.number(), v.boolean()], 'expected the value as the variable would hold it')),
+    'expected "OTEL_NAME: value" lines',
+  ),
+  v.transform((given) =>
+    Object.fromEntries(Object.entries(given).map(([key, value]) => [key.toUpperCase(), String(value ?? '')])),
+  ),
+);
+
 const schema = fields({
   lakera_url: v.optional(
     v.pipe(name, v.check(isPrivateEnough, 'expected an https URL, or an http one on this machine')),
   ),
+  otel: v.optional(variables),
   mode: v.optional(choice(MODES)),
   on_error: v.optional(choice(['refuse', 'pass'])),
   keep_originals: v.optional(flag),
@@ -43,6 +57,7 @@ export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
     const stricter = MODES.indexOf(mode) >= MODES.indexOf(base.mode);
     return {
       lakeraUrl: url === base.lakeraUrl || layer.isOwn('lakera_url') ? url : base.lakeraUrl,
+      otel: file.otel && layer.isOwn('otel') ? file.otel : base.otel,
       mode: stricter || layer.mayLoosen(`mode: ${mode}`) ? mode : base.mode,
       onError: onError === 'refuse' || onError === base.onError || layer.isOwn('on_error: pass') ? onError : 'refuse',
       keepOriginals: keep && (base.keepOriginals || layer.mayLoosen('keep_originals: true')),

@@ -49,3 +49,8 @@ export function verify(text: string, keyFor: KeyFor): Checked[] {
   }
   return checked.concat(open.map(unpaired)).sort((a, b) => a.start - b.start);
 }
+
+/** There is at least one envelope, and each is valid. */
+export function areValid(envelopes: readonly Checked[]): boolean {
+  return envelopes.length > 0 && envelopes.every(({ status }) => status === 'valid');
+}

@@ -29,6 +29,17 @@ export function envelopeKeys({ machine, store }: Context): KeyFor {
   return (id) => (keys.has(id) ? keys : keys.set(id, keyFor(id))).get(id);
 }
 
+function stringsOf({ config }: Context, call: ToolCall): string[] {
+  const isPatch = kindOfTool(config.tools, call.name) === 'patch';
+  return stringsIn(call.input).map((text) => (isPatch ? text.replace(/^[-+ ]/gm, '') : text));
+}
+
+/** The whole envelopes that a call carries. */
+export function envelopesOfCall(context: Context, call: ToolCall): Checked[] {
+  const keyFor = envelopeKeys(context);
+  return stringsOf(context, call).flatMap((text) => verify(text, keyFor).filter(({ status }) => status !== 'unpaired'));
+}
+
 /** Looks for forged envelopes in a call, and for our own marks on their way into a file. */
 export function checkEnvelopes(context: Context, call: ToolCall, effects: readonly Effect[]): Objection | undefined {
   const written = effects.flatMap(({ kind, target }) =>
@@ -45,7 +56,7 @@ export function checkEnvelopes(context: Context, call: ToolCall, effects: readon
   };
 
   const kind = kindOfTool(context.config.tools, call.name);
-  const strings = stringsIn(call.input).map((text) => (kind === 'patch' ? text.replace(/^[-+ ]/gm, '') : text));
+  const strings = stringsOf(context, call);
   const keyFor = envelopeKeys(context);
   const isWrittenBack = ({ attributes }: Checked): boolean =>
     written.some((path) => originOf(context, path) === attributes.origin);

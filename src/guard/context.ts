@@ -8,6 +8,7 @@ import { allSessions, conversationOf, findSession, projectMarks, Session } from 
 import type { Store } from '../state/store.js';
 import { Problem } from '../text/problem.js';
 import type { Machine } from './machine.js';
+import type { Observer } from './spans.js';
 
 /** Who an event comes from. */
 export interface Conversation {
@@ -28,6 +29,8 @@ export interface Context {
   session?: Session;
   /** What is wrong with the configuration or the state. While there is a problem, only reads pass. */
   problem?: Problem;
+  /** Told of each evaluation, where telemetry is on. */
+  observe?: Observer;
 }
 
 export type SessionContext = Context & { session: Session };

@@ -27,6 +27,8 @@ export interface Examination {
 
 export interface Examined {
   finding: Finding;
+  /** Before any second opinion. */
+  localScore: number;
   /** Set when this content flags the conversation. */
   flag?: Flag;
 }
@@ -154,5 +156,5 @@ export function examine(context: Context, from: Provenance, text: string, examin
           : { lakera_score: opinion.score, lakera_partial: opinion.isPartial })),
     }),
   );
-  return { finding, flag };
+  return { finding, localScore: local.score, flag };
 }

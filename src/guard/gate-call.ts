@@ -15,6 +15,7 @@ import { redactedStart } from '../text/secrets.js';
 import { attempt, type SessionContext } from './context.js';
 import { denialReason, failureReason, question, stopReason } from './messages.js';
 import { provenanceOfCall } from './source.js';
+import { callSpan } from './spans.js';
 import { summarise, weighCall } from './weigh-call.js';
 
 export interface Decision {
@@ -156,9 +157,15 @@ export function gateCall(context: SessionContext, call: ToolCall, asking: Asking
     }),
   );
 
+  const final = despiteProblem(context, effects, decision);
+  context.observe?.(callSpan(context, call, effects, (mode === 'audit' && ruled) || final, level));
+  return final;
+}
+
+function despiteProblem(context: SessionContext, effects: readonly Effect[], decision?: Decision): Decision {
   // A spent approval stands even if its log line could not be written.
   if (decision && (!context.problem || decision.verdict !== 'pass' || decision.rule === 'approved')) return decision;
-  if (onError === 'pass' || effects.every((effect) => effect.kind === 'read')) return PASS;
+  if (context.config.settings.onError === 'pass' || effects.every((effect) => effect.kind === 'read')) return PASS;
   return { verdict: 'deny', rule: 'guard-failure', reason: failureReason(context.problem) };
 }
 

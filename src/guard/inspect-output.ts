@@ -16,6 +16,7 @@ import { attempt, type Context } from './context.js';
 import { type Examination, type Examined, examine } from './examine.js';
 import { flagNotice, unsealedWarning, withheldNotice } from './messages.js';
 import { type Provenance, provenanceOfCall } from './source.js';
+import { contentSpan } from './spans.js';
 
 /** What to say about content. */
 export interface Remarks {
@@ -71,16 +72,19 @@ export function inspectContent(
   const examined = examine(context, from, text, { toolCallId, opinion });
   const { finding } = examined;
   let replacement: string | undefined;
+  let isSealed: boolean | undefined;
   if (from.treatment !== 'scan') {
     const { store, session } = context;
     const body = cleaned(from.treatment, text, finding);
     const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
     // Without keys there is no envelope, but reading must go on while the person mends them.
-    replacement =
-      attempt(context, () =>
-        seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
-      ) ?? escapeTags(body);
+    const sealed = attempt(context, () =>
+      seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
+    );
+    isSealed = sealed !== undefined;
+    replacement = sealed ?? escapeTags(body);
   }
+  context.observe?.(contentSpan(context, from, examined, { toolCallId, opinion, isSealed }));
   const withheld =
     examined.flag && context.config.settings.mode !== 'audit' ? withheldNotice(examined.flag) : undefined;
   return { source: from.source.name, finding, replacement, withheld, ...remarksOn(context, from, examined) };

@@ -2,14 +2,17 @@ import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { locate } from '../effects/paths.js';
 import type { Context } from './context.js';
-import { examine, unscanned } from './examine.js';
+import { type Examination, examine, unscanned } from './examine.js';
 import { DEFAULT_ROOM, type Inspection, inspectOutput, type Remarks, remarksOn } from './inspect-output.js';
 import { isSpec, originOf, type Provenance, provenance } from './source.js';
+import { contentSpan } from './spans.js';
 
 // Some content reaches the model with no tool call. It cannot be sealed, but it can be scanned.
 
-export function noteContent(context: Context, from: Provenance, text: string): Remarks {
-  return remarksOn(context, from, examine(context, from, text));
+export function noteContent(context: Context, from: Provenance, text: string, examination?: Examination): Remarks {
+  const examined = examine(context, from, text, examination);
+  context.observe?.(contentSpan(context, from, examined));
+  return remarksOn(context, from, examined);
 }
 
 export function noteFile(context: Context, cwd: string, typed: string, role: 'instructions' | 'mention'): Remarks {
@@ -40,7 +43,7 @@ export function previewRead(context: Context, call: ToolCall): Preview {
 /** Content has reached the model, or may have, and we could not scan it. */
 export function noteUnscanned(context: Context, from: Provenance, cause: string): Remarks {
   const text = `Not scanned (${from.origin}): ${cause}`;
-  return remarksOn(context, from, examine(context, from, text, { local: unscanned('scan-failed', text) }));
+  return noteContent(context, from, text, { local: unscanned('scan-failed', text) });
 }
 
 export function joinRemarks(all: readonly Remarks[]): Remarks {

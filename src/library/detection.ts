@@ -5,7 +5,9 @@ import { patterns } from '../config/patterns.js';
 import type { Category, Finding, Thresholds } from '../detect/finding.js';
 import { scan as scanWith } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
+import { findingSpan } from '../guard/spans.js';
 import { excerptOf } from '../state/quarantine.js';
+import { callersObserver } from './tracing.js';
 
 export interface Pattern {
   id: string;
@@ -85,5 +87,8 @@ export function detect(text: string, options: ScanOptions, source?: string): Fin
 
 /** Scores a text for prompt injection, and says where the suspicious passages are. */
 export function scan(text: string, options: ScanOptions = {}): Finding {
-  return detect(text, options);
+  const observe = callersObserver();
+  const finding = detect(text, options);
+  observe?.(findingSpan(finding));
+  return finding;
 }

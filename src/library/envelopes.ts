@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { findSource } from '../config/sources.js';
 import { sealPlain, verifyPlain } from '../envelope/plain.js';
 import { seal as sealTagged } from '../envelope/seal.js';
-import { type Checked, verify as verifyTagged } from '../envelope/verify.js';
+import { areValid, type Checked, verify as verifyTagged } from '../envelope/verify.js';
 import { cleaned, DEFAULT_ROOM } from '../guard/inspect-output.js';
 import { treatmentOf } from '../guard/source.js';
+import { findingSpan, verifySpan } from '../guard/spans.js';
 import { replaceSpans } from '../text/span.js';
 import { checkText, detect, type ScanOptions, shippedConfig } from './detection.js';
+import { callersObserver } from './tracing.js';
 
 const MIN_KEY_BYTES = 16;
 
@@ -48,16 +50,19 @@ export function seal(content: Chunk | readonly Chunk[], options: SealOptions): s
   if (format !== 'tag' && format !== 'text') throw new RangeError('format must be "tag" or "text"');
   const source = findSource(shippedConfig().sources, String(options.source));
   const key = keyOf(options);
+  const observe = callersObserver();
   const sealOne = (chunk: Chunk): string => {
     const { text, origin = options.origin } = typeof chunk === 'object' && chunk ? chunk : { text: chunk };
     const finding = detect(text, options, source.name);
     const body = cleaned(treatmentOf(source), text, finding);
-    return (format === 'text' ? sealPlain : sealTagged)(
+    const sealed = (format === 'text' ? sealPlain : sealTagged)(
       key,
       { ...finding, source: source.name, origin: origin?.slice(0, 500) },
       body,
       DEFAULT_ROOM,
     );
+    observe?.(findingSpan(finding, source.name, true));
+    return sealed;
   };
   return Array.isArray(content) ? content.map(sealOne) : sealOne(content as Chunk);
 }
@@ -66,10 +71,12 @@ export function seal(content: Chunk | readonly Chunk[], options: SealOptions): s
 export function verify(text: string, options: KeyOptions = {}): Verification {
   checkText(text);
   const key = keyOf(options);
+  const observe = callersObserver();
   const tagged = verifyTagged(text, () => key);
   // A marker inside a valid envelope is only part of its body.
   const sound = tagged.filter(({ status }) => status === 'valid');
   const outside = replaceSpans(text, sound, (envelope) => ' '.repeat(envelope.length));
   const envelopes = [...tagged, ...verifyPlain(outside, key)].sort((a, b) => a.start - b.start);
-  return { valid: envelopes.length > 0 && envelopes.every(({ status }) => status === 'valid'), envelopes };
+  observe?.(verifySpan(envelopes));
+  return { valid: areValid(envelopes), envelopes };
 }

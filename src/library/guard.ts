@@ -11,10 +11,12 @@ import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
 import { type Machine, thisMachine } from '../guard/machine.js';
 import { recordPrompt } from '../guard/record-prompt.js';
 import { opinionOnOutput } from '../guard/second-opinion.js';
+import type { Described } from '../guard/spans.js';
 import { type Level, MODES, type Mode } from '../policy/verdict.js';
 import { CLAIM_ID, readClaim } from '../state/claims.js';
 import { MemoryFolder } from '../state/memory.js';
 import { asText, isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
+import { callersObserver, rememberScores } from './tracing.js';
 
 export interface GuardOptions {
   /** The folder that the agent works in. Default: the process's. */
@@ -86,6 +88,7 @@ export function createGuard(options: GuardOptions = {}): Guard {
     const machine: Machine =
       state === 'project' ? disk : { ...disk, user, storeOf: (found) => ({ ...found, user, project }) };
     const context = openSession(machine, { id: session, cwd, agent: 'library' });
+    context.observe = callersObserver();
     if (mode) context.config = { ...context.config, settings: { ...context.config.settings, mode } };
     return context;
   };
@@ -109,9 +112,17 @@ export function createGuard(options: GuardOptions = {}): Guard {
     },
     async inspect(given, response) {
       const [call, text] = [toolCall(given), asText(response)];
+      const observe = callersObserver();
       const opinion = await opinionOnOutput(open(), call, text);
-      const { replacement = text, source, finding } = inspectOutput(open(), call, text, DEFAULT_ROOM, opinion);
-      return { output: replacement, source, score: finding.score, risk: finding.risk, categories: finding.categories };
+      const context = open();
+      let scored: Described | undefined;
+      context.observe &&= (span) => {
+        scored = span;
+        observe?.(span);
+      };
+      const { replacement = text, source, finding } = inspectOutput(context, call, text, DEFAULT_ROOM, opinion);
+      const { score, risk, categories } = finding;
+      return rememberScores({ output: replacement, source, score, risk, categories }, scored);
     },
     approve(id, { rationale, approver = 'library', forSession = false }) {
       checkRationale(rationale);

@@ -2,12 +2,14 @@ import type { Finding } from '../detect/finding.js';
 import { escapeDelimiters } from '../envelope/delimiters.js';
 import { escapeMarkers } from '../envelope/plain.js';
 import { escapeTags } from '../envelope/tags.js';
+import { findingSpan } from '../guard/spans.js';
 import { disarm } from '../text/disarm.js';
 import { normalise } from '../text/normalise.js';
 import { BLOCKED } from '../text/placeholders.js';
 import { replaceSpans } from '../text/span.js';
 import { truncate } from '../text/truncate.js';
 import { detect, type ScanOptions } from './detection.js';
+import { callersObserver } from './tracing.js';
 
 const LIMITS = { message: 4000, embed: 2000, name: 100, filename: 255, bulk: 200_000 } as const;
 const TREATMENTS = { user: 'light', subagent: 'normalise', stranger: 'full', scheduled: 'full' } as const;
@@ -52,8 +54,10 @@ export function sanitize(text: string, options: SanitizeOptions = {}): Sanitized
   const { limit = lookUp(LIMITS, kind, 'kind') } = options;
   if (!Number.isInteger(limit) || limit < 1) throw new RangeError('limit must be a whole number above 0');
 
+  const observe = callersObserver();
   // The scan comes first, because normalising drops the hidden characters that it reads.
   const finding = detect(text, options, source);
+  observe?.(findingSpan(finding, source));
   const replaces = treatment === 'full' && finding.risk !== 'low';
   let result = normalise(replaces ? replaceSpans(text, finding.spans, () => BLOCKED) : text);
   if (kind === 'name' || kind === 'filename') result = result.replace(/[\s\u0085]+/g, ' ').trim();

@@ -1,36 +1,28 @@
 import { join } from 'node:path';
 import { packageRoot } from '../config/places.js';
+import { claimStart, startDetached } from '../state/background.js';
 import { type Folder, now, record } from '../state/folder.js';
 import { residentFile } from './endpoint.js';
 
 export const IDLE_SECONDS = 15 * 60;
-/** Where a resident cannot start, hooks try no more often than this. */
-const RETRY_MS = 30_000;
 /** V8 would otherwise let the heap grow to several times what is in use. */
 const NODE_FLAGS = ['--max-semi-space-size=2', '--max-old-space-size=256'];
 
 /** Starts a resident and does not wait for it. It gets none of the agent's environment but where our state is. */
 export function launch(user: Folder, idleSeconds: number = IDLE_SECONDS): void {
-  const { spawn }: typeof import('node:child_process') = require('node:child_process');
   const { HOME, XDG_STATE_HOME } = process.env;
   user.mark(residentFile('starting'), record({ ts: now() }));
-  spawn(process.execPath, [...NODE_FLAGS, join(packageRoot(), 'dist/resident.cjs'), String(idleSeconds)], {
-    cwd: '/',
-    env: { HOME, XDG_STATE_HOME },
-    detached: true,
-    stdio: 'ignore',
-  })
-    .on('error', () => undefined)
-    .unref();
+  startDetached([...NODE_FLAGS, join(packageRoot(), 'dist/resident.cjs'), String(idleSeconds)], {
+    HOME,
+    XDG_STATE_HOME,
+  });
 }
 
 /** For a hook that ran cold. Of many such hooks at once, one starts a resident. */
 export function launchForLater(user: Folder): void {
   if (process.env.DEVOPS_RESIDENT?.toLowerCase() === 'off') return;
-  const marker = residentFile('starting');
   try {
-    if (Date.now() - (user.stat(marker)?.modified ?? Date.now()) > RETRY_MS) user.remove(marker);
-    if (user.create(marker, record({ ts: now() }))) launch(user);
+    if (claimStart(user, residentFile('starting'))) launch(user);
   } catch {
     // The hook has its answer, and the next one can run cold too.
   }
