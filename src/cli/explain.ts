@@ -6,22 +6,35 @@ import { LEVELS } from '../policy/verdict.js';
 import { describeEffect } from '../policy/wording.js';
 import { redact } from '../text/secrets.js';
 import { sound, thisProject } from './input.js';
-import { paint, printJson } from './output.js';
+import { paint, printJson, quoted } from './output.js';
 
 const MEANING = { pass: 'runs', ask: 'asks you first', hold: 'held until `devops approve`', deny: 'denied' };
+
+function quote(word: string): string {
+  const [, name = '', value = ''] = /^(\w+=)?(.*)$/s.exec(word) ?? [];
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `${name}'${value.replaceAll("'", "'\\''")}'`;
+}
+
+/** The first word may be a whole command line. The person's shell has already taken the quotes off the others. */
+function commandLine([first = '', ...rest]: readonly string[]): string {
+  return [rest.length > 0 && /^\w+=/.test(first) ? quote(first) : first, ...rest.map(quote)].join(' ');
+}
 
 export function register(program: Command): void {
   program
     .command('explain')
     .description('show what a shell command would do, and its verdict at each level; runs nothing')
-    .argument('<command>', 'in quotes')
+    .argument('<command...>', 'put it in quotes if it has a pipe, a redirect, a variable or a glob')
+    .passThroughOptions()
     .option('--json', 'print JSON')
-    .addHelpText('after', "\nExample:\n  devops explain 'git push --force'")
-    .action((command: string, options: { json?: boolean }) => {
+    .addHelpText('after', "\nExample:\n  devops explain git push --force\n  devops explain 'env | sort'")
+    .action((words: string[], options: { json?: boolean }) => {
+      const endsInJson = words.length > 1 && words.at(-1) === '--json';
+      const command = commandLine(endsInJson ? words.slice(0, -1) : words);
       const context = sound(thisProject());
       const { effects, verdicts } = explain(context, { name: 'Bash', input: { command }, cwd: process.cwd() });
       const { mode } = context.config.settings;
-      if (options.json) {
+      if (options.json || endsInJson) {
         const listed = effects.map(({ kind, via, target }) => ({
           kind,
           via,
@@ -29,6 +42,7 @@ export function register(program: Command): void {
         }));
         return printJson({ mode, effects: listed, verdicts });
       }
+      if (words.length > 1) console.log(`${paint.bold('Command')}\n${quoted(redact(command), '  ')}\n`);
       console.log(paint.bold('Effects'));
       for (const effect of effects)
         console.log(

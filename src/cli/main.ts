@@ -6,6 +6,7 @@ import { explainError } from '../text/problem.js';
 import * as approve from './approve.js';
 import * as boundary from './boundary.js';
 import * as clear from './clear.js';
+import * as completion from './completion.js';
 import * as demo from './demo.js';
 import * as doctor from './doctor.js';
 import * as explain from './explain.js';
@@ -26,6 +27,7 @@ const program = new Command('devops')
   .description('Guards coding agents against prompt injection.')
   .version(packageVersion())
   .exitOverride()
+  .enablePositionalOptions()
   .showHelpAfterError('(add --help for usage)')
   .addHelpText(
     'after',
@@ -50,6 +52,7 @@ for (const command of [
   rotateKey,
   operator,
   resident,
+  completion,
   uninstall,
 ]) {
   command.register(program);

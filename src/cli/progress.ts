@@ -9,15 +9,23 @@ export class Progress {
   private isShown = false;
 
   show(text: string): void {
+    if (Date.now() - this.drawnAt >= PAUSE_MS) this.showNow(text);
+  }
+
+  showNow(text: string): void {
     const { stderr } = process;
-    if (!stderr.isTTY || process.env.TERM === 'dumb' || Date.now() - this.drawnAt < PAUSE_MS) return;
+    if (!stderr.isTTY || process.env.TERM === 'dumb') return;
     this.clear();
     stderr.write(visibleLine(text).slice(0, (stderr.columns || 80) - 1));
     this.drawnAt = Date.now();
     this.isShown = true;
   }
 
-  /** Call it before anything else is printed. */
+  /** Call it before printing a result, which may go to the same terminal. */
+  makeWay(): void {
+    if (process.stdout.isTTY) this.clear();
+  }
+
   clear(): void {
     if (this.isShown) process.stderr.write('\r\u001b[K');
     this.isShown = false;

@@ -7,17 +7,49 @@ import { excerptOf } from '../state/quarantine.js';
 import { visibleLine } from '../text/display.js';
 import { parseObject } from '../text/json.js';
 import { findSensitive } from '../text/personal.js';
-import { Problem } from '../text/problem.js';
+import { explainError, Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
 import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
+import { type Progress, withProgress } from './progress.js';
 
 const LISTED_MATCHES = 50;
+const SLOW_CHARS = 500_000;
 
 type Detector = (text: string) => Finding;
 
+/** What one file came to: its entry in the JSON, and the lines for a person. */
+interface Outcome {
+  entry: object;
+  lines: string[];
+  isAlarming: boolean;
+}
+
+/** Goes on past a file that cannot be used, and returns an entry for each file. */
+function eachFile(
+  files: readonly (string | undefined)[],
+  work: (file: string | undefined, progress: Progress) => Promise<object>,
+): Promise<object[]> {
+  return withProgress(async (progress) => {
+    const entries: object[] = [];
+    for (const [index, file] of files.entries()) {
+      if (file !== undefined) progress.show(`file ${index + 1} of ${files.length}: ${file}`);
+      try {
+        entries.push({ file: nameOfInput(file), ...(await work(file, progress)) });
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        progress.clear();
+        console.error(`devops: ${visibleLine(explainError(error))}`);
+        entries.push({ file: nameOfInput(file), error: error.message });
+        process.exitCode = 2;
+      }
+    }
+    return entries;
+  });
+}
+
 /** Checks every row before it prints any, so that a reader never takes a part for the whole. */
-async function scanRows(detect: Detector, file: string | undefined): Promise<void> {
+async function scanRows(detect: Detector, file: string | undefined, progress: Progress): Promise<object> {
   const rows = (await readInput(file, MAX_JSONL_BYTES)).split('\n').flatMap((line, index) => {
     if (line.trim() === '') return [];
     const { id = null, text } = parseObject(line) ?? {};
@@ -27,47 +59,52 @@ async function scanRows(detect: Detector, file: string | undefined): Promise<voi
       'give one {"id", "text"} object on each line',
     );
   });
-  for (const { id, text } of rows) {
+  for (const [index, { id, text }] of rows.entries()) {
+    progress.show(`row ${index + 1} of ${rows.length}: ${nameOfInput(file)}`);
     const { score, risk, categories } = detect(text);
+    progress.makeWay();
     printJson({ id, score, risk, categories }, 0);
   }
+  return { rows: rows.length };
 }
 
-async function scanFiles(detect: Detector, files: readonly (string | undefined)[], json: boolean): Promise<void> {
-  const results = [];
-  for (const file of files) {
-    const text = await readInput(file);
-    const { score, risk, categories, spans } = detect(text);
-    const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
-      ...match,
-      excerpt: excerptOf(text, match),
-    }));
-    results.push({ file: nameOfInput(file), score, risk, categories, matches });
-    if (risk === 'high') process.exitCode = 1;
-    if (json) continue;
-    const colour = { low: paint.green, medium: paint.yellow, high: paint.red }[risk];
-    console.log(`${visibleLine(nameOfInput(file))}: ${colour(risk)} (${[score.toFixed(2), ...categories].join(', ')})`);
-    for (const { line, rule, excerpt } of matches) console.log(`  line ${line}, ${visibleLine(`${rule}: ${excerpt}`)}`);
-  }
-  if (json) printJson(results);
+function findInjections(detect: Detector, name: string, text: string): Outcome {
+  const { score, risk, categories, spans } = detect(text);
+  const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
+    ...match,
+    excerpt: excerptOf(text, match),
+  }));
+  const colour = { low: paint.green, medium: paint.yellow, high: paint.red }[risk];
+  const lines = [
+    `${name}: ${colour(risk)} (${[score.toFixed(2), ...categories].join(', ')})`,
+    ...matches.map(({ line, rule, excerpt }) => `  line ${line}, ${visibleLine(`${rule}: ${excerpt}`)}`),
+  ];
+  return { entry: { score, risk, categories, matches }, lines, isAlarming: risk === 'high' };
 }
 
 /** Says where each secret or piece of personal data is, and never prints one. */
-async function scanSecrets(files: readonly (string | undefined)[], json: boolean): Promise<void> {
-  const results = [];
-  for (const file of files) {
-    const text = await readInput(file);
-    const found = withLines(text, findSensitive(text));
-    results.push({ file: nameOfInput(file), found });
-    if (found.length > 0) process.exitCode = 1;
-    const name = visibleLine(nameOfInput(file));
-    if (!json)
-      console.log(
-        found.map(({ line, kind }) => `${name}:${line}: ${kind}`).join('\n') ||
-          `${name}: no secret or personal data found`,
-      );
-  }
-  if (json) printJson(results);
+function findSecrets(name: string, text: string): Outcome {
+  const found = withLines(text, findSensitive(text));
+  const lines = found.map(({ line, kind }) => `${name}:${line}: ${kind}`);
+  const isAlarming = found.length > 0;
+  return { entry: { found }, lines: isAlarming ? lines : [`${name}: no secret or personal data found`], isAlarming };
+}
+
+async function run(named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }): Promise<void> {
+  const { patterns, thresholds } = sound(thisProject()).config;
+  const detect: Detector = (text) => scan(text, { rules: patterns, model: shippedModel(), thresholds: thresholds[2] });
+  const entries = await eachFile(named.length > 0 ? named : [undefined], async (file, progress) => {
+    if (options.jsonl) return scanRows(detect, file, progress);
+    const [name, text] = [visibleLine(nameOfInput(file)), await readInput(file)];
+    if (text.length > SLOW_CHARS) progress.showNow(`scanning ${name}`);
+    const { entry, lines, isAlarming } = options.secrets ? findSecrets(name, text) : findInjections(detect, name, text);
+    if (isAlarming) process.exitCode ||= 1;
+    if (options.json) return entry;
+    progress.makeWay();
+    console.log(lines.join('\n'));
+    return entry;
+  });
+  if (options.json && !options.jsonl) printJson(entries);
 }
 
 export function register(program: Command): void {
@@ -81,13 +118,5 @@ export function register(program: Command): void {
     )
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops scan README.md notes.md')
-    .action(async (named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }) => {
-      const { patterns, thresholds } = sound(thisProject()).config;
-      const detect: Detector = (text) =>
-        scan(text, { rules: patterns, model: shippedModel(), thresholds: thresholds[2] });
-      const files = named.length > 0 ? named : [undefined];
-      if (options.secrets) return scanSecrets(files, options.json === true);
-      if (!options.jsonl) return scanFiles(detect, files, options.json === true);
-      for (const file of files) await scanRows(detect, file);
-    });
+    .action(run);
 }

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { strayUserFiles } from '../config/load.js';
 import { pendingClaims } from '../guard/approve.js';
@@ -8,15 +9,18 @@ import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { Session, sessionsOf } from '../state/session.js';
 import { visibleLine } from '../text/display.js';
+import { explainError } from '../text/problem.js';
 import { sound, thisProject } from './input.js';
 import { claimAsJson, findingAsJson, paint, printJson, showClaim, showFinding } from './output.js';
+
+const POLL_MS = 1000;
 
 function section(title: string, items: readonly string[], advice?: string): void {
   if (items.length > 0)
     console.log([`\n${paint.bold(title)}`, ...items, ...(advice ? [paint.cyan(advice)] : [])].join('\n'));
 }
 
-function report(context: Context, asJson: boolean): void {
+function gather(context: Context) {
   const { store, config } = context;
   if (store.project.stat('session-key')) attempt(context, () => projectKey(store));
   const stores = withWorktrees(context).map((each) => each.store);
@@ -31,25 +35,21 @@ function report(context: Context, asJson: boolean): void {
   const approvals = stores
     .flatMap((home) => waitingApprovals(home))
     .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
-  if (claims.length > 0) process.exitCode = 1;
   const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
   const { mode } = config.settings;
-  if (asJson) {
-    printJson({
-      project: store.root,
-      mode,
-      sessions,
-      findings: findings.map(findingAsJson),
-      claims: claims.map(claimAsJson),
-      approvals,
-      ignored,
-    });
-    return;
-  }
+  return { project: store.root, mode, sessions, findings, claims, approvals, ignored };
+}
 
+type Status = ReturnType<typeof gather>;
+
+function asJson(status: Status): object {
+  return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
+}
+
+function show({ project, mode, sessions, findings, claims, approvals, ignored }: Status): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
   console.log(
-    `${visibleLine(store.root)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
+    `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
   );
   section(
     'Sessions',
@@ -70,19 +70,55 @@ function report(context: Context, asJson: boolean): void {
     'Approved, not yet used',
     approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${expires_at}`),
   );
-  section('Pending claims', claims.map(showClaim), 'To let one through: devops approve CLAIM --rationale "why"');
+  section(
+    'Pending claims',
+    claims.map(showClaim),
+    'To go through them: devops approve. To let one through: devops approve CLAIM --rationale "why"',
+  );
   if (claims.length === 0) console.log('\nNo claim is waiting. To check that the hooks are on: devops doctor');
+}
+
+/** Shows the status again whenever it changes. A fault is shown too, and watched until it is mended. */
+async function watch(json: boolean): Promise<never> {
+  let last: string | undefined;
+  let known: string[] | undefined;
+  for (;;) {
+    const context = thisProject();
+    const status = attempt(context, () => gather(context));
+    const problem = context.problem && explainError(context.problem);
+    const current = JSON.stringify([status, problem]);
+    if (current !== last) {
+      const ids = [...(status?.claims ?? []), ...(status?.findings ?? [])].map(({ id }) => id);
+      if (json && status) printJson(asJson(status), 0);
+      if (!json) {
+        console.clear();
+        if (status) show(status);
+        const bell = ids.some((id) => known && !known.includes(id)) ? '\u0007' : '';
+        console.log(
+          `${paint.dim(`Watching; last change at ${new Date().toLocaleTimeString()}. Ctrl+C quits.`)}${bell}`,
+        );
+      }
+      if (problem) console.error(`devops: ${visibleLine(problem)}`);
+      [last, known] = [current, ids];
+    }
+    await setTimeout(POLL_MS);
+  }
 }
 
 export function register(program: Command): void {
   program
     .command('status')
     .description('show levels, findings and pending claims; exit 1 if a claim waits')
+    .option('-w, --watch', 'keep it up to date, and ring the bell for a new claim or finding')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops status --json')
-    .action((options: { json?: boolean }) => {
+    .action((options: { json?: boolean; watch?: boolean }) => {
+      if (options.watch) return watch(options.json === true);
       const context = thisProject();
-      report(context, options.json === true);
+      const status = gather(context);
+      if (status.claims.length > 0) process.exitCode = 1;
+      if (options.json) printJson(asJson(status));
+      else show(status);
       sound(context);
     });
 }
