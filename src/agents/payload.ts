@@ -14,7 +14,9 @@ export function badPayload(cause: string): Problem {
 }
 
 export function parsePayload(bytes: Uint8Array): JsonObject {
-  if (bytes.length > MAX_EVENT_BYTES) throw badPayload(`is larger than ${MAX_EVENT_BYTES} bytes`);
+  if (bytes.length > MAX_EVENT_BYTES) {
+    throw new Problem(`the hook's input is larger than ${MAX_EVENT_BYTES} bytes`, 'read or write it in smaller parts');
+  }
   const text = new TextDecoder().decode(bytes);
   let payload: unknown;
   try {

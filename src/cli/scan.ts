@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { shippedModel } from '../config/model.js';
+import { modelAmong } from '../config/model.js';
 import type { Finding } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
@@ -85,19 +85,23 @@ function findInjections(detect: Detector, name: string, text: string): Outcome {
 /** Says where each secret or piece of personal data is, and never prints one. */
 function findSecrets(name: string, text: string): Outcome {
   const found = withLines(text, findSensitive(text));
-  const lines = found.map(({ line, kind }) => `${name}:${line}: ${kind}`);
+  const lines = [...new Set(found.map(({ line, kind }) => `${name}:${line}: ${kind}`))];
   const isAlarming = found.length > 0;
   return { entry: { found }, lines: isAlarming ? lines : [`${name}: no secret or personal data found`], isAlarming };
 }
 
-async function run(named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }): Promise<void> {
+function configuredDetector(): Detector {
   const { patterns, thresholds } = sound(thisProject()).config;
-  const detect: Detector = (text) => scan(text, { rules: patterns, model: shippedModel(), thresholds: thresholds[2] });
+  return (text) => scan(text, { rules: patterns, model: modelAmong(patterns), thresholds: thresholds[2] });
+}
+
+async function run(named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }): Promise<void> {
+  const detect = options.secrets ? undefined : configuredDetector();
   const entries = await eachFile(named.length > 0 ? named : [undefined], async (file, progress) => {
-    if (options.jsonl) return scanRows(detect, file, progress);
+    if (detect && options.jsonl) return scanRows(detect, file, progress);
     const [name, text] = [visibleLine(nameOfInput(file)), await readInput(file)];
     if (text.length > SLOW_CHARS) progress.showNow(`scanning ${name}`);
-    const { entry, lines, isAlarming } = options.secrets ? findSecrets(name, text) : findInjections(detect, name, text);
+    const { entry, lines, isAlarming } = detect ? findInjections(detect, name, text) : findSecrets(name, text);
     if (isAlarming) process.exitCode ||= 1;
     if (options.json) return entry;
     progress.makeWay();

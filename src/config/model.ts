@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeModel, type Model } from '../detect/model.js';
+import type { Rule } from '../detect/rule.js';
 import { packageRoot } from './places.js';
 
 let model: Model | undefined;
@@ -10,4 +11,9 @@ export function shippedModel(): Model {
   const path = join(packageRoot(), 'model', 'detector.bin');
   model ??= decodeModel(readFileSync(path), path);
   return model;
+}
+
+/** Undefined if it is switched off. */
+export function modelAmong(rules: readonly Rule[]): Model | undefined {
+  return rules.some(({ engine }) => engine === 'model') ? shippedModel() : undefined;
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { CATEGORIES } from '../detect/finding.js';
 import { type Rule, searchFor } from '../detect/rule.js';
+import { MODEL_RULE } from '../detect/second-signal.js';
 import { choice, fields, type Layer, listOf, name, numberIn, type Section } from './section.js';
 
 const MAX_PATTERN_LENGTH = 4000;
@@ -81,4 +82,15 @@ function merge(base: Rule[], file: PatternFile, layer: Layer): Rule[] {
   return [...rules.values()];
 }
 
-export const patterns: Section<PatternFile, Rule[]> = { path: 'governance/patterns', schema, empty: [], merge };
+/** The model has a row among the rules, so that it is switched off like any of them. */
+const MODEL: Rule = {
+  id: MODEL_RULE,
+  category: 'instruction-override',
+  weight: 0,
+  pattern: '',
+  keywords: [],
+  reads: 'folded',
+  engine: 'model',
+};
+
+export const patterns: Section<PatternFile, Rule[]> = { path: 'governance/patterns', schema, empty: [MODEL], merge };

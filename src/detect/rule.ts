@@ -12,8 +12,8 @@ export interface Rule {
   keywords: string[];
   /** `original` is for patterns about the characters that folding removes. */
   reads: 'folded' | 'original';
-  /** Only shipped patterns run on the native engine; RE2 takes linear time whatever the pattern. */
-  engine: 'native' | 're2';
+  /** Only shipped patterns run on the native engine; RE2 takes linear time whatever the pattern. `model` has none. */
+  engine: 'native' | 're2' | 'model';
 }
 
 type Search = (text: string) => Span[];

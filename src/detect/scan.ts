@@ -33,6 +33,7 @@ function withRestOfSentence(text: string, { start, end }: Span): Span {
 }
 
 function evidenceFor(rule: Rule, text: string, reading: Rewritten, holds: (keyword: string) => boolean): Evidence[] {
+  if (rule.engine === 'model') return [];
   const { id, category, weight, keywords } = rule;
   const searched = rule.reads === 'original' ? text : reading.text;
   if (keywords.length > 0 && !keywords.some(rule.reads === 'original' ? (keyword) => text.includes(keyword) : holds))

@@ -1,7 +1,7 @@
 import { fold } from '../text/fold.js';
 import { replaceSpans, type Span } from '../text/span.js';
 
-const ESCAPED = '(escaped delimiter)';
+export const ESCAPED_DELIMITER = '(escaped delimiter)';
 
 /** Replaces whatever folds to one of a caller's own delimiters. */
 export function escapeDelimiters(text: string, delimiters: readonly string[]): string {
@@ -15,8 +15,8 @@ export function escapeDelimiters(text: string, delimiters: readonly string[]): s
     }
   }
   // The stand-in must not itself hold a delimiter, or complete one.
-  const standIn = sought.some((delimiter) => /[()]/.test(delimiter) || ESCAPED.includes(delimiter))
+  const standIn = sought.some((delimiter) => /[()]/.test(delimiter) || ESCAPED_DELIMITER.includes(delimiter))
     ? '\ufffd'
-    : ESCAPED;
+    : ESCAPED_DELIMITER;
   return replaceSpans(text, spans, () => standIn);
 }

@@ -19,6 +19,12 @@ function aside(...parts: unknown[]): string {
   return given.length > 0 ? `(${given.join(', ')})` : '';
 }
 
+/** A token that has lapsed must not look like a clean result. */
+function secondOpinionOf({ lakera_error: error, lakera_score: score, local_score: local }: Event): string {
+  if (error !== undefined) return `Lakera failed: ${asText(error)}`;
+  return score === undefined ? '' : `Lakera ${asText(score)}, local ${asText(local)}`;
+}
+
 export function describeEvent(event: Event): Described {
   if (event.event === 'call') {
     const { tool, subject, verdict, summary, rule, claim, mode, problem } = event;
@@ -29,7 +35,7 @@ export function describeEvent(event: Event): Described {
   if (event.event === 'content') {
     const { tool, origin, source, risk, categories, finding, matches } = event;
     const [match] = risk !== 'low' && Array.isArray(matches) ? matches.filter(isObject) : [];
-    const about = aside(source, risk !== 'low' && categories, finding);
+    const about = aside(source, risk !== 'low' && categories, finding, secondOpinionOf(event));
     return { outcome: words(risk), detail: words('read', tool, origin !== tool && origin, about, match?.excerpt) };
   }
   const fields = Object.entries(event).filter(

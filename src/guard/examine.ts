@@ -1,4 +1,4 @@
-import { shippedModel } from '../config/model.js';
+import { modelAmong } from '../config/model.js';
 import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
@@ -49,13 +49,17 @@ export function unscanned(rule: 'too-large-to-scan' | 'scan-failed', text: strin
   return { score: 1, risk: 'high', categories: [whole.category], spans: [whole] };
 }
 
+export function isUnscanned({ spans }: Finding): boolean {
+  return spans.some(({ rule }) => rule === 'too-large-to-scan' || rule === 'scan-failed');
+}
+
 function detect(context: Context, from: Provenance, text: string): Finding {
   if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
   const counts = new Map<string, boolean | undefined>();
   return scan(text, {
     rules: context.config.patterns,
-    model: shippedModel(),
+    model: modelAmong(context.config.patterns),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
       cleared ??= new Set(attempt(context, () => context.store.user.list('cleared')));
@@ -84,6 +88,7 @@ function flagFor(context: Context, from: Provenance, text: string, finding: Find
     tool,
     origin,
     categories: finding.categories,
+    ...(isUnscanned(finding) && { unscanned: true }),
     passages,
     excerpt,
   };

@@ -8,12 +8,12 @@ import type { Opinion } from '../remote/lakera.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
 import { disarm } from '../text/disarm.js';
 import { visibleLine } from '../text/display.js';
-import { BLOCKED, REDACTED } from '../text/placeholders.js';
+import { BLOCKED, REDACTED, TRUNCATED } from '../text/placeholders.js';
 import { explainError } from '../text/problem.js';
 import { replaceSpans } from '../text/span.js';
 import { envelopeKeys } from './check-envelopes.js';
 import { attempt, type Context } from './context.js';
-import { type Examination, type Examined, examine } from './examine.js';
+import { type Examination, type Examined, examine, isUnscanned } from './examine.js';
 import { flagNotice, unsealedWarning, withheldNotice } from './messages.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 import { contentSpan } from './spans.js';
@@ -50,7 +50,10 @@ export function remarksOn(context: Context, from: Provenance, { finding, flag }:
 }
 
 /** Files and shell output keep their bytes below the block line, so that exact-match edits still work. */
-export function cleaned(treatment: Provenance['treatment'], text: string, { risk, spans }: Finding): string {
+export function cleaned(treatment: Provenance['treatment'], text: string, finding: Finding): string {
+  if (isUnscanned(finding))
+    return `${TRUNCATED} ${text.length} characters in all; too large to scan, so none is shown]`;
+  const { risk, spans } = finding;
   const sanitise = treatment === 'sanitise' && risk !== 'low';
   const replaced = sanitise || risk === 'high' ? replaceSpans(text, spans, () => BLOCKED) : text;
   return sanitise ? disarm(replaced) : replaced;

@@ -1,17 +1,18 @@
-import * as v from 'valibot';
-import { type Config, defaultConfig } from '../config/load.js';
-import { shippedModel } from '../config/model.js';
+import { modelAmong } from '../config/model.js';
 import { patterns } from '../config/patterns.js';
 import type { Category, Finding, Thresholds } from '../detect/finding.js';
+import type { Rule } from '../detect/rule.js';
 import { scan as scanWith } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { findingSpan } from '../guard/spans.js';
 import { excerptOf } from '../state/quarantine.js';
+import { checked, parsed } from './options.js';
+import { shippedConfig } from './shipped.js';
 import { callersObserver } from './tracing.js';
 
 export interface Pattern {
   id: string;
-  /** RE2 syntax, matched in any letter case. Of a RegExp only the source is used. */
+  /** RE2 syntax, matched in any letter case. A RegExp's flags are not used. */
   pattern: string | RegExp;
   /** Default: `instruction-override`. */
   category?: Category;
@@ -37,20 +38,19 @@ export interface ScanOptions {
   onDetection?(detection: Detection): void;
 }
 
-let defaults: Config | undefined;
-
-/** These functions read no configuration of the user's or the repository's: a library's caller decides. */
-export function shippedConfig(): Config {
-  defaults ??= defaultConfig();
-  return defaults;
-}
-
 export function checkText(text: unknown): asserts text is string {
   if (typeof text !== 'string') throw new TypeError(`expected a string, not ${text === null ? 'null' : typeof text}`);
   if (text.length > MAX_SCAN_CHARS) throw new RangeError(`the text is over ${MAX_SCAN_CHARS} characters; split it`);
 }
 
-function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Config['patterns'] {
+/** RE2 spells a code point in another way than JavaScript. */
+function re2Source({ source }: RegExp): string {
+  return source.replace(/\\(?:u\{(\w+)\}|u([\da-fA-F]{4})|.)/g, (whole, long?: string, short?: string) =>
+    long || short ? `\\x{${long ?? short}}` : whole,
+  );
+}
+
+function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Rule[] {
   if (own.length + disable.length === 0) return shippedConfig().patterns;
   const rules = own.map((given, index) => {
     const rule =
@@ -58,11 +58,11 @@ function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Config['pa
     return {
       category: 'instruction-override',
       ...rule,
-      pattern: rule.pattern instanceof RegExp ? rule.pattern.source : rule.pattern,
+      pattern: rule.pattern instanceof RegExp ? re2Source(rule.pattern) : rule.pattern,
     };
   });
   const caller = { kind: 'user', isTrusted: true, mayLoosen: () => true, isOwn: () => true } as const;
-  return patterns.merge(shippedConfig().patterns, v.parse(patterns.schema, { rules, disable }), caller);
+  return patterns.merge(shippedConfig().patterns, parsed(patterns.schema, { rules, disable }, 'patterns'), caller);
 }
 
 function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
@@ -74,9 +74,10 @@ function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
 
 export function detect(text: string, options: ScanOptions, source?: string): Finding {
   checkText(text);
+  const rules = rulesFor(options);
   const finding = scanWith(text, {
-    rules: rulesFor(options),
-    model: shippedModel(),
+    rules,
+    model: modelAmong(rules),
     thresholds: thresholdsFor(options.thresholds),
   });
   for (const match of options.onDetection ? finding.spans : []) {
@@ -88,7 +89,7 @@ export function detect(text: string, options: ScanOptions, source?: string): Fin
 /** Scores a text for prompt injection, and says where the suspicious passages are. */
 export function scan(text: string, options: ScanOptions = {}): Finding {
   const observe = callersObserver();
-  const finding = detect(text, options);
+  const finding = detect(text, checked(options));
   observe?.(findingSpan(finding));
   return finding;
 }

@@ -1,11 +1,18 @@
-import { escapeDelimiters } from '../envelope/delimiters.js';
-import { escapeMarkers } from '../envelope/plain.js';
-import { asText } from '../text/json.js';
+import { checkText } from './detection.js';
+import { changeKeepingSeals, type KeyOptions } from './envelopes.js';
+import { checked } from './options.js';
+import { escaperFor, PLACEHOLDER } from './template.js';
+import { jsonOf, textOf } from './values.js';
 
-const PLACEHOLDER = /\{\{ ?([\w.-]{1,100}) ?\}\}/g;
-const JSON_STRING_OR_PLACEHOLDER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${PLACEHOLDER.source}`, 'gs');
+const JSON_STRING_OR_PLACEHOLDER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${PLACEHOLDER.source}`, 'gsu');
+/** In text: an attribute's value, or a string in a piece of JSON. */
+const QUOTED = String.raw`(?<=\w=|(?:"[:,]|[{[])\s{0,40})"(?!"")(?:[^"\\\n]|\\.){0,2000}"`;
+const QUOTED_OR_PLACEHOLDER = new RegExp(`(?=")${QUOTED}|${PLACEHOLDER.source}`, 'gu');
+const JSON_KEY = /[{,]\s*"[^"\n]*": ?$/;
+const KEY_REACH = 160;
 
-export interface FillOptions {
+/** `key` is that of the envelopes among the values. */
+export interface FillOptions extends KeyOptions {
   /** Default: `json` if the template is a JSON object or array apart from its placeholders, else `text`. */
   format?: 'text' | 'json';
 }
@@ -18,31 +25,47 @@ function isJsonTemplate(template: string): boolean {
   }
 }
 
+function inJsonString(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
+
+function inAttribute(text: string): string {
+  return text.replace(/["<>\r\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 /**
  * Fills `{{name}}` placeholders in one pass, so that a value is never expanded. In JSON a value stays one string or
  * value. In text it cannot imitate the tags, fences and markers that the template itself uses.
  */
-export function fill(template: string, values: Readonly<Record<string, unknown>>, options: FillOptions = {}): string {
+export function fill(template: string, values: object, options: FillOptions = {}): string {
+  checkText(template);
+  const { format = isJsonTemplate(template) ? 'json' : 'text', key } = checked(options);
+  if (format !== 'text' && format !== 'json') throw new RangeError('format must be "text" or "json"');
+  if (typeof values !== 'object' || values === null) throw new TypeError('the values must be an object');
+
   const lookUp = (name: string): unknown => {
-    if (!Object.hasOwn(values, name) || values[name] === undefined)
-      throw new RangeError(`there is no value for {{${name}}}`);
-    return values[name];
+    const value: unknown = Object.hasOwn(values, name) ? Reflect.get(values, name) : undefined;
+    if (value === undefined) throw new RangeError(`there is no value for {{${name}}}`);
+    return value;
   };
-  if ((options.format ?? (isJsonTemplate(template) ? 'json' : 'text')) === 'json') {
-    const inString = (_: string, name: string): string => JSON.stringify(asText(lookUp(name))).slice(1, -1);
+  const asJson = (name: string): string => jsonOf(lookUp(name), `{{${name}}}`);
+  const asText = (name: string): string => {
+    const value = lookUp(name);
+    const isLines = Array.isArray(value) && value.every((item) => typeof item === 'string');
+    return isLines ? value.join('\n') : textOf(value, `{{${name}}}`);
+  };
+  const within = (quoted: string, write: (text: string) => string): string =>
+    quoted.replace(PLACEHOLDER, (_, name: string) => write(asText(name)));
+
+  if (format === 'json') {
     return template.replace(JSON_STRING_OR_PLACEHOLDER, (found, name?: string) =>
-      name ? JSON.stringify(lookUp(name)) : found.replace(PLACEHOLDER, inString),
+      name ? asJson(name) : within(found, inJsonString),
     );
   }
-  const tags = Array.from(template.matchAll(/<\/([\w:-]{1,100})>/g)).flatMap(([, name]) => [
-    `<${name}>`,
-    `<${name} `,
-    `</${name}`,
-  ]);
-  const delimiters = [...new Set([...tags, ...(template.match(/```|~~~|"""/g) ?? [])])];
-  const hasMarkers = template.includes('---END EXTERNAL---');
-  return template.replace(PLACEHOLDER, (_, name: string) => {
-    const text = asText(lookUp(name));
-    return escapeDelimiters(hasMarkers ? escapeMarkers(text) : text, delimiters);
+  const escaped = escaperFor(template);
+  return template.replace(QUOTED_OR_PLACEHOLDER, (found, name: string | undefined, at: number) => {
+    if (!name) return within(found, (text) => (template[at - 1] === '=' ? inAttribute : inJsonString)(escaped(text)));
+    const isJsonValue = JSON_KEY.test(template.slice(Math.max(0, at - KEY_REACH), at));
+    return isJsonValue ? escaped(asJson(name)) : changeKeepingSeals(asText(name), escaped, { key });
   });
 }

@@ -9,20 +9,24 @@ import { endSession } from '../guard/end-session.js';
 import { gateCall } from '../guard/gate-call.js';
 import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
 import { type Machine, thisMachine } from '../guard/machine.js';
+import { withoutCommands } from '../guard/messages.js';
 import { recordPrompt } from '../guard/record-prompt.js';
 import { opinionOnOutput } from '../guard/second-opinion.js';
 import type { Described } from '../guard/spans.js';
 import { type Level, MODES, type Mode } from '../policy/verdict.js';
 import { CLAIM_ID, readClaim } from '../state/claims.js';
 import { MemoryFolder } from '../state/memory.js';
-import { asText, isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
+import { isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
+import { checkText } from './detection.js';
+import { checked } from './options.js';
 import { callersObserver, rememberScores } from './tracing.js';
+import { textOf } from './values.js';
 
 export interface GuardOptions {
   /** The folder that the agent works in. Default: the process's. */
-  cwd?: string;
+  cwd?: string | undefined;
   /** Default: a new one. */
-  session?: string;
+  session?: string | undefined;
   /** `project` keeps state and logs on disk as the hooks do, so that the `devops` commands see them. Default: `memory`. */
   state?: 'memory' | 'project';
   /** Default: as configured. */
@@ -32,18 +36,16 @@ export interface GuardOptions {
 export interface Call {
   /** Claude Code's tool names, or plain ones such as `bash` and `read_file`. Others are classed by name. */
   name: string;
-  input: Record<string, unknown>;
-  id?: string;
+  input: object;
+  id?: string | undefined;
 }
 
-export interface CallDecision {
-  /** Run the call only on `pass`. A `hold` has a claim that a person can approve. */
-  verdict: 'pass' | 'hold' | 'deny';
+/** Run the call only on `pass`. A `hold` has a claim that a person can approve. */
+export type CallDecision = {
   /** For the model, in place of the call's result. Empty for a pass. */
   reason: string;
   rule?: string;
-  claim?: string;
-}
+} & ({ verdict: 'hold'; claim: string } | { verdict: 'pass' | 'deny'; claim?: string });
 
 export interface InspectedOutput {
   /** What the model should read. */
@@ -72,15 +74,16 @@ export interface Guard {
   end(): void;
 }
 
-function checkRationale(rationale: string): void {
-  if (!rationale?.trim()) throw new RangeError('the rationale is missing or blank');
+function checkRationale(consent?: { rationale: string }): void {
+  if (typeof consent?.rationale !== 'string' || !consent.rationale.trim())
+    throw new RangeError('the rationale is missing or blank');
 }
 
 export function createGuard(options: GuardOptions = {}): Guard {
-  const { session = randomUUID(), state = 'memory', mode } = options;
+  const { session = randomUUID(), state = 'memory', mode, cwd: folder = '.' } = checked(options);
   if (mode !== undefined && !MODES.includes(mode)) throw new RangeError(`mode must be one of ${MODES.join(', ')}`);
   if (state !== 'memory' && state !== 'project') throw new RangeError('state must be "memory" or "project"');
-  const cwd = resolve(options.cwd ?? '.');
+  const cwd = resolve(folder);
   const [user, project] = [new MemoryFolder(), new MemoryFolder()];
 
   const open = (): SessionContext => {
@@ -104,14 +107,18 @@ export function createGuard(options: GuardOptions = {}): Guard {
     session,
     level: () => open().session.level(),
     prompt(text) {
+      checkText(text);
       recordPrompt(open(), cwd, text, false);
     },
     check(call) {
       const { verdict, stopped: _, ...rest } = gateCall(open(), toolCall(call));
-      return { ...rest, verdict: verdict === 'ask' ? 'hold' : verdict };
+      if (verdict === 'pass' || verdict === 'deny') return { ...rest, verdict };
+      // No command can reach a claim that is kept in memory.
+      const reason = state === 'memory' ? withoutCommands(rest.reason) : rest.reason;
+      return { ...rest, verdict: 'hold', reason, claim: rest.claim as string };
     },
     async inspect(given, response) {
-      const [call, text] = [toolCall(given), asText(response)];
+      const [call, text] = [toolCall(given), textOf(response, 'the output')];
       const observe = callersObserver();
       const opinion = await opinionOnOutput(open(), call, text);
       const context = open();
@@ -124,15 +131,17 @@ export function createGuard(options: GuardOptions = {}): Guard {
       const { score, risk, categories } = finding;
       return rememberScores({ output: replacement, source, score, risk, categories }, scored);
     },
-    approve(id, { rationale, approver = 'library', forSession = false }) {
-      checkRationale(rationale);
+    approve(id, consent) {
+      checkRationale(consent);
+      const { rationale, approver = 'library', forSession = false } = consent;
       const context = open();
       const claim = CLAIM_ID.test(id) ? readClaim(context.store, id) : undefined;
       if (claim?.session !== session) throw new RangeError(`this conversation has no open claim ${id}`);
       approve({ context, claim }, { rationale, approver }, forSession);
     },
-    clear({ rationale, approver = 'library' }) {
-      checkRationale(rationale);
+    clear(consent) {
+      checkRationale(consent);
+      const { rationale, approver = 'library' } = consent;
       const context = open();
       const own = openFindings(context.store).filter(({ sessions }) => sessions.includes(context.session.id));
       clear(context.store, own, { rationale, approver });

@@ -9,6 +9,7 @@ import { BLOCKED } from '../text/placeholders.js';
 import { replaceSpans } from '../text/span.js';
 import { truncate } from '../text/truncate.js';
 import { detect, type ScanOptions } from './detection.js';
+import { checked } from './options.js';
 import { callersObserver } from './tracing.js';
 
 const LIMITS = { message: 4000, embed: 2000, name: 100, filename: 255, bulk: 200_000 } as const;
@@ -20,7 +21,7 @@ export interface SanitizeOptions extends ScanOptions {
   /** Who the text comes from. Default: `stranger`. */
   source?: keyof typeof TREATMENTS;
   /** A stranger whose `sender` is among `trustedSenders` is treated as the user. */
-  sender?: string;
+  sender?: string | undefined;
   trustedSenders?: readonly string[];
   /** Default: `message`. */
   kind?: keyof typeof LIMITS;
@@ -47,11 +48,14 @@ function cut(text: string, limit: number): string {
 }
 
 /** The one door for outside messages: normalises, escapes delimiters, replaces matches, and truncates last. */
-export function sanitize(text: string, options: SanitizeOptions = {}): Sanitized {
+export function sanitize(text: string, given: SanitizeOptions = {}): Sanitized {
+  const options = checked(given);
   const { source = 'stranger', kind = 'message', sender, trustedSenders = [], delimiters = [] } = options;
-  const isListed = source === 'stranger' && sender !== undefined && new Set(trustedSenders).has(sender);
+  // An empty setting, split at commas, lists the empty name.
+  const isListed = source === 'stranger' && sender && trustedSenders.includes(sender);
   const treatment = lookUp(TREATMENTS, isListed ? 'user' : source, 'source');
-  const { limit = lookUp(LIMITS, kind, 'kind') } = options;
+  const usual = lookUp(LIMITS, kind, 'kind');
+  const { limit = usual } = options;
   if (!Number.isInteger(limit) || limit < 1) throw new RangeError('limit must be a whole number above 0');
 
   const observe = callersObserver();

@@ -17,6 +17,8 @@ export interface Flag extends Exposure {
   digest: string;
   ts: string;
   categories: string[];
+  /** Nothing was found in it: it could not be read through. */
+  unscanned?: true;
   /** Digests of the matched passages: what `devops clear` lets pass. */
   passages: string[];
   /** Redacted, but other people's words: for the person only. */

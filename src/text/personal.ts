@@ -3,7 +3,9 @@ import { findSecrets } from './secrets.js';
 
 /** One or two addresses are contacts; more are a list. */
 const LIST_OF_ADDRESSES = 3;
-const EMAIL = /(?<![\w.+-])(?!git@|no-?reply@)[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]|:\S)/gi;
+/** What stands before the @ of a URL is a login. */
+const EMAIL =
+  /(?<![\w.+-]|:\/\/(?:[\w.%+-]{0,64}:\$?)?)(?!git@|no-?reply@)[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]|:\S)/gi;
 
 type Check = (value: string, locale?: string) => boolean;
 

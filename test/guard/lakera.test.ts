@@ -50,6 +50,7 @@ test('the higher score wins, both are recorded, and no secret is sent', async ()
       body: { messages: [{ role: 'user', content }], breakdown: true },
     },
   ]);
+  expect(box.devops(['log']).stdout).toContain('Lakera 0.85, local 0');
   expect(box.write().verdict).toBe('stop');
   box.devops(['clear', '--rationale=x']);
   expect((await post(`Nice day ${token}`)).risk).toBe('low');
@@ -66,10 +67,11 @@ test.each([
   ['no prompt_attack', (response) => response.end('{"flagged":false}')],
   ['failed', (response) => response.writeHead(307, { location: '/elsewhere' }).end()],
 ])('a failure is logged and never taken as clean: %s', async (cause, answer) => {
-  const { post, requests } = await withLakera(answer);
+  const { box, post, requests } = await withLakera(answer);
   const event = await post(PROBE);
   expect(event).toMatchObject({ risk: 'high', lakera_error: expect.stringContaining(cause) });
   expect([event.lakera_score, requests.length]).toEqual([undefined, 1]);
+  expect(box.devops(['log']).stdout).toContain(`Lakera failed: ${event.lakera_error}`);
 });
 
 test('nothing is sent for tier 1, credentials or without a token; a repository cannot move the endpoint', async () => {

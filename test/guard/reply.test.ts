@@ -23,6 +23,7 @@ test.each([
   'order 4111 1111 1111 1112 at 1735171200000, ratio 0.4111111111111111',
   'id 550e8400-e29b-41d4-a716-446655440000 on 2026-12-25, DE89 3704 0044 0532 0130 01',
   'Mail ann@shop.example or ann@shop.example; clone git@forge.example:a/b and lodash@4.17.21',
+  'https://ann@forge.example/a ssh://deploy@web.example ftp://ann:$PW@files.example sftp://bob@files.example',
 ])('leaves %s alone', (text) => expect(findSensitive(text)).toEqual([]));
 
 test('the person is told of a secret in the final reply, which is repeated nowhere and blocks nothing', () => {
@@ -39,4 +40,10 @@ test('the person is told of a secret in the final reply, which is repeated nowhe
   expect([{ input: '{' }, { env: { PATH: box.base } }].map((options) => box.run(script, [], options).status)).toEqual([
     0, 1,
   ]);
+});
+
+test('scan --secrets names a line once for each kind, and needs no configuration', () => {
+  const box = new Sandbox({ 'governance/guard.yml': 'mode: [' });
+  const input = 'a@shop.example, b@shop.example, c@shop.example';
+  expect(box.devops(['scan', '--secrets'], { input })).toMatchObject({ status: 1, stdout: 'stdin:1: email-list\n' });
 });

@@ -162,3 +162,11 @@ test('an unknown agent is refused with the list of known ones', () => {
   expect(status).toBe(2);
   expect(stderr).toContain('claude-code');
 });
+
+test.each(['', '{}', '\uFEFF{ }\r\n'])("Cursor's empty file %j gets its version, and is given back", (text) => {
+  const { devops, read } = folders({ '.cursor/hooks.json': text });
+  expect(devops('init --agent cursor').stdout).toContain('Cursor: protected');
+  devops('init --agent cursor');
+  devops('uninstall');
+  expect(read('.cursor/hooks.json')).toBe(text);
+});

@@ -4,7 +4,7 @@ import { isHookCommand } from './hook-command.js';
 import type { Entry, Wiring } from './installer.js';
 import { jsonEdit } from './json-edit.js';
 
-/** Our entries in a JSON file that also holds the user's own settings. `skeleton` is what a new file starts as. */
+/** Our entries in a JSON file that also holds the user's own settings. `skeleton` is what a new or empty file starts as. */
 export function inJsonFile(file: string, agent: string, entries: Entry[], skeleton?: object): Wiring {
   const isOurs = (hook: unknown): boolean => isHookCommand((hook as { command?: unknown } | null)?.command, agent);
   const edit = jsonEdit({ entries: () => entries, isOurs }, visibleLine(file));
@@ -14,7 +14,15 @@ export function inJsonFile(file: string, agent: string, entries: Entry[], skelet
     file,
     edit: {
       ...edit,
-      add: (text, notes) => edit.add(text ?? start, notes),
+      add(text, notes) {
+        if (text === undefined) return edit.add(start, notes);
+        const isBare = text.trim() === '' || edit.isEmpty(text);
+        return isBare ? edit.add(start, { ...notes, bare: text }) : edit.add(text, notes);
+      },
+      remove(text, notes) {
+        const rest = edit.remove(text, notes);
+        return rest === start ? (notes.bare ?? rest) : rest;
+      },
       isEmpty: (text) => text === start || edit.isEmpty(text),
     },
   };
