@@ -14,4 +14,4 @@ export {
   type InspectedOutput,
 } from './library/guard.js';
 export { type Sanitized, type SanitizeOptions, sanitize } from './library/sanitize.js';
-export { withScores } from './library/tracing.js';
+export { withScores } from './library/scores.js';

@@ -6,14 +6,14 @@ const SCORES = ['rebuff.confidence', 'lakera.score'];
 /** Where every copy of the API keeps what a program has registered with it. */
 const REGISTRY = Symbol.for('opentelemetry.js.api.1');
 
-const attributesOfResult = new WeakMap<object, Described['attributes']>();
+export const attributesOfResult: WeakMap<object, Described['attributes']> = new WeakMap();
 
 /** A caller who does not use OpenTelemetry does not pay for loading it. */
-function callersApi(): typeof Api | undefined {
+export function callersApi(): typeof Api | undefined {
   return REGISTRY in globalThis ? require('@opentelemetry/api') : undefined;
 }
 
-function withBaggage({ context, propagation }: typeof Api, attributes: Described['attributes']): Api.Context {
+export function withBaggage({ context, propagation }: typeof Api, attributes: Described['attributes']): Api.Context {
   let baggage = propagation.getActiveBaggage() ?? propagation.createBaggage();
   for (const name of SCORES) {
     const score = attributes[name];
@@ -40,11 +40,4 @@ export function callersObserver(): Observer | undefined {
 export function rememberScores<Result extends object>(result: Result, span: Described | undefined): Result {
   if (span) attributesOfResult.set(result, span.attributes);
   return result;
-}
-
-/** Runs `work` with the scores of a result of `scan`, `sanitize` or `inspect` in the OpenTelemetry baggage. */
-export function withScores<Result>(result: { score: number }, work: () => Result): Result {
-  const api = callersApi();
-  const attributes = attributesOfResult.get(result) ?? { 'rebuff.confidence': result.score };
-  return api ? api.context.with(withBaggage(api, attributes), work) : work();
 }
