@@ -15,7 +15,7 @@ const POLL_MS = 300;
 /** How much of the past `--follow` starts with, unless `--since` says. */
 const FOLLOWED_BACKLOG = 20;
 const COLOURS = new Map([
-  ...['high', 'hold', 'deny', 'fault'].map((outcome) => [outcome, paint.red] as const),
+  ...['high', 'hold', 'deny', 'fault', 'rejected'].map((outcome) => [outcome, paint.red] as const),
   ...['medium', 'ask'].map((outcome) => [outcome, paint.yellow] as const),
   ...['approved', 'cleared'].map((outcome) => [outcome, paint.green] as const),
 ]);

@@ -16,11 +16,37 @@ export function printJson(value: unknown, indent = 2): void {
   console.log(JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped));
 }
 
-/** Every line of other people's text stands behind a bar, so that none can pass for one of ours. */
-export function quoted(text: string, indent = '    '): string {
+/** Breaks a line before the terminal would. Whatever is not ASCII is taken to be wide. */
+function wrapped(line: string, columns: number): string[] {
+  const rows: string[] = [];
+  let [row, width] = ['', 0];
+  for (const character of line) {
+    const cells = character === '\t' ? 8 : character > '~' ? 2 : 1;
+    if (width + cells > columns) {
+      rows.push(row);
+      [row, width] = ['', 0];
+    }
+    row += character;
+    width += cells;
+  }
+  return [...rows, row];
+}
+
+/**
+ * Every row of other people's text stands behind a bar, so that none can pass for one of ours. A colon in its place
+ * carries on a line that is too long for the terminal.
+ */
+export function quoted(
+  text: string,
+  indent = '    ',
+  colourOf: (line: string) => (row: string) => string = () => String,
+): string {
+  const columns = Math.max(10, (process.stdout.columns || Number.POSITIVE_INFINITY) - indent.length - 2);
   return visible(text)
     .split('\n')
-    .map((line) => `${indent}${paint.dim('|')} ${line}`)
+    .flatMap((line) =>
+      wrapped(line, columns).map((row, at) => `${indent}${paint.dim(at ? ':' : '|')} ${colourOf(line)(row)}`),
+    )
     .join('\n');
 }
 

@@ -73,7 +73,7 @@ function show({ project, mode, sessions, findings, claims, approvals, ignored }:
   section(
     'Pending claims',
     claims.map(showClaim),
-    'To go through them: devops approve. To let one through: devops approve CLAIM --rationale "why"',
+    'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"',
   );
   if (claims.length === 0) console.log('\nNo claim is waiting. To check that the hooks are on: devops doctor');
 }

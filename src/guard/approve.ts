@@ -1,6 +1,6 @@
 import { type Approval, type Consent, grant, waitingApprovals, withdraw } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
-import { type Claim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
+import { type Claim, closeClaim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
 import { Recall } from '../state/recall.js';
 import { Session } from '../state/session.js';
@@ -62,4 +62,10 @@ export function approve({ context, claim }: Found, consent: Omit<Consent, 'minut
     });
     return { approval, wasWaiting: waiting !== undefined, scopes };
   });
+}
+
+/** Takes a claim off the list. If the agent repeats the call, it is stopped and listed again. */
+export function reject({ context: { store }, claim }: Found, approver: string): void {
+  closeClaim(store, claim.id);
+  logEvent(store, 'rejected', { session: claim.session, claim: claim.id, approver });
 }

@@ -6,6 +6,7 @@ import { addressesIn } from '../policy/addresses.js';
 import type { Opinion } from '../remote/lakera.js';
 import { addBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
+import { keepExcerpts } from '../state/excerpts.js';
 import { now } from '../state/folder.js';
 import { type Flag, findingDigest, findingId, isCleared } from '../state/marks.js';
 import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
@@ -122,6 +123,7 @@ export function examine(context: Context, from: Provenance, text: string, examin
 
   if (session && from.treatment !== 'scan' && text.length <= MAX_SCAN_CHARS) {
     attempt(context, () => new Recall(session).noteSeen({ tool, origin }, addressesIn(text)));
+    if (from.treatment === 'sanitise') attempt(context, () => keepExcerpts(session, { tool, origin }, text));
   }
   const flag = finding.risk === 'high' ? flagFor(context, from, text, evidence) : undefined;
   if (flag) {
