@@ -36,6 +36,6 @@ test('a folder imports only from those above it, and the first six do no I/O', (
 
 test('the hook bundle holds nothing of the CLI or of the telemetry SDK', () => {
   expect(readFileSync(join(SRC, '../dist/hook.LICENSES.txt'), 'utf8')).not.toMatch(
-    /^(commander|chalk|execa|@opentelemetry\S+) /m,
+    /^(commander|chalk|execa|hono|@hono\/\S+|rate-limiter-flexible|@opentelemetry\S+) /m,
   );
 });

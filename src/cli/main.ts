@@ -7,6 +7,7 @@ import * as approve from './approve.js';
 import * as boundary from './boundary.js';
 import * as clear from './clear.js';
 import * as completion from './completion.js';
+import * as control from './control.js';
 import * as demo from './demo.js';
 import * as doctor from './doctor.js';
 import * as explain from './explain.js';
@@ -51,6 +52,7 @@ for (const command of [
   trust,
   rotateKey,
   operator,
+  control,
   resident,
   completion,
   uninstall,

@@ -90,7 +90,9 @@ async function revoke(typed: string, { json }: Options): Promise<void> {
   }
   const revoked = revokeKey(found, await signerIfPinned(`To revoke: ${found.id} (${found.name})`));
   if (json) return printJson({ revoked });
-  console.log(`${paint.green('Revoked')} ${revoked.id}. Nothing that it signed counts any more.`);
+  console.log(
+    `${paint.green('Revoked')} ${revoked.id}. Its approvals, clearances, trust and commands no longer count.`,
+  );
   if (operators.active().length === 1) console.log('No key is active, so nothing can be approved. Pin a new one now.');
 }
 

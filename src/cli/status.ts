@@ -7,7 +7,10 @@ import { attempt, type Context, withWorktrees } from '../guard/context.js';
 import { telemetryTrouble } from '../guard/telemetry.js';
 import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
+import { lastContact, readLink } from '../state/link.js';
+import { HALTED, type Halt, haltOf } from '../state/orders.js';
 import { Session, sessionsOf } from '../state/session.js';
+import { pinned } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
 import { explainError } from '../text/problem.js';
 import { sound, thisProject } from './input.js';
@@ -20,6 +23,14 @@ function section(title: string, items: readonly string[], advice?: string): void
     console.log([`\n${paint.bold(title)}`, ...items, ...(advice ? [paint.cyan(advice)] : [])].join('\n'));
 }
 
+/** Undefined unless an owner has halted this machine's sessions, or can through a relay. */
+function controlOf(context: Context): { halt?: Halt; persona_id?: string; last_poll: string | null } | undefined {
+  const operators = pinned(context.store);
+  const halt = haltOf(operators);
+  const persona_id = attempt(context, () => operators && readLink(operators)?.persona);
+  return halt || persona_id ? { halt, persona_id, last_poll: lastContact(context.store.user) ?? null } : undefined;
+}
+
 function gather(context: Context) {
   const { store, config } = context;
   if (store.project.stat('session-key')) attempt(context, () => projectKey(store));
@@ -27,7 +38,7 @@ function gather(context: Context) {
   const sessions = stores.flatMap((home) =>
     sessionsOf(home).map(({ id, agent, began }) => {
       const session = new Session(home, id);
-      return { id, agent, began, level: session.level(), live: session.isLive() };
+      return { id, agent, began, level: session.level(), live: session.isLive(), halt: haltOf(pinned(home), id) };
     }),
   );
   const findings = stores.flatMap(openFindings);
@@ -37,7 +48,7 @@ function gather(context: Context) {
     .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
   const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
   const { mode } = config.settings;
-  return { project: store.root, mode, sessions, findings, claims, approvals, ignored };
+  return { project: store.root, mode, sessions, findings, claims, approvals, ignored, control: controlOf(context) };
 }
 
 type Status = ReturnType<typeof gather>;
@@ -46,7 +57,7 @@ function asJson(status: Status): object {
   return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
 }
 
-function show({ project, mode, sessions, findings, claims, approvals, ignored }: Status): void {
+function show({ project, mode, sessions, findings, claims, approvals, ignored, control }: Status): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
   console.log(
     `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
@@ -57,6 +68,15 @@ function show({ project, mode, sessions, findings, claims, approvals, ignored }:
       ({ id, agent, level, live }) => `${level.padEnd(8)} ${visibleLine(`${id} (${agent}${live ? '' : ', ended'})`)}`,
     ),
   );
+  section(
+    'Halted',
+    [{ id: 'every new session', halt: control?.halt }, ...shown].flatMap(({ id, halt }) =>
+      halt ? `${visibleLine(id)} is ${HALTED[halt]} by the owner` : [],
+    ),
+    'To lift it: devops control resume',
+  );
+  if (control?.persona_id)
+    console.log(visibleLine(`Takes commands as ${control.persona_id}; last poll: ${control.last_poll ?? 'never'}`));
   section(
     'Ignored policy',
     ignored.map(({ file, what, fix }) => visibleLine(`${file}: ${what} does not count. Fix: ${fix}.`)),

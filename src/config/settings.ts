@@ -15,7 +15,7 @@ export interface Settings {
 
 const WEEK_IN_MINUTES = 7 * 24 * 60;
 
-function isPrivateEnough(address: string): boolean {
+export function isPrivateEnough(address: string): boolean {
   const url = URL.parse(address);
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
 }

@@ -40,23 +40,25 @@ export function approve({ context, claim }: Found, consent: Omit<Consent, 'minut
   const { store, config } = context;
   const scopes = forSession ? claim.scopes : [];
   const rationale = redact(consent.rationale);
+  const operator = consent.signer?.id ?? consent.command?.issued_by;
   // The lock keeps a rotation from voiding the approval as it is written.
   return withLock(store, () => {
     const [waiting] = waitingApprovals(store, claim.digest);
     // A signed yes for the session is a new approval, and takes the place of one for the call alone.
-    const isWidened = consent.signer && forSession && waiting && !waiting.for_session;
+    const isWidened = operator && forSession && waiting && !waiting.for_session;
     if (isWidened) withdraw(store, waiting);
     const approval =
       (!isWidened && waiting) ||
       grant(store, claim, { ...consent, rationale, minutes: config.settings.approvalMinutes }, forSession);
     const recall = new Recall(new Session(store, claim.session));
-    if (!consent.signer) for (const scope of scopes) recall.remember(scope);
+    if (!operator) for (const scope of scopes) recall.remember(scope);
     removeBlocker(store, claim.id);
     logEvent(store, 'approved', {
       session: claim.session,
       claim: claim.id,
       approver: consent.approver,
-      operator: consent.signer?.id,
+      operator,
+      command: consent.command?.id,
       rationale,
       scopes,
     });

@@ -16,6 +16,7 @@ import { attempt, type SessionContext } from './context.js';
 import { denialReason, failureReason, question, stopReason } from './messages.js';
 import { provenanceOfCall } from './source.js';
 import { callSpan } from './spans.js';
+import { steering } from './steering.js';
 import { summarise, weighCall } from './weigh-call.js';
 
 export interface Decision {
@@ -130,11 +131,14 @@ export function gateCall(context: SessionContext, call: ToolCall, asking: Asking
   const { store, session } = context;
   const { mode, onError } = context.config.settings;
   const effects = effectsOf(context.world, call);
+  const order = steering(context);
   const mayDecide = !context.problem || onError === 'pass';
-  const ruled =
+  const ruled: Decision | undefined =
+    (order && { verdict: 'deny', rule: order.rule, reason: order.reason, stopped: { summary: order.summary } }) ??
     denial(context, call, effects) ??
     (mayDecide ? attempt(context, () => decide(context, call, effects, asking)) : undefined);
-  const decision = ruled && mode === 'audit' ? PASS : ruled;
+  // An owner's order is no verdict of ours, and holds in every mode.
+  const decision = ruled && !order && mode === 'audit' ? PASS : ruled;
 
   const level = attempt(context, () => session.level());
   if (decision?.verdict !== 'hold' && decision?.verdict !== 'deny')
@@ -146,7 +150,7 @@ export function gateCall(context: SessionContext, call: ToolCall, asking: Asking
       tool: call.name,
       subject: subjectOf(call),
       level,
-      mode,
+      mode: order ? undefined : mode,
       effects: [...new Set(effects.map((effect) => effect.kind))],
       verdict: ruled?.verdict,
       rule: ruled?.rule,

@@ -30,10 +30,15 @@ export function inheritLevel({ store, session, machine }: SessionContext, parent
   if (!isKnown && hasPrunedTainted(store.user)) session.marks.taint({ tool: 'a tool', origin: 'an old conversation' });
 }
 
+export function scanInstructions(context: SessionContext, cwd: string): Remarks[] {
+  const { store } = context;
+  const paths = new Set([store.root, cwd].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`)));
+  return [...paths].map((path) => noteFile(context, cwd, path, 'instructions'));
+}
+
 export function startSession(context: SessionContext, cwd: string): Remarks {
   const { store, session, config } = context;
-  const paths = new Set([store.root, cwd].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`)));
-  const scanned = [...paths].map((path) => noteFile(context, cwd, path, 'instructions'));
+  const scanned = scanInstructions(context, cwd);
   attempt(context, () => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
   const notices = [
     ...(attempt(context, () => session.marks.openFlags()) ?? []).map((flag) => flagNotice(flag, config.settings.mode)),

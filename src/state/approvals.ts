@@ -1,6 +1,7 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import type { ClaimedCall } from './claims.js';
+import { isIssuedByOperator, type SignedCommand, tokenOf } from './commands.js';
 import { now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import { putAside } from './logs.js';
@@ -25,6 +26,8 @@ export interface Approval {
   expires_at: string;
   /** Only under an operator's signature. The gate works out the scopes itself, as it lets the call through. */
   for_session?: boolean;
+  /** For a remote approval, the command whose signature stands for the line's own. */
+  command?: SignedCommand;
 }
 
 export interface Consent {
@@ -32,6 +35,8 @@ export interface Consent {
   approver: string;
   minutes: number;
   signer?: Signer;
+  /** In place of a signer: an `approve` command that has been checked. */
+  command?: SignedCommand;
 }
 
 /** How one hook saw a call, for agents in which several hooks can see the same one. */
@@ -45,17 +50,23 @@ export interface Sighting {
 
 /** Call with the project's lock held. */
 export function grant(store: Store, call: ClaimedCall, consent: Consent, forSession: boolean): Approval {
-  store.operators?.require(consent.signer);
+  const { command } = consent;
+  if (!command) store.operators?.require(consent.signer);
+  const lastsUntil = Math.min(
+    Date.now() + consent.minutes * 60_000,
+    command ? Date.parse(command.expires_at) : Infinity,
+  );
   const approval: Approval = {
     timestamp: now(),
     claim_id: call.id,
     session: call.session,
     rationale: consent.rationale,
     approver_identity: consent.approver,
-    approval_token: randomHex(16),
+    approval_token: command ? tokenOf(command, 'approval') : randomHex(16),
     call_digest: call.digest,
-    expires_at: new Date(Date.now() + consent.minutes * 60_000).toISOString(),
-    for_session: consent.signer && forSession,
+    expires_at: new Date(lastsUntil).toISOString(),
+    for_session: (consent.signer ?? command) && forSession,
+    command,
   };
   return append(store, endorsed(consent.signer, LABEL, approval));
 }
@@ -70,7 +81,18 @@ function append(store: Store, approval: Approval): Approval {
 }
 
 function isEndorsed(operators: Operators, { entry_hmac: _, ...line }: JsonObject): boolean {
-  return operators.endorse(LABEL, line);
+  const { command } = line;
+  if (command === undefined) return operators.endorse(LABEL, line);
+  // Each field that decides what passes, how often and for how long must follow from what was signed.
+  return (
+    isIssuedByOperator(operators, command) &&
+    command.kind === 'approve' &&
+    line.call_digest === command.payload.call_digest &&
+    line.session === command.payload.session &&
+    line.approval_token === tokenOf(command, 'approval') &&
+    line.for_session === (command.payload.for_session === true) &&
+    Date.parse(String(line.expires_at)) <= Date.parse(command.expires_at)
+  );
 }
 
 /** Whether a line's MAC was made with keys that are still in force. */
@@ -141,6 +163,9 @@ export function spend(store: Store, call: ClaimedCall, sighting?: Sighting): App
   return undefined;
 }
 
-export function withdraw(store: Store, { approval_token, expires_at }: Approval): void {
+export function withdraw(
+  store: Pick<Store, 'user' | 'operators'>,
+  { approval_token, expires_at }: Pick<Approval, 'approval_token' | 'expires_at'>,
+): void {
   safeFolder(store).create(`spent/${approval_token}`, record({ ts: now(), expires_at }));
 }

@@ -1,6 +1,6 @@
 import { type Folder, now, record } from './folder.js';
 
-const CONTROL_LOG = 'control.jsonl';
+export const CONTROL_LOG = 'control.jsonl';
 const MAX_LOG_BYTES = 8 * 1024 * 1024;
 const KEPT_GENERATIONS = 4;
 

@@ -1,6 +1,7 @@
 import { readBytes } from '../../config/read.js';
 import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
+import { STOP_RULE } from '../../guard/steering.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { isCopilotEvent } from '../copilot/events.js';
@@ -27,11 +28,15 @@ function answer(hookEventName: string, specific: JsonObject, systemMessage?: str
   return json({ systemMessage, hookSpecificOutput: hasSpecific ? { hookEventName, ...specific } : undefined });
 }
 
-function decide({ verdict, reason }: Decision): Reply {
+function decide({ verdict, rule, reason }: Decision): Reply {
   if (verdict === 'pass') return SILENCE;
-  return answer('PreToolUse', {
-    permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
-    permissionDecisionReason: reason,
+  return json({
+    ...(rule === STOP_RULE && { continue: false, stopReason: reason }),
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
+      permissionDecisionReason: reason,
+    },
   });
 }
 

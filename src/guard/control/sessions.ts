@@ -1,0 +1,15 @@
+import { allSessions, findSession, Session, type SessionRecord } from '../../state/session.js';
+import type { Machine } from '../machine.js';
+
+export interface KnownSession extends SessionRecord {
+  session: Session;
+}
+
+/** Every session of this user, or the one with an id. Looking does not make one live. */
+export function knownSessions(machine: Machine, id?: string): KnownSession[] {
+  const records = id === undefined ? allSessions(machine.user) : [findSession(machine.user, id) ?? []].flat();
+  return records.map((known) => {
+    const project = machine.findProject(known.root);
+    return { ...known, session: new Session(machine.storeOf(project), known.id) };
+  });
+}
