@@ -40,7 +40,7 @@ programs:
             -O --open-files-in-pager: shell attached +exec,
           }
       hash-object: { does: nothing, operands: list, options: { -w: +write, -t: value } }
-      add stage: { does: write, operands: list, options: { -n --dry-run: =nothing } }
+      add stage: { does: write, operands: read, options: { -n --dry-run: =nothing } }
       commit:
         does: exec
         options: { -m --message -c -C --author --date --fixup --squash --trailer: value, -F --file -t --template: read }

@@ -13,7 +13,7 @@ programs:
     stdin: code
     operands: script
     options: { -c: code first, -m: command first, -W -X: value, -V --version: =nothing }
-  http.server simplehttpserver: { options: { -d --directory: list } }
+  http.server simplehttpserver: { options: { -d --directory: source } }
   setup.py: { language: python, verbs: { upload register: publish } }
   json.tool: { does: nothing, operands: read write, options: { --indent: value } }
   venv virtualenv: { operands: write, options: { -p --python --prompt: value } }

@@ -82,6 +82,9 @@ programs:
   mosquitto_pub: { does: send, options: { -h --host: host, -L --url: url, -f --file: upload, -t -m -p: value } }
   ffmpeg ffprobe ffplay magick convert mpv:
     verbs: &addresses { "http://* https://* ftp://* rtmp://* rtsp://* tcp://* udp://* srt://*": send }
+  chromium chromium-browser chrome google-chrome* firefox msedge lighthouse wkhtmltopdf:
+    { operands: urls, options: { --app: urls } }
+  playwright: { commands: { screenshot pdf open codegen cr ff wk: { operands: urls } } }
   pandoc: { options: { -o --output: write }, verbs: *addresses }
   ssh mosh autossh:
     does: send

@@ -16,7 +16,7 @@ const HOST = /^(?:[\w\p{Cc}-]+\.)+[\w-]+(?::[\d\p{Cc}]+)?$|^localhost\b/u;
 const CLIENT =
   /(?:^|\.)(?:requests|httpx|aiohttp|urllib3?|axios|got|ky|superagent|undici|https?|HTTP|HTTParty|Faraday|RestClient|LWP|reqwest|ureq|XMLHttpRequest)(?:\.|$)/;
 const ALWAYS =
-  /^(?:fetch|urlopen|urlretrieve|curl_init|sendBeacon|WebSocket|EventSource|axios|got|ky|URI\.open|getstore)$/;
+  /^(?:fetch|urlopen|urlretrieve|download\.file|curl_init|sendBeacon|WebSocket|EventSource|axios|got|ky|URI\.open|getstore)$/;
 const VERB =
   /^(?:get|head|post|put|patch|delete|request|stream|open|get_response|post_?form|(?:new)?request(?:withcontext)?|start)$/i;
 const WITH_URL_ONLY = /^(?:file_get_contents|fopen|read_csv|read_json|curl_setopt|goto|import)$/;

@@ -15,6 +15,8 @@ export function databaseEffects(invocation: Invocation): Effect[] {
   const queries = [...invocation.valuesOf('sql'), ...fromFiles];
   if (queries.length === 0 && row.stdin === 'sql' && input) queries.push(input.text);
   const names = invocation.valuesOf('database');
+  if (invocation.switches.has('embedded'))
+    for (const name of names.filter((file) => !file.includes(':'))) readFile(shell, name, via);
   const hosts = names.flatMap((name) =>
     name.includes('://') ? (hostOf(name.replace(/^[\w+]+:/, 'http:')) ?? UNKNOWN) : [],
   );

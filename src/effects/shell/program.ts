@@ -12,7 +12,7 @@ import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/;
-const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|rotate-session-key)\.sh$/;
+const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/;
 
 export function programName(word: string): string {
   return posix

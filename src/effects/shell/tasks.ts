@@ -75,13 +75,21 @@ function recipesIn(text: string): Map<string, { needs: string[]; lines: string[]
   return recipes;
 }
 
-function runRecipes(shell: Shell, ecosystem: 'make' | 'just', names: readonly string[]): void {
-  const path = RECIPE_FILES[ecosystem]
-    .map((file) => `${shell.cwd}/${file}`)
-    .find((file) => contentOf(shell, file) !== undefined);
-  if (!path) return;
-  const recipes = recipesIn(contentOf(shell, path) ?? '');
-  const before = establishedText(shell, path) ?? '';
+/** The recipes' text as it is now and as it was before this conversation. */
+function recipeText({ shell, via, input }: Invocation, path: string): { now?: string; before?: string } {
+  if (!/^(?:-|\/dev\/stdin)$/.test(path)) {
+    const real = shell.locate(path)[0]?.real ?? path;
+    return { now: contentOf(shell, real), before: establishedText(shell, real) };
+  }
+  if (input?.isPiped) shell.add({ kind: 'pipe-to-shell', via });
+  return { now: input?.text };
+}
+
+function runRecipes(invocation: Invocation, ecosystem: 'make' | 'just', path: string): void {
+  const { shell } = invocation;
+  const { now = '', before = '' } = recipeText(invocation, path);
+  const recipes = recipesIn(now);
+  const names = invocation.valuesOf('task').filter((word) => !word.includes('='));
   const wanted = new Set(names.length > 0 ? names : [...recipes.keys()].slice(0, 1));
   for (const name of wanted) {
     const { needs = [], lines = [] } = recipes.get(name) ?? {};
@@ -103,12 +111,10 @@ export function applyTaskRoles(invocation: Invocation): string | undefined {
   const { shell, via, row, input, subcommands } = invocation;
   const [name, ...args] = invocation.valuesOf('task');
   if (row.ecosystem === 'make' || row.ecosystem === 'just') {
+    const named = invocation.valuesOf('read');
+    const usual = RECIPE_FILES[row.ecosystem].filter((file) => contentOf(shell, `${shell.cwd}/${file}`) !== undefined);
     if (!invocation.instead)
-      runRecipes(
-        shell,
-        row.ecosystem,
-        invocation.valuesOf('task').filter((word) => !word.includes('=')),
-      );
+      for (const path of named.length > 0 ? named : usual.slice(0, 1)) runRecipes(invocation, row.ecosystem, path);
     return undefined;
   }
   const either = invocation.given.find(({ role }) => role === 'task-or-command');
