@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/real-agents/**', '**/node_modules/**'],
+    exclude: ['test/real-agents/**', 'test/browser/**', '**/node_modules/**'],
     testTimeout: 120_000,
   },
 });

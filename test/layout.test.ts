@@ -15,6 +15,7 @@ const ORDER = [
   'hook.ts',
   'library',
   'index.ts',
+  'report',
   'cli',
 ];
 

@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Event } from '../state/event-reader.js';
+import { type Cursor, type Event, readEvents, sessionsOfEvent } from '../state/event-reader.js';
+import type { Store } from '../state/store.js';
+import { asText } from '../text/json.js';
 
 export interface EventFilter {
   session?: string;
@@ -48,11 +50,19 @@ export function withOutcomeOptions(command: Command): Command {
 }
 
 /** No event has both a risk and a verdict, so given both, either will do. */
-export function passesFilter(event: Event, { session, risk, verdict, since }: EventFilter): boolean {
-  const hasOutcome = risk?.includes(String(event.risk)) || verdict?.includes(String(event.verdict));
+function passesFilter(event: Event, { session, risk, verdict, since }: EventFilter): boolean {
+  const hasOutcome = risk?.includes(asText(event.risk)) || verdict?.includes(asText(event.verdict));
   return (
-    (session === undefined || (typeof event.session === 'string' && event.session.startsWith(session))) &&
+    (session === undefined || sessionsOfEvent(event).some((id) => id.startsWith(session))) &&
     (since === undefined || Date.parse(event.ts) >= since) &&
     ((!risk && !verdict) || hasOutcome === true)
   );
+}
+
+/** The oldest first. With the same cursor, a later call gives only what is new. */
+export function chosenEvents(stores: readonly Store[], filter: EventFilter, cursor: Cursor = new Map()): Event[] {
+  return stores
+    .flatMap((store) => [...readEvents(store, cursor)])
+    .filter((event) => passesFilter(event, filter))
+    .sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
 }

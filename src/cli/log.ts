@@ -2,11 +2,11 @@ import { setTimeout } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { withWorktrees } from '../guard/context.js';
 import { describeEvent } from '../guard/describe-event.js';
-import { type Cursor, type Event, readEvents } from '../state/event-reader.js';
+import type { Cursor, Event } from '../state/event-reader.js';
 import { logEvent } from '../state/events.js';
 import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
-import { type EventFilter, passesFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
+import { chosenEvents, type EventFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 import { approverIdentity, checkRationale } from './person.js';
@@ -44,11 +44,7 @@ function asLine(event: Event): string {
 async function show(options: Options): Promise<void> {
   const cursor: Cursor = new Map();
   const stores = withWorktrees(thisProject()).map(({ store }) => store);
-  const fresh = (): Event[] =>
-    stores
-      .flatMap((store) => [...readEvents(store, cursor)])
-      .filter((event) => passesFilter(event, options))
-      .sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+  const fresh = (): Event[] => chosenEvents(stores, options, cursor);
   const print = (event: Event): void => (options.json ? printJson(event, 0) : console.log(asLine(event)));
 
   const past = fresh();

@@ -16,6 +16,7 @@ import * as log from './log.js';
 import * as operator from './operator.js';
 import * as redteam from './redteam.js';
 import * as replay from './replay.js';
+import * as report from './report.js';
 import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
 import * as scan from './scan.js';
@@ -43,6 +44,7 @@ for (const command of [
   approve,
   clear,
   log,
+  report,
   explain,
   replay,
   redteam,

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMissing } from '../config/read.js';
-import { type JsonObject, parseObject } from '../text/json.js';
+import { isDeeperThan, type JsonObject, MAX_DEPTH, parseObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
 import { MAX_FILE_BYTES } from './disk.js';
 import { EVENTS } from './events.js';
@@ -15,7 +15,12 @@ export type Event = JsonObject & { ts: string; event: string };
 export type Cursor = Map<string, number>;
 
 function isEvent(line: JsonObject | undefined): line is Event {
-  return typeof line?.ts === 'string' && typeof line.event === 'string';
+  return typeof line?.ts === 'string' && typeof line.event === 'string' && !isDeeperThan(line, MAX_DEPTH);
+}
+
+/** Clearing a finding concerns every session that it flagged. */
+export function sessionsOfEvent({ session, sessions }: Event): string[] {
+  return [session ?? sessions].flat().filter((id) => typeof id === 'string');
 }
 
 /** The whole lines past the cursor, which it moves. */

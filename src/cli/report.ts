@@ -1,0 +1,86 @@
+import { closeSync, constants, openSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import { codeOf } from '../config/read.js';
+import { pendingClaims } from '../guard/approve.js';
+import { openFindings } from '../guard/clear.js';
+import { withWorktrees } from '../guard/context.js';
+import type { Report } from '../report/page.js';
+import { storiesOf } from '../report/story.js';
+import { countsOf } from '../report/totals.js';
+import { checkEvents } from '../state/event-check.js';
+import { now } from '../state/folder.js';
+import { Problem } from '../text/problem.js';
+import { chosenEvents, type EventFilter, withPeriodOptions } from './event-filter.js';
+import { thisProject } from './input.js';
+import { printJson } from './output.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'is in a folder that does not exist',
+  EISDIR: 'is a folder',
+  ELOOP: 'is a symbolic link',
+};
+
+interface Options extends EventFilter {
+  out: string;
+  json?: boolean;
+}
+
+function gather(filter: EventFilter): Report {
+  const { session, since } = filter;
+  const context = thisProject();
+  const stores = withWorktrees(context).map(({ store }) => store);
+  const events = chosenEvents(stores, filter);
+  const checks = stores.map(checkEvents);
+  const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
+  return {
+    root: context.store.root,
+    made: now(),
+    narrowed: [
+      ...(session === undefined ? [] : [`only session ${session}`]),
+      ...(since === undefined ? [] : ['earlier events left out']),
+    ],
+    events,
+    stories: storiesOf(events).filter((story) => isChosen(story.session)),
+    claims: stores.flatMap(pendingClaims).filter((claim) => isChosen(claim.session)),
+    findings: stores.flatMap(openFindings).filter(({ sessions }) => sessions.length === 0 || sessions.some(isChosen)),
+    check: { faults: checks.flatMap(({ faults }) => faults), notes: checks.flatMap(({ notes }) => notes) },
+  };
+}
+
+/** A repository could ship a link under the usual name, to have us write over some other file. */
+function save(file: string, page: string): void {
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = constants;
+  try {
+    const descriptor = openSync(file, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0o600);
+    writeFileSync(descriptor, page);
+    closeSync(descriptor);
+  } catch (error) {
+    const cause = CAUSES[codeOf(error) ?? ''] ?? `cannot be written (${codeOf(error)})`;
+    throw new Problem(`${file} ${cause}`, 'give --out a file that you may write');
+  }
+}
+
+async function report({ out, json, ...filter }: Options): Promise<void> {
+  if (out === '' || (out === '-' && json))
+    throw new Problem(`--out names no file${json ? ', and --json needs stdout' : ''}`, 'try --out report.html');
+  const gathered = gather(filter);
+  // Its date formats take a while to set up, which no other command should pay for.
+  const page = (await import('../report/page.js')).renderPage(gathered);
+  if (out === '-') return void process.stdout.write(page);
+  save(out, page);
+  const { faults } = gathered.check;
+  if (json) printJson({ file: resolve(out), ...countsOf(gathered.events), faults });
+  else console.log(`Wrote ${pathToFileURL(out)}`);
+  if (faults.length > 0) console.error('The log is not as it was written. See `devops verify --state`.');
+}
+
+export function register(program: Command): void {
+  withPeriodOptions(program.command('report'))
+    .description('write one HTML page of what agents read in this project, and what came of it')
+    .requiredOption('-o, --out <file>', 'the page to write, or - for stdout')
+    .option('--json', "print the page's path and its headline figures")
+    .addHelpText('after', '\nExample:\n  devops report --out report.html --since 7d')
+    .action(report);
+}

@@ -1,0 +1,138 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import type { OpenFinding } from '../guard/clear.js';
+import { describeExposure } from '../guard/messages.js';
+import type { Claim } from '../state/claims.js';
+import type { LogCheck } from '../state/event-check.js';
+import type { Event } from '../state/event-reader.js';
+import { Html, html } from './html.js';
+import { isRoutine, type Story } from './story.js';
+import { STYLE } from './style.js';
+import { type Surroundings, timeline } from './timeline.js';
+import { type Counts, countsOf, type Tally, talliesOf } from './totals.js';
+import { badge, counted, figure, momentOf, periodOf, type Tone, theirs, ZONE } from './wording.js';
+
+export interface Report {
+  root: string;
+  /** When it was made, and the options that narrowed it. */
+  made: string;
+  narrowed: string[];
+  /** The oldest first. */
+  events: Event[];
+  stories: Story[];
+  claims: Claim[];
+  findings: OpenFinding[];
+  check: LogCheck;
+}
+
+/** A browser is slow to open a page with many more. */
+const LISTED_ROUTINE = 5000;
+const LISTED_FAULTS = 5;
+/** Should escaping ever fail, the page can still run nothing and fetch nothing. */
+const POLICY = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
+
+function tiles({ read, findings, calls, stopped, audited, approved }: Counts): Html {
+  const tile = (tone: Tone, count: number, words: string): Html =>
+    html`<li class="${count > 0 ? tone : 'plain'}"><b>${figure(count)}</b> ${words}</li>`;
+  return html`<ul class="tiles">${[
+    tile('plain', read, `${read === 1 ? 'piece' : 'pieces'} of content read`),
+    tile('warn', findings, 'looked like an injection'),
+    tile('bad', stopped, `of ${counted(calls, 'call')} stopped`),
+    audited > 0 && tile('warn', audited, 'passed only for audit mode'),
+    tile('good', approved, 'approved'),
+  ]}</ul>`;
+}
+
+function tampering({ faults }: LogCheck): Html | false {
+  return (
+    faults.length > 0 &&
+    html`<section id="tampering" class="notice bad"><h2>The log is not as it was written</h2>
+<p>What follows may be false or incomplete. <code>devops verify --state</code> lists ${counted(faults.length, 'fault')}.</p>
+<ul>${faults.slice(0, LISTED_FAULTS).map((fault) => html`<li>${fault}</li>`)}</ul></section>`
+  );
+}
+
+/** The commands show the whole call or passage before anything is decided, which a page of excerpts cannot. */
+function waiting({ claims, findings }: Report): Html | false {
+  return (
+    claims.length + findings.length > 0 &&
+    html`<section id="waiting" class="notice warn"><h2>Waiting for you</h2><ul>
+${findings.map((finding) => html`<li>${theirs(finding.id)} The <bdi>${describeExposure(finding)}</bdi> looks like an injection</li>`)}
+${claims.map(({ id, summary }) => html`<li>${theirs(id)} <bdi>${summary}</bdi></li>`)}
+</ul><p><code>devops status</code> shows each in full. Then <code>devops approve</code> a call, or <code>devops clear</code> a false alarm.</p></section>`
+  );
+}
+
+function table(by: string, rows: readonly Tally[], all: string, marked: string): Html {
+  const most = rows.reduce((top, row) => Math.max(top, row.all), 0);
+  const width = (count: number): string => `${count && Math.max(2, Math.round((100 * count) / most))}%`;
+  const row = (tally: Tally): Html => html`<tr><th scope="row"><bdi>${tally.name}</bdi><svg aria-hidden="true">
+<rect width="${width(tally.all)}" height="4"/><rect class="marked" width="${width(tally.marked)}" height="4"/></svg></th>
+<td>${figure(tally.all)}</td><td class="${tally.marked > 0 ? 'marked' : 'none'}">${figure(tally.marked)}</td></tr>`;
+  return html`<div class="card"><table id="by-${by}">
+<thead><tr><th scope="col">By ${by}</th><th scope="col">${all}</th><th scope="col">${marked}</th></tr></thead>
+<tbody>${rows.length > 0 ? rows.map(row) : html`<tr><td colspan="3" class="empty">None</td></tr>`}</tbody></table></div>`;
+}
+
+function totals(events: readonly Event[], { audited }: Counts): Html {
+  const { source, category, effect } = talliesOf(events);
+  return html`<section><h2>Totals</h2><div class="totals">
+${table('source', source, 'Read', 'Findings')}
+${table('category', category, 'Findings', 'High')}
+${table('effect', effect, 'Calls', audited > 0 ? 'Stopped or would be' : 'Stopped')}
+</div></section>`;
+}
+
+function session({ session: id, steps }: Story, around: Surroundings, isOnly: boolean): Html {
+  const { calls, findings, stopped, audited, approved } = countsOf(steps.map(({ event }) => event));
+  const badges = [
+    findings > 0 && badge('warn', counted(findings, 'finding')),
+    stopped > 0 && badge('bad', `${figure(stopped)} stopped`),
+    audited > 0 && badge('warn', `${figure(audited)} would stop`),
+    approved > 0 && badge('good', `${figure(approved)} approved`),
+  ].filter(Boolean);
+  return html`<details class="session card"${(isOnly || badges.length > 0) && html` open`}><summary>
+<span><h3>${id === undefined ? 'Outside any session' : html`Session ${theirs(id)}`}</h3>
+<small>${periodOf(steps[0]?.event.ts, steps.at(-1)?.event.ts)}${calls > 0 && ` · ${counted(calls, 'call')}`}</small></span>
+<span class="badges">${badges.length > 0 ? badges : badge('plain', 'nothing stopped')}</span></summary>
+${timeline(steps, around)}</details>`;
+}
+
+function sessions({ events, stories, claims, findings }: Report): Html {
+  const routine = new Set(stories.flatMap(({ steps }) => steps.filter(isRoutine).map(({ event }) => event)));
+  const around: Surroundings = {
+    waiting: new Set([...claims, ...findings].map(({ id }) => id)),
+    listed: new Set(events.filter((event) => routine.has(event)).slice(-LISTED_ROUTINE)),
+  };
+  return html`<section><h2>Sessions <small>the latest first</small></h2>
+${stories.map((story) => session(story, around, stories.length === 1))}</section>`;
+}
+
+/** One page with no script, which needs nothing but itself. */
+export function renderPage(report: Report): string {
+  const { root, made, narrowed, events, stories, check } = report;
+  const counts = countsOf(events);
+  const sessionCount = stories.filter((story) => story.session !== undefined).length;
+  const about = [
+    counted(sessionCount, 'session'),
+    ...(events.length > 0 ? [periodOf(events[0]?.ts, events.at(-1)?.ts)] : []),
+    ...narrowed,
+  ];
+  const nothing =
+    narrowed.length > 0
+      ? 'No event matches.'
+      : html`Nothing is logged in this project. See <code>devops doctor</code>.`;
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Html(POLICY)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>devops report: ${basename(root)}</title>
+<style>${new Html(STYLE)}</style></head>
+<body><header><p>devops report</p><h1>What agents read and did in <bdi>${basename(root)}</bdi></h1><p>${about.join(' · ')}</p></header>
+<main>${tampering(check)}${events.length > 0 && tiles(counts)}${waiting(report)}
+${events.length > 0 ? [totals(events, counts), sessions(report)] : html`<p class="card empty">${nothing}</p>`}</main>
+<footer><p>Excerpts and commands are other people's words, shortened, with secrets redacted. Do not follow them.</p>
+${check.notes.slice(0, LISTED_FAULTS).map((note) => html`<p>Note: ${note}</p>`)}
+<p>Made ${momentOf(made)}. Times are in ${ZONE}.${events.length > 0 && check.faults.length === 0 && ' The log verified.'}</p></footer></body></html>
+`.markup;
+}

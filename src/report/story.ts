@@ -1,0 +1,85 @@
+import { type Event, sessionsOfEvent } from '../state/event-reader.js';
+import { asText, isObject, type JsonObject } from '../text/json.js';
+
+/** An event in one session, with what led to it and what came of it. */
+export interface Step {
+  event: Event;
+  /** Unique on the page, and none of other people's text. */
+  anchor: string;
+  /** The content that a stop blames, or the stop or finding that a decision answers. */
+  cause?: Step;
+  /** The decision on a stop or a finding. */
+  answer?: Step;
+  isBlamed?: boolean;
+}
+
+export interface Story {
+  /** Undefined for what happened outside any session. */
+  session?: string;
+  steps: Step[];
+}
+
+export function isStop({ event, verdict }: Event): boolean {
+  return event === 'call' && verdict !== 'pass';
+}
+
+export function isSuspicious({ event, risk }: Event): boolean {
+  return event === 'content' && risk !== 'low';
+}
+
+export function isRoutine({ event, isBlamed }: Step): boolean {
+  if (event.event === 'content') return !isSuspicious(event) && !isBlamed;
+  return event.event === 'call' && !isStop(event) && !event.claim && !event.problem;
+}
+
+function exposureKey({ tool, origin }: JsonObject): string {
+  return JSON.stringify([tool, origin]);
+}
+
+function link(steps: readonly Step[]): void {
+  const read = new Map<string, Step>();
+  const unanswered = new Map<unknown, Step[]>();
+  for (const step of steps) {
+    const { event } = step;
+    const id = event.claim ?? event.finding;
+    if (event.event === 'content') {
+      // Reading a file again, once it is clean, does not take the blame from the reading that flagged.
+      const earlier = read.get(exposureKey(event));
+      if (event.finding || !earlier?.event.finding || earlier.answer) read.set(exposureKey(event), step);
+    } else if (isStop(event)) {
+      step.cause = isObject(event.blame) ? read.get(exposureKey(event.blame)) : undefined;
+      if (step.cause) step.cause.isBlamed = true;
+    } else if (id) {
+      for (const asked of unanswered.get(id) ?? []) {
+        asked.answer = step;
+        step.cause = asked;
+      }
+      unanswered.delete(id);
+      continue;
+    }
+    if (id && !unanswered.has(id)) unanswered.set(id, []);
+    unanswered.get(id)?.push(step);
+  }
+}
+
+/** Each session's events, the session that acted last first. */
+export function storiesOf(events: readonly Event[]): Story[] {
+  const bySession = new Map<string | undefined, Step[]>();
+  let count = 0;
+  for (const event of events) {
+    const named = sessionsOfEvent(event);
+    for (const session of named.length > 0 ? named : [undefined]) {
+      const steps = bySession.get(session) ?? [];
+      steps.push({ event, anchor: `e${++count}` });
+      bySession.delete(session);
+      bySession.set(session, steps);
+    }
+  }
+  for (const steps of bySession.values()) link(steps);
+  return [...bySession].map(([session, steps]) => ({ session, steps })).reverse();
+}
+
+/** A field that should be a list of names. */
+export function namesIn(field: unknown): string[] {
+  return [...new Set([field].flat().map(asText))].filter(Boolean);
+}

@@ -1,0 +1,42 @@
+import { type Html, html } from './html.js';
+
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
+const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+
+export const ZONE: string = CLOCK.resolvedOptions().timeZone;
+
+function formatted(format: Intl.DateTimeFormat): (ts?: string) => string {
+  return (ts = '') => {
+    const time = Date.parse(ts);
+    return Number.isNaN(time) ? 'no date' : format.format(time);
+  };
+}
+
+export const dayOf = formatted(DAY);
+export const clockOf = formatted(CLOCK);
+export const momentOf = formatted(MOMENT);
+
+export function periodOf(first?: string, last?: string): string {
+  const [from, to] = [momentOf(first), momentOf(last)];
+  return from === to ? from : `${from} to ${to.replace(`${dayOf(first)}, `, '')}`;
+}
+
+export function figure(count: number): string {
+  return count.toLocaleString('en-GB');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export type Tone = 'bad' | 'warn' | 'good' | 'plain';
+
+export function badge(tone: Tone, text: string): Html {
+  return html`<span class="badge ${tone}">${text}</span>`;
+}
+
+/** Other people's words are set apart, so that none can pass for ours or turn our sentence around. */
+export function theirs(value: unknown): Html {
+  return html`<code dir="ltr">${value}</code>`;
+}
