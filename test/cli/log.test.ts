@@ -4,9 +4,9 @@ import { appendFileSync, readdirSync, renameSync, rmSync, writeFileSync } from '
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { thisMachine } from '../../src/guard/machine.js';
 import { checkEvents } from '../../src/state/event-check.js';
 import { logEvent } from '../../src/state/events.js';
-import { diskStore } from '../../src/state/store.js';
 import { PACKAGE, Sandbox } from '../support/sandbox.js';
 import { useHomeOf } from '../support/shop.js';
 
@@ -23,7 +23,7 @@ function story() {
 function logged(count) {
   const box = new Sandbox();
   useHomeOf(box);
-  const store = diskStore({ root: box.project, repository: box.project });
+  const store = thisMachine().storeOf({ root: box.project, repository: box.project });
   for (let index = 0; index < count; index++) logEvent(store, 'call', { index, verdict: 'hold' });
   const file = join(box.state, 'events.jsonl');
   return { box, store, file, lines: box.read(file).trimEnd().split('\n') };
@@ -141,7 +141,7 @@ test('of lines written at the same moment, none can go unnoticed', async () => {
     box.hookInBackground('pre', { session_id: `s${index}`, tool_name: 'Glob', tool_input: { pattern: '*' } });
   await Promise.all(Array.from({ length: 12 }, call));
   useHomeOf(box);
-  const store = diskStore({ root: box.project, repository: box.project });
+  const store = thisMachine().storeOf({ root: box.project, repository: box.project });
   const lines = box.read('.workflow/state/events.jsonl').trimEnd().split('\n');
   expect(checkEvents(store).faults).toEqual([]);
   for (const index of lines.keys()) {
