@@ -45,6 +45,7 @@ p.empty { padding: 2rem; text-align: center; }
 .notice { padding: 1rem 1.25rem; border-left: 4px solid var(--tone); }
 .notice h2 { margin: 0; color: var(--tone); }
 .notice > * + * { margin-top: .5rem; }
+.notice li + li { margin-top: .3rem; }
 .notice p { color: var(--soft); font-size: .9rem; }
 .notice li code { margin-right: .5rem; color: var(--soft); }
 .notice p code { color: var(--ink); }

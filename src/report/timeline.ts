@@ -76,14 +76,19 @@ function callEntry({ event, cause }: Step): Entry {
 }
 
 function decisionEntry({ event, cause }: Step): Entry {
-  const { approver, rationale, scopes, claim, finding } = event;
+  const { approver, operator, rationale, scopes, claim, finding } = event;
   const what = linkTo(cause, theirs(cause?.event.subject ?? cause?.event.origin ?? claim ?? finding));
   return {
-    tone: event.event === 'approved' || event.event === 'cleared' ? 'good' : 'plain',
+    tone: event.event === 'approved' || event.event === 'cleared' ? 'good' : 'bad',
     label: inWords(event.event),
     title: html`${what}${event.event === 'cleared' && ' was a false alarm'}`,
     rationale,
-    facts: [`by ${asText(approver)}`, ...namesIn(scopes).map((scope) => `for the session: ${scope}`), claim ?? finding],
+    facts: [
+      `by ${asText(approver)}`,
+      operator && `operator key ${asText(operator)}`,
+      ...namesIn(scopes).map((scope) => `for the session: ${scope}`),
+      claim ?? finding,
+    ],
   };
 }
 
