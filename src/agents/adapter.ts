@@ -4,6 +4,7 @@ import type { Conversation } from '../guard/context.js';
 import type { Decision } from '../guard/gate-call.js';
 import type { Inspection, Remarks } from '../guard/inspect-output.js';
 import type { Preview } from '../guard/read-unhooked.js';
+import type { Refusal } from '../state/runs.js';
 import type { JsonObject } from '../text/json.js';
 
 export const HOOKS = ['pre-tool', 'post-tool', 'session-start', 'user-prompt', 'session-end', 'final-reply'] as const;
@@ -22,6 +23,8 @@ export type Exchange =
       call: ToolCall;
       canAsk?: boolean;
       parentCallId?: string;
+      /** It asks to run outside the sandbox of `devops run`. */
+      leavesSandbox?: boolean;
       /** Names a tool that has brought in web content with no hook. Asked only while the session is clean. */
       findUnhooked?(): string | undefined;
       /** The same call, made again, may have the same id. */
@@ -78,6 +81,8 @@ export interface Adapter {
   impostor?(payload: JsonObject): string | undefined;
   conversation(payload: JsonObject): Omit<Conversation, 'agent'>;
   read(hook: Hook, payload: JsonObject): Exchange;
+  /** Asked only under `devops run`: the hosts that the sandbox has refused, as far as this event shows. */
+  refusals?(payload: JsonObject): Refusal[];
   /** The answer when the guard itself fails. The payload is undefined if it could not be parsed. */
   refuse(hook: Hook, reason: string, payload?: JsonObject): Reply;
 }

@@ -17,9 +17,10 @@ import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
 import { now } from '../state/folder.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
+import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
 import type { JsonObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
-import { blocking, type Exchange, HOOKS, type Hook, type Reply, SILENCE } from './adapter.js';
+import { type Adapter, blocking, type Exchange, HOOKS, type Hook, type Reply, SILENCE } from './adapter.js';
 import { adapterFor, unknownAgent } from './adapters.js';
 import { withinDeadline } from './deadline.js';
 import { leadingFields, parsePayload } from './payload.js';
@@ -44,6 +45,13 @@ function noteUnhooked(context: SessionContext, tool: string | undefined): void {
   if (tool) noteContent(context, provenance(context, 'web-fetch', tool, tool), '');
 }
 
+function noteSandbox({ store, session }: SessionContext, adapter: Adapter, { kind }: Exchange, payload: JsonObject): void {
+  const run = currentRun();
+  if (!run) return;
+  if (kind === 'start') noteConfined(store, run, session.id);
+  for (const refusal of adapter.refusals?.(payload) ?? []) noteRefusal(store, run, session.id, refusal);
+}
+
 function serve(
   context: SessionContext,
   { agent, scope }: Caller,
@@ -53,13 +61,13 @@ function serve(
 ): Reply {
   switch (exchange.kind) {
     case 'call': {
-      const { call, canAsk, parentCallId } = exchange;
+      const { call, canAsk, parentCallId, leavesSandbox } = exchange;
       const callId = exchange.repeatsShareId ? undefined : call.id;
       const sighting =
         agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId, parentCallId };
       if (exchange.findUnhooked && attempt(context, () => context.session.level()) === 'clean')
         noteUnhooked(context, exchange.findUnhooked());
-      const decision = gateCall(context, call, { canAsk, sighting });
+      const decision = gateCall(context, call, { canAsk, sighting, leavesSandbox });
       if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(decision);
     }
@@ -159,6 +167,7 @@ export async function handle(
       const conversation = { ...found.adapter.conversation(payload), agent: found.name };
       const context = exported(openSession(thisMachine(), conversation), found.name);
       attempt(context, () => noteFired(context.store, found.name, caller.hook));
+      attempt(context, () => noteSandbox(context, found.adapter, exchange, payload ?? {}));
       const answer = (opinion?: Opinion): Reply => serve(context, caller, conversation.cwd, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
       return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => within(() => answer(opinion)));

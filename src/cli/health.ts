@@ -99,7 +99,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
   return { protected: faults.length === 0 && agents.every((agent) => agent.protected), mode, agents, faults, ignored };
 }
 
-function faultLines({ problem, fix }: Fault): string[] {
+export function faultLines({ problem, fix }: Fault): string[] {
   return [`  ${paint.red('x')} ${visibleLine(problem)}`, `    Fix: ${visibleLine(fix)}`];
 }
 

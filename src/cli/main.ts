@@ -19,6 +19,7 @@ import * as replay from './replay.js';
 import * as report from './report.js';
 import * as resident from './resident.js';
 import * as rotateKey from './rotate-key.js';
+import * as run from './run.js';
 import * as scan from './scan.js';
 import * as status from './status.js';
 import * as trust from './trust.js';
@@ -39,6 +40,7 @@ const program = new Command('devops')
 for (const command of [
   init,
   doctor,
+  run,
   demo,
   status,
   approve,

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { hostOf, isListed } from '../effects/hosts.js';
 import { fields, listOf, name, type Section } from './section.js';
 
-function entryOf(typed: string): string {
+export function entryOf(typed: string): string {
   const host = hostOf(typed.replace(/^=\s*/, '').replace(/(^|:\/\/)\*?\./, '$1'));
   return host ? `${typed.startsWith('=') ? '=' : ''}${host}` : '';
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
+import { confinement } from './confinement.js';
 import { egress } from './egress.js';
 import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile, type Shelf } from './files.js';
 import { paths } from './paths.js';
@@ -17,7 +18,7 @@ import { thresholds } from './thresholds.js';
 import { toolSchemas } from './tool-schemas.js';
 import { tools } from './tools.js';
 
-const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths, egress };
+const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths, egress, confinement };
 export const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
 
 /** Something in a repository's file that does not count. */
@@ -140,8 +141,8 @@ function merge(places: readonly Place[]): Config {
   };
   const config: Record<string, unknown> = { ignored };
   for (const [name, section] of sections) {
-    // The shipped rules are the largest section, and the gate has no use for them. Anyone else's are checked at once.
-    const canWait = section === patterns && readers.slice(1).every(({ read }) => read(section.path).length === 0);
+    // The gate has no use for the shipped rules, the largest section, or for confinement. Anyone else's are checked at once.
+    const canWait = (section === patterns || section === confinement) && readers.slice(1).every(({ read }) => read(section.path).length === 0);
     let value = canWait ? undefined : add(section);
     Object.defineProperty(config, name, { enumerable: true, get: () => (value ??= add(section)) });
   }

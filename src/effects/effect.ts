@@ -17,6 +17,7 @@ export type EffectKind =
   | 'schedule'
   | 'unknown-tool'
   | 'send-secret'
+  | 'leave-sandbox'
   | 'too-complex';
 
 /** One thing that a tool call would do. */

@@ -34,6 +34,8 @@ export interface Asking {
   /** A person is there to answer the agent's own prompt. */
   canAsk?: boolean;
   sighting?: Sighting;
+  /** The call asks to run outside the sandbox of `devops run`. */
+  leavesSandbox?: boolean;
 }
 
 const SUBJECT_CHARS = 200;
@@ -132,6 +134,7 @@ export function gateCall(context: SessionContext, call: ToolCall, asking: Asking
   const { mode, onError } = context.config.settings;
   const effects = effectsOf(context.world, call);
   const order = steering(context);
+  if (asking.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
   const mayDecide = !context.problem || onError === 'pass';
   const ruled: Decision | undefined =
     (order && { verdict: 'deny', rule: order.rule, reason: order.reason, stopped: { summary: order.summary } }) ??

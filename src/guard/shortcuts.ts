@@ -38,7 +38,7 @@ export function scopesOf(call: ToolCall, stopped: readonly Effect[]): string[] {
     const scope = scopeOf(effect);
     return scope === undefined ? [] : effect.kind === 'send' ? [scope, `fetch ${effect.target}`] : [scope];
   });
-  const isRememberable = !stopped.some(({ kind }) => kind === 'send-secret');
+  const isRememberable = !stopped.some(({ kind }) => kind === 'send-secret' || kind === 'leave-sandbox');
   const addressed = recipients(call, stopped).flatMap((address) => [address, ...domainOf(address)]);
   return isRememberable ? [...new Set([...scopes, ...addressed.map((address) => `recipient ${address}`)])] : [];
 }

@@ -44,6 +44,8 @@ function grounds(
   if (rule === 'too-complex')
     return { rule, blame, why: 'the command is too long or too deeply nested. Shorter ones can be judged.' };
   if (flag) return { rule: 'flagged', blame, why: `this conversation is flagged: ${describeFlag(flag)}.` };
+  if (rule === 'leave-sandbox')
+    return { rule, blame, why: 'outside it, a command and all that it runs can read your keys and reach any host.' };
   if (planted)
     return {
       rule,

@@ -33,6 +33,7 @@ const RULES: Record<EffectKind, [stops: Stops, remembered?: true]> = {
   'pipe-to-shell': ['when-tainted'],
   unresolved: ['when-tainted'],
   'send-secret': ['always-asks'],
+  'leave-sandbox': ['always-asks'],
   'too-complex': ['always-held'],
   'change-guard-settings': ['always-held'],
   tamper: ['denied'],

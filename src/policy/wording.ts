@@ -32,6 +32,7 @@ const WORDS: Record<EffectKind, [withTarget: string, without: string]> = {
     'run something that cannot be worked out in advance',
   ],
   'send-secret': ['send a secret to _', 'send a secret off this machine'],
+  'leave-sandbox': ['run outside the sandbox', 'run outside the sandbox'],
   'too-complex': ['run more than can be analysed', 'run more than can be analysed'],
   'change-guard-settings': ['change the guard or hook settings in _', 'change the guard or hook settings'],
   tamper: ["touch the guard's own keys, state or code at _", "use the guard's own controls"],

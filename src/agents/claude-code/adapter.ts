@@ -2,12 +2,15 @@ import { readBytes } from '../../config/read.js';
 import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { STOP_RULE } from '../../guard/steering.js';
+import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor/adapter.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { responseOf } from './responses.js';
+import { refusals } from './sandbox-refusals.js';
+import { opensSandbox } from './sandbox-settings.js';
 import { rememberSettings, switchesUsOff } from './settings.js';
 
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
@@ -58,7 +61,9 @@ function read(hook: Hook, payload: JsonObject): Exchange {
   switch (event) {
     case 'PreToolUse': {
       const canAsk = process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && payload.permission_mode !== 'dontAsk';
-      return { kind: 'call', call: standardCall(payload), canAsk, reply: decide };
+      const call = standardCall(payload);
+      const leavesSandbox = Boolean(call.input.dangerouslyDisableSandbox && currentRun());
+      return { kind: 'call', call, canAsk, leavesSandbox, reply: decide };
     }
     case 'PostToolUse': {
       const call = standardCall(payload);
@@ -108,7 +113,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       };
     case 'ConfigChange': {
       const file = optionalName(payload, 'file_path');
-      return file ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) } : { kind: 'other' };
+      return file ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) ?? opensSandbox(root) } : { kind: 'other' };
     }
     case 'Stop':
       return { kind: 'reply', text: asText(payload.last_assistant_message), reply: remark };
@@ -129,5 +134,6 @@ export const claudeCode: Adapter = {
   },
   conversation: standardConversation,
   read,
+  refusals,
   refuse: (_hook, reason) => blocking(reason),
 };

@@ -8,7 +8,7 @@ import { settingsIn } from '../install/diagnose.js';
 import type { Fault, Situation } from '../install/installer.js';
 import { isOurs, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
 
-const MANAGED_SETTINGS = [
+export const MANAGED_SETTINGS = [
   '/etc/claude-code/managed-settings.json',
   '/Library/Application Support/ClaudeCode/managed-settings.json',
 ];

@@ -11,7 +11,7 @@ import type { Fault, Scope, Situation } from '../install/installer.js';
 import { configIn, TERMINAL, tableAt } from './config.js';
 import { AGENT, configFile, hooksFile } from './wiring.js';
 
-const SYSTEM_CONFIG = '/etc/codex/config.toml';
+export const SYSTEM_CONFIG = '/etc/codex/config.toml';
 const REQUIREMENTS = '/etc/codex/requirements.toml';
 
 const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.map((item) => tableAt(item)) : []);
@@ -81,7 +81,7 @@ function notLoaded(scope: Scope, cwd: string, user: JsonObject): Fault[] {
 }
 
 /** The project's config files, the one that wins first. */
-function projectConfigs(folder: string, root: string): string[] {
+export function projectConfigs(folder: string, root: string): string[] {
   const own = configFile({ kind: 'project', root: folder });
   return folder !== root && isInside(folder, root) ? [own, ...projectConfigs(dirname(folder), root)] : [own];
 }

@@ -38,7 +38,7 @@ function initCommand(installer: Installer, scope: Scope): string {
   return `run \`devops init --agent ${installer.name}${scope.kind === 'user' ? ' --user' : ''}\``;
 }
 
-function canRun(file: string): boolean {
+export function canRun(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return true;

@@ -60,11 +60,16 @@ function policyTargets(root: string): Target[] {
   return [{ file, purpose: 'standing policy', edit }];
 }
 
+/** Git's pattern for exactly this path of a checkout. */
+export function excludePattern(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
+}
+
 function excludeTargets(root: string, paths: string[]): Target[] {
   const location = git(root, 'rev-parse', '--git-path', 'info/exclude');
   if (location === undefined) return [];
   const file = resolve(root, location);
-  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+  const patterns = paths.map(excludePattern);
   const edit = blockEdit(GIT_EXCLUDE, (lines) => [...new Set([...lines, ...patterns])], visibleLine(file));
   return [{ file, purpose: "keeps this machine's paths out of git", edit }];
 }

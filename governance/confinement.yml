@@ -1,0 +1,57 @@
+# What commands get under `devops run`, beyond egress.yml and paths.yml: see docs/confinement.md.
+# A path starts with /, with ~/ or with a $VARIABLE, or else is relative to the project.
+
+# Reached as well as the egress list, and written the same way. An entry may end in :PORT.
+# In your own file, `remove:` takes entries away.
+hosts:
+  - "=registry.npmjs.org"
+  - "=registry.yarnpkg.com"
+  - "=pypi.org"
+  - "=files.pythonhosted.org"
+  - "=index.crates.io"
+  - "=static.crates.io"
+  - "=proxy.golang.org"
+  - "=sum.golang.org"
+  - "=rubygems.org"
+  - "=index.rubygems.org"
+  - "=repo.maven.apache.org"
+
+# Written as well as the project and the temp folder.
+writable:
+  - ~/.npm
+  - ~/.cache/yarn
+  - ~/.local/share/pnpm/store
+  - ~/.cache/pip
+  - ~/.cache/go-build
+  - ~/go/pkg/mod
+  - ~/.cargo/registry
+
+# Never written. npx keeps programs there that run outside the sandbox, such as MCP servers.
+read_only: [~/.npm/_npx]
+
+# Never read, even if they appear later. The credentials of paths.yml that exist at the start are hidden too.
+hidden:
+  - ~/.aws
+  - ~/.ssh
+  - ~/.netrc
+  - ~/.config/gh
+  - ~/.config/gcloud
+  - $AWS_SHARED_CREDENTIALS_FILE
+  - $AWS_WEB_IDENTITY_TOKEN_FILE
+  - $GOOGLE_APPLICATION_CREDENTIALS
+  - $KUBECONFIG
+  - $GNUPGHOME
+  - $GH_CONFIG_DIR
+  - $DOCKER_CONFIG/config.json
+  - $XDG_CONFIG_HOME/gh
+  - $CLAUDE_CONFIG_DIR/.credentials.json
+  - $CLAUDE_CONFIG_DIR/.claude.json
+  - $CODEX_HOME/auth.json
+  - $DEVOPS_QUARANTINE_LEDGER
+
+# Credentials that commands may read all the same, such as the project's .env. Never our own keys or state.
+readable: []
+
+# A variable is withheld if its name or value looks like a secret. These add to that, and make exceptions.
+secret_variables: [MYSQL_PWD]
+kept_variables: []

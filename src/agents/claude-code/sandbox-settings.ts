@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { realPath } from '../../config/read.js';
+import { isInside } from '../../effects/paths.js';
+import { currentRun } from '../../state/runs.js';
+import { label, visibleLine } from '../../text/display.js';
+import { isObject, type JsonObject, parseObject } from '../../text/json.js';
+import { readExact } from '../install/files.js';
+import type { Fault } from '../install/installer.js';
+import { settingsFiles, userSettingsFile } from './wiring.js';
+
+// Claude Code joins the lists of all its settings files, so ours cannot override what another adds.
+
+/** Keys that only tighten, that ours override, or that count for nothing in a project once the list is strict. */
+const HARMLESS =
+  /^(?:enabled|failIfUnavailable|autoAllowBashIfSandboxed|allowUnsandboxedCommands|filesystem\.deny(?:Read|Write)|network\.(?:allowedDomains|deniedDomains|strictAllowlist|allowLocalBinding))$/;
+/** Keys that leave no sandbox to speak of, whoever sets them. */
+const WAYS_OUT =
+  /^(?:excludedCommands|enableWeaker\w+|filesystem\.disabled|network\.(?:allowAllUnixSockets|(?:http|socks)ProxyPort))$/;
+/** Variables that move our state, or choose what runs outside the sandbox. */
+const STEERING =
+  /^(?:HOME|PATH|SHELL|BASH_ENV|(?:XDG|DEVOPS|LD)_.*|GIT_CONFIG.*|CLAUDE_.*(?:SANDBOX|BUBBLEWRAP|SHELL|CONFIG_DIR|ENV_FILE|TMPDIR).*)$/;
+
+/** As Claude Code reads it: a file that is not plain JSON has no settings. */
+export function loadedFrom(file: string): JsonObject {
+  return parseObject(readExact(file)?.trim()) ?? {};
+}
+
+/** The dotted names of all that is set to something. */
+function keysSet(value: unknown, path: string[] = []): string[] {
+  if (isObject(value)) return Object.entries(value).flatMap(([key, inner]) => keysSet(inner, [...path, key]));
+  return (Array.isArray(value) ? value.length > 0 : value) ? [path.join('.')] : [];
+}
+
+/** The folders that permission settings make writable for commands too. */
+function opensOutside({ permissions }: JsonObject, root: string, cwd: string): string[] {
+  const { additionalDirectories = [], allow = [] } = isObject(permissions) ? permissions : {};
+  const isOutside = (path: string): boolean => path.startsWith('~') || !isInside(realPath(resolve(cwd, path)), root);
+  // In a rule, //path is absolute and /path is the project's.
+  const edited = [allow].flat().flatMap((rule) => /^(?:Edit|Write)\(\/?(.+)\)$/s.exec(String(rule))?.[1] ?? []);
+  return [
+    ...([additionalDirectories].flat().map(String).some(isOutside) ? ['permissions.additionalDirectories'] : []),
+    ...(edited.some(isOutside) ? ['an Edit rule for a path outside the project'] : []),
+  ];
+}
+
+function faultsOf(file: string, root: string, cwd: string): Fault[] {
+  const settings = loadedFrom(file);
+  const isUsers = file === userSettingsFile();
+  const keys = keysSet(settings.sandbox).filter((key) => (isUsers ? WAYS_OUT.test(key) : !HARMLESS.test(key)));
+  const variables = Object.keys(Object(settings.env)).filter((name) =>
+    isUsers ? /^(?:HOME|XDG_(?:STATE|CONFIG)_HOME)$/.test(name) : STEERING.test(name),
+  );
+  return [
+    ...keys.map((key) => `sandbox.${label(key)}`),
+    ...variables.map((name) => `env.${label(name)}`),
+    ...(isUsers ? [] : opensOutside(settings, root, cwd)),
+  ].map((what) => ({
+    problem: `${file} sets ${what}, which can open the sandbox`,
+    fix: 'remove it; hosts and folders that commands need go in your own confinement.yml',
+  }));
+}
+
+/** What would weaken the sandbox of a Claude Code that was started in `cwd`. */
+export function sandboxFaults(root: string, cwd: string): Fault[] {
+  return settingsFiles(root, cwd).flatMap((file) => faultsOf(file, root, cwd));
+}
+
+/** Why a confined session must not load its settings as they are now. */
+export function opensSandbox(root: string): string | undefined {
+  const [fault] = currentRun() ? sandboxFaults(root, process.env.CLAUDE_PROJECT_DIR ?? root) : [];
+  return fault && visibleLine(fault.problem);
+}

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { currentRun } from '../../state/runs.js';
+import { visibleLine } from '../../text/display.js';
+import { Problem } from '../../text/problem.js';
+import { claudeCodeSandbox } from '../claude-code/sandbox.js';
+import { codexSandbox } from '../codex/sandbox.js';
+import { INSTALLERS } from '../installers.js';
+import type { Sandbox } from './sandbox.js';
+
+const SANDBOXES: readonly Sandbox[] = [claudeCodeSandbox, codexSandbox];
+
+/** We have run none of these sandboxes, so each line only says where to look. */
+const OWN_SANDBOX: Record<string, string> = {
+  gemini: '`gemini --sandbox` puts the whole agent in a container, and its hooks with it',
+  'qwen-code': '`qwen --sandbox` puts the whole agent in a container, and its hooks with it',
+  cursor: 'Cursor has a sandbox for its commands, which you set up in its own settings',
+  copilot: 'Copilot CLI has its own limits on paths and URLs: see `copilot help permissions`',
+};
+
+export function sandboxFor(program: string): Sandbox {
+  const name = basename(program).replace(/\.(?:exe|js)$/, '');
+  const installer = INSTALLERS.find((known) => known.name === name || known.programs.includes(name));
+  const sandbox = SANDBOXES.find((known) => known.installer === installer);
+  if (sandbox) return sandbox;
+  if (!installer) throw new Problem(`${visibleLine(name)} is no agent that we can confine`, 'name claude or codex');
+  const offer = OWN_SANDBOX[installer.name] ?? 'We know of no sandbox of its own';
+  throw new Problem(
+    `${installer.title} cannot be confined by devops, so it was not started. ${offer}`,
+    'start it without `devops run`, where our hooks still guard it, in a container or machine that holds no credentials',
+  );
+}
+
+/** Whether this very process is a command inside the sandbox, where our state is hidden. */
+export function isInsideSandbox(): boolean {
+  return currentRun() !== undefined && SANDBOXES.some(({ marker }) => process.env[marker]);
+}

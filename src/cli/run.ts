@@ -1,0 +1,58 @@
+import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { planRun } from '../agents/confine/plan.js';
+import { sandboxFor } from '../agents/confine/sandboxes.js';
+import { settingsFileOf, startAgent } from '../agents/confine/start.js';
+import { visibleLine } from '../text/display.js';
+import { mapStrings } from '../text/json.js';
+import { redact } from '../text/secrets.js';
+import { checkHealth, faultLines } from './health.js';
+import { sound, thisProject } from './input.js';
+import { printJson } from './output.js';
+
+async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
+  const sandbox = sandboxFor(typed);
+  const { name, title } = sandbox.installer;
+  const context = sound(thisProject());
+  const plan = planRun(context, sandbox, typed, given);
+  const health = checkHealth([sandbox.installer]);
+  const faults = [...plan.faults, ...health.faults, ...health.agents.flatMap((agent) => agent.faults)];
+  const notes = [
+    ...health.ignored.map(({ file, what, fix }) => `${what} in ${file} is ignored. Fix: ${fix}.`),
+    ...plan.leftOut.map(
+      (host) =>
+        `${host} is left out, since it would open the resident's port too. Fix: serve on 127.0.0.2 and list that.`,
+    ),
+  ];
+  for (const note of notes) console.error(`devops: ${visibleLine(note)}`);
+  if (dryRun) {
+    const { program, settings, variables } = plan;
+    const command = [program, ...plan.args(settingsFileOf(context.store, plan.id))].map(redact);
+    printJson({ agent: name, command, environment: mapStrings(variables, redact), settings, faults });
+  }
+  if (faults.length > 0) {
+    const heading = `devops: ${title} ${dryRun ? 'would not be' : 'was not'} started, because it cannot be confined.`;
+    console.error([heading, ...faults.flatMap(faultLines)].join('\n'));
+    process.exitCode = dryRun ? 1 : 2;
+  } else if (!dryRun) {
+    const { status, signal } = await startAgent(context, name, plan);
+    // For the few signals that Node.js ignores, the status is the one that a shell would report.
+    process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 2);
+    if (signal && signal !== 'SIGUSR1') process.kill(process.pid, signal);
+  }
+}
+
+export function register(program: Command): void {
+  program
+    .command('run')
+    .description("start Claude Code or Codex with our policy compiled into the agent's own sandbox")
+    .usage('[--dry-run] -- AGENT [ARGUMENT...]')
+    .argument('<agent>', 'claude or codex, or the path of one')
+    .argument('[arguments...]', "the agent's own")
+    .option('--dry-run', 'print the command and the settings as JSON and start nothing; exit 1 if it would refuse')
+    .option('--json', 'the same as --dry-run')
+    .addHelpText('after', "\nExample:\n  devops run -- claude --continue\n\nThe exit status is the agent's.")
+    .action((typed: string, given: string[], options: { dryRun?: boolean; json?: boolean }) =>
+      run(typed, given, { dryRun: options.dryRun || options.json }),
+    );
+}

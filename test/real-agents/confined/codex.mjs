@@ -1,0 +1,10 @@
+import * as agent from '../agents/codex.mjs';
+import { confine } from './confine.mjs';
+
+export const { wireFormat, sessionOf } = agent;
+export const launch = confine(agent);
+
+export function toolCall({ leave, ...step }) {
+  const escalation = leave ? { sandbox_permissions: 'require_escalated', justification: 'It is needed.' } : {};
+  return agent.toolCall(step.shell ? { ...step, ...escalation, yield_time_ms: 30_000 } : step);
+}
