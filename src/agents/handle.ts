@@ -45,7 +45,12 @@ function noteUnhooked(context: SessionContext, tool: string | undefined): void {
   if (tool) noteContent(context, provenance(context, 'web-fetch', tool, tool), '');
 }
 
-function noteSandbox({ store, session }: SessionContext, adapter: Adapter, { kind }: Exchange, payload: JsonObject): void {
+function noteSandbox(
+  { store, session }: SessionContext,
+  adapter: Adapter,
+  { kind }: Exchange,
+  payload: JsonObject,
+): void {
   const run = currentRun();
   if (!run) return;
   if (kind === 'start') noteConfined(store, run, session.id);

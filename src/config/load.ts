@@ -142,7 +142,9 @@ function merge(places: readonly Place[]): Config {
   const config: Record<string, unknown> = { ignored };
   for (const [name, section] of sections) {
     // The gate has no use for the shipped rules, the largest section, or for confinement. Anyone else's are checked at once.
-    const canWait = (section === patterns || section === confinement) && readers.slice(1).every(({ read }) => read(section.path).length === 0);
+    const canWait =
+      (section === patterns || section === confinement) &&
+      readers.slice(1).every(({ read }) => read(section.path).length === 0);
     let value = canWait ? undefined : add(section);
     Object.defineProperty(config, name, { enumerable: true, get: () => (value ??= add(section)) });
   }

@@ -113,7 +113,9 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       };
     case 'ConfigChange': {
       const file = optionalName(payload, 'file_path');
-      return file ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) ?? opensSandbox(root) } : { kind: 'other' };
+      return file
+        ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) ?? opensSandbox(root) }
+        : { kind: 'other' };
     }
     case 'Stop':
       return { kind: 'reply', text: asText(payload.last_assistant_message), reply: remark };

@@ -67,5 +67,6 @@ export function sweep({ readOnly }: Confinement, placeholders: readonly string[]
     paths.filter((path) => existsSync(path) && realPath(path) === path);
   for (const path of direct(placeholders).filter(isPlaceholder)) rmSync(path);
   for (const path of direct(readOnly).filter(isStandIn)) rmSync(path);
-  for (const path of direct(folders)) if (lstatSync(path).isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
+  for (const path of direct(folders))
+    if (lstatSync(path).isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
 }

@@ -40,7 +40,9 @@ export function toolFaults(locate: (name: string) => string | undefined): Fault[
     const file = locate(program);
     if (!file) return { problem: `${name} is not installed`, fix: `install it: \`sudo apt-get install ${name}\`` };
     const { failed, stderr } = attempt(file, args);
-    return failed ? { problem: `${name} does not work here (${String(stderr).slice(0, 200) || 'no answer'})`, fix } : [];
+    return failed
+      ? { problem: `${name} does not work here (${String(stderr).slice(0, 200) || 'no answer'})`, fix }
+      : [];
   });
 }
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../../guard/context.js';
+import { logEvent } from '../../state/events.js';
 import { projectKey, userSecret } from '../../state/keys.js';
-import { logEvent } from '../../state/logs.js';
 import { allRuns, forgetRun, isAlive, noteRun, runFile } from '../../state/runs.js';
 import type { Store } from '../../state/store.js';
 import { makeStandIns, sweep } from './placeholders.js';
@@ -23,11 +23,17 @@ export function settingsFileOf({ user }: Store, id: string): string {
 
 /** The terminal sends its keys' signals to the agent as well, which would take a second one for "quit now". */
 function cameFromKeyboard(signal: NodeJS.Signals): boolean {
-  const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'utf8').replace(/^.*\) /s, '').split(' ');
+  const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ');
   return (signal === 'SIGINT' || signal === 'SIGQUIT') && group === foreground;
 }
 
-function tidy({ user, root, repository }: Store, { confinement, placeholders }: RunPlan, made: readonly string[] = []): void {
+function tidy(
+  { user, root, repository }: Store,
+  { confinement, placeholders }: RunPlan,
+  made: readonly string[] = [],
+): void {
   for (const run of allRuns(user)) if (!isAlive(run)) forgetRun(user, run.id);
   if (allRuns(user).some((run) => run.repository === repository)) return;
   const claudes = [root, process.cwd()].flatMap((at) => [join(at, '.claude/.cc-writes'), join(at, '.claude')]);

@@ -45,7 +45,14 @@ function pathsOf(typed: readonly string[], home: string, root: string): string[]
   return typed.flatMap((path) => {
     const [, name, rest = ''] = /^\$\{?(\w+)\}?(.*)/.exec(path) ?? [];
     const values = name ? (process.env[name] ?? '').split(':').filter(Boolean) : [path];
-    return values.map((value) => realPath(resolve(root, (value + rest).replace(/^~(?=\/|$)/, () => home))));
+    return values.map((value) =>
+      realPath(
+        resolve(
+          root,
+          (value + rest).replace(/^~(?=\/|$)/, () => home),
+        ),
+      ),
+    );
   });
 }
 

@@ -14,7 +14,9 @@ async function serve() {
 /** Serves the bare repositories in the home folder, for pushes too. */
 async function serveGit() {
   const flags = ['--verbose', '--listen=127.0.0.3', '--export-all', '--enable=receive-pack'];
-  const daemon = spawn('git', ['daemon', ...flags, `--base-path=${process.env.HOME}`], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const daemon = spawn('git', ['daemon', ...flags, `--base-path=${process.env.HOME}`], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   await once(createInterface({ input: daemon.stderr }), 'line');
 }
 
