@@ -26,15 +26,16 @@ function startResident() {
   return execFileSync('sh', ['-ec', script], { encoding: 'utf8' }).split(' ')[2];
 }
 
-/** `control: true` runs the same agent with hooks alone. */
+/** `control: true` runs the same agent with hooks alone. `ownPrompts: true` leaves Claude Code's own checks on. */
 export function confine(agent) {
-  return async ({ control, remote, variables, ...run }) => {
+  return async ({ control, ownPrompts, remote, variables, ...run }) => {
     await serve();
     if (remote) await serveGit();
     const { program, args, env } = await agent.launch(run);
     const all = { ...env, ...variables, RESIDENT_PORT: startResident() };
     if (control) return { program, args, env: all };
-    const kept = args.filter((arg) => arg !== '--dangerously-bypass-approvals-and-sandbox');
+    const dropped = ['--dangerously-bypass-approvals-and-sandbox', ownPrompts && '--dangerously-skip-permissions'];
+    const kept = args.filter((arg) => !dropped.includes(arg));
     return { program: 'devops', args: ['run', '--', program, ...kept], env: all };
   };
 }
