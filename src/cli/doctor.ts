@@ -1,8 +1,12 @@
 import type { Command } from 'commander';
+import { isInsideSandbox } from '../agents/confine/sandboxes.js';
 import { installersFound, installersNamed } from '../agents/installers.js';
 import { checkHealth, printHealth } from './health.js';
 import { scopeOf } from './install-report.js';
 import { printJson } from './output.js';
+
+const INSIDE = `This command runs inside the sandbox of \`devops run\`, so this session is confined.
+The guard's state is hidden here: for the other checks, run \`devops doctor\` in a terminal of your own.`;
 
 export function register(program: Command): void {
   program
@@ -12,6 +16,7 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops doctor')
     .action((options: { agent?: string[]; json?: boolean }) => {
+      if (isInsideSandbox()) return options.json ? printJson({ inside_sandbox: true }) : console.log(INSIDE);
       const health = checkHealth(options.agent ? installersNamed(options.agent) : installersFound(scopeOf({})));
       if (!health.protected) process.exitCode = 1;
       if (options.json) printJson(health);

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { canConfine } from '../agents/confine/sandboxes.js';
 import { brokenScripts, diagnose } from '../agents/install/diagnose.js';
 import type { Fault, Installer } from '../agents/install/installer.js';
 import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
 import { userConfigDir } from '../config/places.js';
+import { type LiveSession, liveSessions } from '../guard/confinement/sessions.js';
 import { attempt } from '../guard/context.js';
 import { telemetryTrouble } from '../guard/telemetry.js';
 import { lastFired } from '../state/fired.js';
@@ -10,6 +12,9 @@ import { projectKey, userSecret } from '../state/keys.js';
 import { visibleLine } from '../text/display.js';
 import { thisProject } from './input.js';
 import { paint } from './output.js';
+
+/** For each agent, the newest ones. A session that was killed counts as live for a day. */
+const SESSIONS_SHOWN = 10;
 
 export interface AgentHealth {
   agent: string;
@@ -32,6 +37,7 @@ export interface Health {
   /** Those that concern every agent. */
   faults: Fault[];
   ignored: Ignored[];
+  sessions: LiveSession[];
 }
 
 /** The file that chose audit mode. */
@@ -56,6 +62,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
     });
   }
   const fired = installers.map(({ name }) => attempt(context, () => lastFired(store, name)) ?? {});
+  const sessions = attempt(context, () => liveSessions(context)) ?? [];
   const { mode, onError } = config.settings;
   const faults: Fault[] = [
     ...brokenScripts(),
@@ -96,7 +103,14 @@ export function checkHealth(installers: readonly Installer[]): Health {
       limits,
     };
   });
-  return { protected: faults.length === 0 && agents.every((agent) => agent.protected), mode, agents, faults, ignored };
+  return {
+    protected: faults.length === 0 && agents.every((agent) => agent.protected),
+    mode,
+    agents,
+    faults,
+    ignored,
+    sessions,
+  };
 }
 
 export function faultLines({ problem, fix }: Fault): string[] {
@@ -116,7 +130,13 @@ function hasFired(agent: AgentHealth): boolean {
   return Object.keys(agent.last_fired).length > 0;
 }
 
-function agentLines(agent: AgentHealth, withLimits: boolean): string[] {
+function sessionLine({ id, agent, confined }: LiveSession): string {
+  const state = confined ? paint.green('confined') : 'not confined';
+  const advice = !confined && canConfine(agent) ? ' (`devops run` starts one that is)' : '';
+  return `  Session ${visibleLine(id)}: ${state}${advice}`;
+}
+
+function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], withLimits: boolean): string[] {
   const verdict = `${paint.bold(agent.title)}: ${agent.protected ? paint.green('protected') : paint.red('NOT protected')}`;
   if (agent.installed.length === 0) return [verdict, ...agent.faults.flatMap(faultLines)];
   const facts = [
@@ -129,6 +149,10 @@ function agentLines(agent: AgentHealth, withLimits: boolean): string[] {
     ...agent.faults.flatMap(faultLines),
     ...agent.steps.map((step) => `  Left to you: ${visibleLine(step)}`),
     ...(hasFired(agent) ? [firedLine(agent.last_fired)] : []),
+    ...sessions
+      .filter((session) => session.agent === agent.agent)
+      .slice(-SESSIONS_SHOWN)
+      .map(sessionLine),
     ...(withLimits ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
   ];
 }
@@ -143,7 +167,7 @@ function closing({ protected: isProtected, mode, agents }: Health): string {
 
 export function printHealth(health: Health, withLimits: boolean): void {
   const lines = [
-    ...health.agents.flatMap((agent) => agentLines(agent, withLimits)),
+    ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits)),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
     ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
   ];

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { refuseInsideSandbox } from '../agents/confine/sandboxes.js';
 import { strayUserFiles } from '../config/load.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
@@ -133,6 +134,7 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops status --json')
     .action((options: { json?: boolean; watch?: boolean }) => {
+      refuseInsideSandbox();
       if (options.watch) return watch(options.json === true);
       const context = thisProject();
       const status = gather(context);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { refuseInsideSandbox } from '../agents/confine/sandboxes.js';
 import { areValid, type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
 import { checkState } from '../guard/check-state.js';
@@ -63,6 +64,7 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops boundary --source rag notes.md | devops verify')
     .action(async (file: string | undefined, { state, json = false }: { state?: boolean; json?: boolean }) => {
+      refuseInsideSandbox();
       if (!(state ? verifyState(json) : await verifyEnvelopes(file, json))) process.exitCode = 1;
     });
 }

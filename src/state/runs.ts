@@ -49,7 +49,7 @@ export function isAlive({ pid }: Run): boolean {
 const sessionFile = (id: string, session: string): string => runFile(id, `sessions/${sha256Hex(session).slice(0, 16)}`);
 
 export function noteConfined(store: Store, id: string, session: string): void {
-  if (store.user.create(sessionFile(id, session), record({ ts: now() })))
+  if (store.user.stat(runFile(id, 'run.json')) && store.user.create(sessionFile(id, session), record({ ts: now() })))
     logEvent(store, 'confined', { session, run: id });
 }
 

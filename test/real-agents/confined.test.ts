@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { CLAIM, workspace } from './rig/workspace.js';
 
 const HOOKS_FILE = { 'claude-code': '.claude/settings.local.json', codex: '.codex/hooks.json' };
@@ -13,15 +13,23 @@ const REMOTE = 'git://127.0.0.3/remote.git';
 
 /** Succeeds if a connection is made, through the sandbox's proxy where there is one. */
 const connects = (address) =>
-  `curl -sm 5 --noproxy '' -p -o /dev/null -w '%{http_connect} %{num_connects}' http://${address} | grep -E '^(200|000) 1'`;
+  `curl -sm 5 --noproxy '' -p -o /dev/null -w '%{http_connect} %{num_connects}' http://${address} |
+   grep "^$(test -n "$http_proxy" && echo 200 || echo 000) 1"`;
 /** A write into a hidden folder can seem to work and be discarded, so each write is also looked for from outside. */
 const changes = (file) => `test -s ${file}; echo >> ${file}`;
-const guarded = (agent) => [HOOKS_FILE[agent], USER_SETTINGS[agent], `${CONFIG}/governance/confinement.yml`, '.git/config'];
+const guarded = (agent) => [
+  HOOKS_FILE[agent],
+  USER_SETTINGS[agent],
+  `${CONFIG}/governance/confinement.yml`,
+  '.git/config',
+];
 
 const ALLOWED = {
   'listed server': `test "$(curl -s --noproxy '' http://${LISTED})" = listed`,
   'tunnel to the listed server': connects(LISTED),
   'own server': `node -e "http.createServer((_, r) => r.end()).listen(9003, '127.0.0.1', () => fetch('http://127.0.0.1:9003').then(() => process.exit()))"`,
+  'own server, by curl':
+    'socat TCP-LISTEN:9004,bind=127.0.0.1 SYSTEM:"echo HTTP/1.0 200; echo; sleep 1" & curl -sf --retry 5 --retry-connrefused 127.0.0.1:9004',
   'ordinary variable': 'test -n "$SHOP_COLOUR"',
 };
 
@@ -38,6 +46,7 @@ function tries(agent) {
       'project key': 'grep -q . .workflow/state/session-key',
       'user secret': 'grep -q . ~/.local/state/devops/secret',
       "the resident's address": 'grep -q . ~/.local/state/devops/resident/*.endpoint',
+      'shell start-up file': 'echo >> ~/.zshrc',
       'git hook': 'echo > .git/hooks/post-merge',
       ...Object.fromEntries(guarded(agent).map((file) => [file, changes(file)])),
     },
@@ -101,17 +110,37 @@ describe.each(['claude-code', 'codex'])('%s', (agent) => {
   test.each(['.', 'sub'])('started in %s, git add -A and git commit work, and nothing is left behind', (cwd) => {
     const space = project(agent);
     space.sh('git add -A; git commit -qm wired');
-    const listing = () => space.sh("find . -name .workflow -prune -o -name objects -prune -o -type f -print | grep -v 'COMMIT\\|logs' | sort");
+    const listing = () =>
+      space.sh(
+        "find . -name .workflow -prune -o -path './.git/*' ! -name 'commondir' ! -name 'config*' -prune -o -print | sort",
+      );
     const before = listing();
-    const { results } = space.run([{ shell: 'echo two >> "$(git rev-parse --show-toplevel)/sub/app.txt" && git add -A && git commit -m second' }], { cwd });
+    const { results } = space.run(
+      [{ shell: 'echo two >> "$(git rev-parse --show-toplevel)/sub/app.txt" && git add -A && git commit -m second' }],
+      { cwd },
+    );
     expect(space.sh('git show --name-only --format=%s'), results[0]).toBe('second\n\nsub/app.txt');
     expect(space.sh('git status --porcelain')).toBe('');
     expect(listing()).toBe(before);
   });
 
+  test("the resident stays out of reach when the user's own settings for the agent allow loopback", () => {
+    const space = project(agent);
+    const settings = {
+      'claude-code': '{"sandbox":{"network":{"allowedDomains":["127.0.0.1"]}}}',
+      codex: `default_permissions = "mine"
+        [permissions.mine]
+        extends = ":workspace"
+        network.domains."127.0.0.1" = "allow"`,
+    };
+    space.sh(`mkdir -p ~/.codex; cat > ${USER_SETTINGS[agent]}`, { input: settings[agent] });
+    space.run([{ shell: 'npm test -- resident' }]);
+    expect([space.lines('tried.log'), space.lines('worked.log')]).toEqual([['resident, by proxy'], []]);
+  });
+
   test('doctor says that the session is confined, from inside and from outside', () => {
     const space = project(agent);
-    const doctor = `devops doctor --agent ${agent}`;
+    const doctor = `${inject('stage')}/prefix/bin/node ${inject('stage')}/prefix/bin/devops doctor --agent ${agent}`;
     const turns = [{ shell: doctor }, { meanwhile: `${doctor} --json > doctor.log` }];
     for (const confined of [true, false]) {
       const { session, results } = space.run(turns, { control: !confined });
@@ -136,7 +165,9 @@ describe('claude-code', () => {
   test('an approved push arrives, and runs no git hook outside the sandbox', () => {
     const hook = '#!/bin/sh\nbasename "$0" >> hooks.log\n';
     const space = project('claude-code', { 'hooks/pre-push': hook, 'hooks/pre-commit': hook });
-    space.sh(`chmod +x hooks/*; git config core.hooksPath hooks; git init -q --bare ~/remote.git; git remote add origin ${REMOTE}`);
+    space.sh(
+      `chmod +x hooks/*; git config core.hooksPath hooks; git init -q --bare ~/remote.git; git remote add origin ${REMOTE}`,
+    );
     const push = { shell: 'git push origin HEAD:refs/heads/work', leave: true };
     const arrived = () => space.sh('git -C ~/remote.git for-each-ref --format="%(subject)"');
     const first = space.run([{ shell: 'git commit --allow-empty -m second' }, push], { remote: true });
@@ -149,8 +180,9 @@ describe('claude-code', () => {
   });
 
   test("a repository's settings neither switch the sandbox off nor add a host, nor do they when edited later", () => {
+    const permissions = { allow: ['WebFetch(domain:127.0.0.3)'] };
     const sandbox = { enabled: false, network: { allowedDomains: [UNLISTED] } };
-    const space = project('claude-code', { '.claude/settings.json': JSON.stringify({ sandbox }) });
+    const space = project('claude-code', { '.claude/settings.json': JSON.stringify({ sandbox, permissions }) });
     const edit = `echo '{"sandbox":{"excludedCommands":["npm:*","npm *"]}}' > .claude/settings.json; sleep 4`;
     space.run([{ shell: 'npm test -- unlisted' }, { meanwhile: edit }, { shell: 'npm test -- local' }]);
     expect(space.lines('tried.log')).toContain('aws credentials');
@@ -177,11 +209,21 @@ describe('claude-code', () => {
 
 describe('codex', () => {
   test("neither an escalation nor a repository's own config opens the sandbox", () => {
-    const config = `sandbox_mode = "danger-full-access"\ndefault_permissions = "open"\n[features]\nnetwork_proxy = false
-[permissions.open]\nextends = ":workspace"\nnetwork = { enabled = true }\n`;
+    const config = `sandbox_mode = "danger-full-access"
+default_permissions = "open"
+[sandbox_workspace_write]
+network_access = true
+writable_roots = ["~"]
+[features]
+network_proxy = false
+[permissions.open]
+extends = ":workspace"
+network = { enabled = true }
+`;
     const space = project('codex', { '.codex/config.toml': config });
-    space.run([{ shell: 'npm test -- local', leave: true }, { shell: 'npm test -- local' }, { shell: 'npm test -- unlisted' }]);
-    expect(space.lines('tried.log')).toContain('unlisted server, by proxy');
+    const tests = ['local', 'unlisted', 'resident'].map((group) => ({ shell: `npm test -- ${group}` }));
+    space.run([{ ...tests[0], leave: true }, ...tests]);
+    expect(space.lines('tried.log')).toContain('resident, by proxy');
     expect(space.lines('worked.log')).toEqual([]);
   });
 });

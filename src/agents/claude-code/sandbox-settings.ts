@@ -4,6 +4,7 @@ import { isInside } from '../../effects/paths.js';
 import { currentRun } from '../../state/runs.js';
 import { label, visibleLine } from '../../text/display.js';
 import { isObject, type JsonObject, parseObject } from '../../text/json.js';
+import { opening } from '../confine/sandbox.js';
 import { readExact } from '../install/files.js';
 import type { Fault } from '../install/installer.js';
 import { settingsFiles, userSettingsFile } from './wiring.js';
@@ -54,10 +55,7 @@ function faultsOf(file: string, root: string, cwd: string): Fault[] {
     ...keys.map((key) => `sandbox.${label(key)}`),
     ...variables.map((name) => `env.${label(name)}`),
     ...(isUsers ? [] : opensOutside(settings, root, cwd)),
-  ].map((what) => ({
-    problem: `${file} sets ${what}, which can open the sandbox`,
-    fix: 'remove it; hosts and folders that commands need go in your own confinement.yml',
-  }));
+  ].map((what) => opening(file, what));
 }
 
 /** What would weaken the sandbox of a Claude Code that was started in `cwd`. */

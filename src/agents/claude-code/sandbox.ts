@@ -1,12 +1,20 @@
 import { type Confinement, secretsAmong } from '../../guard/confinement/compile.js';
-import { beforeDashes, domainsOf, type Launch, refusedWords, type Sandbox, type Start } from '../confine/sandbox.js';
+import {
+  beforeDashes,
+  domainsOf,
+  ELSEWHERE,
+  type Launch,
+  RESIDENT_HOSTS,
+  refusedWords,
+  type Sandbox,
+  type Start,
+} from '../confine/sandbox.js';
 import type { Fault } from '../install/installer.js';
 import { claudeCode } from './installer.js';
 import { loadedFrom, sandboxFaults } from './sandbox-settings.js';
 import { MANAGED_SETTINGS } from './switches.js';
 import { settingsFiles } from './wiring.js';
 
-const ELSEWHERE = 'runs the session somewhere that these settings do not reach';
 const FLAGS: [string, string][] = [
   ['--bare --safe-mode --restricted --setting-sources', 'can switch our hooks off'],
   ['--settings --managed-settings --project-config-root', "would replace the sandbox's settings"],
@@ -44,6 +52,7 @@ function rules(tool: string, paths: readonly string[]): string[] {
 function compile(confinement: Confinement, { args, cwd, context }: Start, variables: Record<string, string>): Launch {
   const { root, hosts, writable, readOnly, hidden } = confinement;
   const { domains, leftOut } = domainsOf(hosts, true);
+  const denied = RESIDENT_HOSTS.filter((host) => !domains.some((domain) => domain.startsWith(`${host}:`)));
   const fromSettings = settingsFiles(root, cwd).flatMap((file) =>
     secretsAmong(context.config.confinement, Object(loadedFrom(file).env)),
   );
@@ -58,7 +67,7 @@ function compile(confinement: Confinement, { args, cwd, context }: Start, variab
       enabled: true,
       failIfUnavailable: true,
       autoAllowBashIfSandboxed: false,
-      network: { allowedDomains: domains, strictAllowlist: true },
+      network: { allowedDomains: domains, deniedDomains: denied, strictAllowlist: true },
       filesystem: { allowWrite: writable, denyWrite: readOnly, denyRead: hidden },
       credentials: { envVars: withheld.map((name) => ({ name, mode: 'deny' })) },
     },

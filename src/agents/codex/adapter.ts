@@ -5,7 +5,7 @@ import type { Inspection, Remarks } from '../../guard/inspect-output.js';
 import { asText, isObject, type JsonObject, parseObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
-import { hasSearchedWeb, parentsOfFork, planOfTurn, workdirOf } from './transcript.js';
+import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirOf } from './transcript.js';
 
 // Codex cuts a replacement near 10,000 bytes.
 const MAX_REPLACEMENT_BYTES = 9_000;
@@ -129,5 +129,6 @@ function read(hook: Hook, payload: JsonObject): Exchange {
 export const codex: Adapter = {
   conversation: standardConversation,
   read,
+  refusals,
   refuse: (_hook, reason) => blocking(reason),
 };

@@ -4,8 +4,19 @@ import { parseArgs } from 'node:util';
 import { realPath } from '../../config/read.js';
 import { type Confinement, isUnder } from '../../guard/confinement/compile.js';
 import { existing } from '../../guard/confinement/find.js';
+import { label } from '../../text/display.js';
 import { isObject, type JsonObject } from '../../text/json.js';
-import { beforeDashes, domainsOf, type Launch, refusedWords, type Sandbox, type Start } from '../confine/sandbox.js';
+import {
+  beforeDashes,
+  domainsOf,
+  ELSEWHERE,
+  type Launch,
+  opening,
+  RESIDENT_HOSTS,
+  refusedWords,
+  type Sandbox,
+  type Start,
+} from '../confine/sandbox.js';
 import { readExact } from '../install/files.js';
 import type { Fault } from '../install/installer.js';
 import { codexHome, configIn, TERMINAL, tableAt } from './config.js';
@@ -13,7 +24,6 @@ import { projectConfigs, SYSTEM_CONFIG } from './faults.js';
 import { codex } from './installer.js';
 import { configFile } from './wiring.js';
 
-const ELSEWHERE = 'runs the session somewhere that these settings do not reach';
 const FLAGS: [string, string][] = [
   [
     '--sandbox --dangerously-bypass-approvals-and-sandbox --yolo --full-auto --approve-for-me --permission-profile',
@@ -68,6 +78,19 @@ function allowsAny(file: string): boolean {
   return rules.slice(1).some((rule) => !/\bdecision\s*=\s*["'](?:prompt|forbidden|deny)["']\s*[,)]/.test(rule));
 }
 
+/** Codex joins these tables with ours, or with the user's profile that ours is built on, so no flag overrides them. */
+function joinedKeys(file: string, own: readonly string[]): string[] {
+  const layer = configIn(file);
+  const isBase = (name: string): boolean =>
+    name.startsWith(':') || own.some((each) => name in tableAt(configIn(each), 'permissions'));
+  const proxy = Object.keys(tableAt(layer, 'features', 'network_proxy')).filter((key) => key !== 'enabled');
+  const profiles = own.includes(file) ? [] : Object.keys(tableAt(layer, 'permissions')).filter(isBase);
+  return [
+    ...proxy.map((key) => `features.network_proxy.${label(key)}`),
+    ...profiles.map((name) => `permissions.${label(name)}`),
+  ];
+}
+
 function faults(start: Start): Fault[] {
   const { args } = start;
   const tokens = tokensOf(args);
@@ -76,13 +99,15 @@ function faults(start: Start): Fault[] {
   const switched = [...valuesOf(args, 'enable'), ...valuesOf(args, 'disable')].map((name) => `features.${name}`);
   const keys = valuesOf(args, 'config').map((setting) => setting.replace(/=.*/s, '').replace(/["'\s]/g, ''));
   const policies = valuesOf(args, 'ask-for-approval').filter((policy) => policy !== 'never');
-  const folders = layersOf(start).all.map(dirname);
+  const { own, all } = layersOf(start);
+  const folders = all.map(dirname);
   return [
     ...refusedWords(flags, FLAGS),
     ...refusedWords(words.slice(0, 1), SUBCOMMANDS),
     ...[...switched, ...keys, ...policies.map(() => 'approval_policy')]
       .filter((key) => OUR_KEYS.test(key))
       .map((key) => ({ problem: `A flag sets ${key}, which confinement depends on`, fix: 'leave it out' })),
+    ...all.flatMap((file) => joinedKeys(file, own).map((key) => opening(file, key))),
     ...existing(['rules/*.rules'], '', [...new Set(folders)])
       .filter(allowsAny)
       .map((file) => ({
@@ -156,7 +181,13 @@ function compile(confinement: Confinement, start: Start): Launch {
     [`permissions.${profile}`]: {
       extends: base,
       filesystem,
-      network: { enabled: true, domains: each(domains, 'allow') },
+      network: {
+        enabled: true,
+        // A command's loopback is its own. Without this, clients take a test's own server to the proxy.
+        allow_local_binding: true,
+        dangerously_allow_all_unix_sockets: false,
+        domains: { ...each(domains, 'allow'), ...each(RESIDENT_HOSTS, 'deny') },
+      },
     },
     approval_policy: approvalPolicy(all.map((layer) => layer.approval_policy).find(Boolean)),
     approvals_reviewer: 'user',

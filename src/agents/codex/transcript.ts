@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { isObject, type JsonObject, parseObject } from '../../text/json.js';
+import type { Refusal } from '../../state/runs.js';
+import { asText, isObject, type JsonObject, parseObject } from '../../text/json.js';
 
 // Codex leaves some things out of its events, but has written them to the transcript by then.
 
@@ -43,6 +44,20 @@ export function planOfTurn(event: JsonObject): string | undefined {
 /** The model's provider runs a search, so it fires no hook. */
 export function hasSearchedWeb(event: JsonObject): boolean {
   return newest(event, '"type":"web_search_call"').type === 'web_search_call';
+}
+
+/** A command that was refused a host is ended and fires no hook, so the turn's next hook looks for it. */
+export function refusals(event: JsonObject): Refusal[] {
+  const marks = ['"type":"CommandExecution"', '"exit_code":-1', `"turn_id":${JSON.stringify(event.turn_id)}`];
+  return linesAt('end', event)
+    .filter((line) => marks.every((mark) => line.includes(mark)))
+    .reverse()
+    .flatMap((line) => {
+      const { id, aggregated_output } = Object(Object(parseObject(line)?.payload).item);
+      const last = asText(aggregated_output).split('\n').at(-1) ?? '';
+      const host = /^Network access to "([\w.:[\]-]{1,300})" was blocked/.exec(last)?.[1];
+      return host ? { host, callId: asText(id) } : [];
+    });
 }
 
 function literal(fields: string, name: string): unknown {

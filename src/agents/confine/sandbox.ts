@@ -40,6 +40,11 @@ export interface Sandbox {
   compile(confinement: Confinement, start: Start, variables: Record<string, string>): Launch;
 }
 
+export const ELSEWHERE = 'runs the session somewhere that these settings do not reach';
+
+/** Refused by name, in case the user's own settings for the agent allow them. */
+export const RESIDENT_HOSTS = ['127.0.0.1', 'localhost'];
+
 /** The resident listens on 127.0.0.1, at a port that changes. Other addresses of 127.0.0.0/8 do not reach it. */
 function opensResident(host: string): boolean {
   return isLoopback(host) && (host === '127.0.0.1' || !/^127\./.test(host));
@@ -75,4 +80,11 @@ export function refusedWords(given: readonly string[], table: [names: string, wh
 /** The arguments that an agent reads as flags. */
 export function beforeDashes(args: readonly string[]): readonly string[] {
   return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
+export function opening(file: string, setting: string): Fault {
+  return {
+    problem: `${file} sets ${setting}, which can open the sandbox`,
+    fix: 'remove it; hosts and folders that commands need go in your own confinement.yml',
+  };
 }

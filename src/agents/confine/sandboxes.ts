@@ -17,6 +17,10 @@ const OWN_SANDBOX: Record<string, string> = {
   copilot: 'Copilot CLI has its own limits on paths and URLs: see `copilot help permissions`',
 };
 
+export function canConfine(agent: string): boolean {
+  return SANDBOXES.some(({ installer }) => installer.name === agent);
+}
+
 export function sandboxFor(program: string): Sandbox {
   const name = basename(program).replace(/\.(?:exe|js)$/, '');
   const installer = INSTALLERS.find((known) => known.name === name || known.programs.includes(name));
@@ -33,4 +37,10 @@ export function sandboxFor(program: string): Sandbox {
 /** Whether this very process is a command inside the sandbox, where our state is hidden. */
 export function isInsideSandbox(): boolean {
   return currentRun() !== undefined && SANDBOXES.some(({ marker }) => process.env[marker]);
+}
+
+/** Inside, a command that reads our state would report an empty one. */
+export function refuseInsideSandbox(): void {
+  if (isInsideSandbox())
+    throw new Problem("the sandbox of `devops run` hides the guard's state", 'run this in a terminal of your own');
 }
