@@ -131,7 +131,10 @@ function baseOf(own: JsonObject[], all: JsonObject[]): { base: string; isReadOnl
 }
 
 /** Leaving would make our own files writable and still reach no other host, so the model may not ask to. */
-function approvalPolicy(chosen: unknown): unknown {
+function approvalPolicy(own: JsonObject[], all: JsonObject[]): unknown {
+  const choices = [own, all].map((layers) => layers.map((layer) => layer.approval_policy).find(Boolean));
+  // A project may ask for more prompts than the user did, and never for fewer.
+  const chosen = choices.includes('untrusted') ? 'untrusted' : choices[0];
   if (chosen === 'never' || chosen === 'untrusted') return chosen;
   const asked = { rules: true, mcp_elicitations: true, skill_approval: true, ...tableAt(chosen, 'granular') };
   return { granular: { ...asked, sandbox_approval: false, request_permissions: false } };
@@ -189,7 +192,7 @@ function compile(confinement: Confinement, start: Start): Launch {
         domains: { ...each(domains, 'allow'), ...each(RESIDENT_HOSTS, 'deny') },
       },
     },
-    approval_policy: approvalPolicy(all.map((layer) => layer.approval_policy).find(Boolean)),
+    approval_policy: approvalPolicy(own, all),
     approvals_reviewer: 'user',
     'shell_environment_policy.exclude': [...new Set([...excluded, ...secrets])],
     ...Object.fromEntries(Object.entries(FEATURES).map(([name, isOn]) => [`features.${name}`, isOn])),
