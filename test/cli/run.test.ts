@@ -64,21 +64,35 @@ class Project extends Sandbox {
 
 describe('the settings', () => {
   test('Claude Code gets absolute paths from a subfolder, a strict list, and no looser prompts; nothing is written', () => {
-    const box = new Project('claude', { '.env': 'A=1\n', 'sub/deploy.pem': 'x', '.env.example': '', '../.kube/config': '' });
+    const box = new Project('claude', {
+      '.env': 'A=1\n',
+      'sub/deploy.pem': 'x',
+      '.env.example': '',
+      '../.kube/config': '',
+    });
     const env = { SHOP_API_TOKEN: 'made-up', SHOP_COLOUR: 'green' };
     const { settings, command, status } = box.plan(['--continue'], { cwd: join(box.project, 'sub'), env });
     const { sandbox, permissions } = settings;
     const hidden = ['.env', 'sub/deploy.pem', '.workflow/state', '../.aws', '../.kube', '../.config/devops'];
     expect([status, command]).toEqual([0, [join(box.bin, 'claude'), '--settings', expect.any(String), '--continue']]);
     expect(sandbox).toMatchObject({ enabled: true, failIfUnavailable: true, autoAllowBashIfSandboxed: false });
-    expect(sandbox.network).toMatchObject({ strictAllowlist: true, allowedDomains: expect.arrayContaining(['github.com']) });
+    expect(sandbox.network).toMatchObject({
+      strictAllowlist: true,
+      allowedDomains: expect.arrayContaining(['github.com']),
+    });
     expect(sandbox.filesystem.allowWrite).toContain(box.project);
     for (const path of [...hidden.map((name) => join(box.project, name)), box.userState]) {
       expect(sandbox.filesystem.denyRead).toContain(path);
       expect(permissions.deny).toContain(`Read(/${path})`);
     }
     expect(sandbox.filesystem.denyRead).not.toContain(join(box.project, '.env.example'));
-    for (const name of ['.workflow', '.claude/settings.local.json', 'sub/.claude/settings.json', '.codex', '.git/hooks'])
+    for (const name of [
+      '.workflow',
+      '.claude/settings.local.json',
+      'sub/.claude/settings.json',
+      '.codex',
+      '.git/hooks',
+    ])
       expect(sandbox.filesystem.denyWrite).toContain(join(box.project, name));
     expect(sandbox.credentials.envVars.map(({ name }) => name)).toEqual(['SHOP_API_TOKEN', 'GIT_CONFIG_PARAMETERS']);
     expect(permissions).toEqual({ ask: ['Bash(dangerouslyDisableSandbox:true)'], deny: expect.any(Array) });
@@ -139,9 +153,14 @@ describe('the settings', () => {
     );
     const { settings, stderr } = box.plan();
     const { network, filesystem } = settings.sandbox;
-    expect(network.allowedDomains.filter((host) => /^(127|localhost)/.test(host))).toEqual(['127.0.0.1:5432', '127.0.0.2']);
+    expect(network.allowedDomains.filter((host) => /^(127|localhost)/.test(host))).toEqual([
+      '127.0.0.1:5432',
+      '127.0.0.2',
+    ]);
     expect(stderr).toContain("localhost is left out, since it would open the resident's port too");
-    expect(filesystem.denyRead).toEqual(expect.arrayContaining([box.state, box.userState, `${box.home}/.config/devops`]));
+    expect(filesystem.denyRead).toEqual(
+      expect.arrayContaining([box.state, box.userState, `${box.home}/.config/devops`]),
+    );
   });
 });
 
@@ -168,7 +187,11 @@ describe('refusals', () => {
     ['claude', 'confinement.yml', own('hosts: ["db.example:99999"]')],
     ['claude', 'symbolic link', (box) => symlinkSync('sub', join(box.project, '.codex'))],
     ['claude', 'for a pattern', put('a[1].pem', '')],
-    ['codex', 'features.network_proxy.domains', put('.codex/config.toml', 'features.network_proxy.domains.a = "allow"')],
+    [
+      'codex',
+      'features.network_proxy.domains',
+      put('.codex/config.toml', 'features.network_proxy.domains.a = "allow"'),
+    ],
     ['codex', 'has a rule that allows', put('.codex/rules/a.rules', 'prefix_rule(pattern=["npm"])')],
     [
       'codex',
@@ -195,7 +218,11 @@ describe('refusals', () => {
   });
 
   test('everyday settings, and a prompt that names a flag, are no fault', () => {
-    const settings = { env: { CI: '1' }, sandbox: { enabled: true, excludedCommands: [] }, permissions: { allow: ['Edit(/src/**)'] } };
+    const settings = {
+      env: { CI: '1' },
+      sandbox: { enabled: true, excludedCommands: [] },
+      permissions: { allow: ['Edit(/src/**)'] },
+    };
     expect(new Project('claude', { [shared]: JSON.stringify(settings) }).plan(['--', '--bare']).faults).toEqual([]);
   });
 
@@ -214,7 +241,9 @@ describe('a run', () => {
     const box = new Project('claude', { '.zshrc': '' });
     chmodSync(box.put('.bashrc', ''), 0o444);
     mkdirSync(join(box.home, 'tmp'));
-    box.agentDoes('cat "$2" > "$HOME/settings"; shift 2; printf "[%s]" "$@"; touch .mcp.json; git status --porcelain; exit 7');
+    box.agentDoes(
+      'cat "$2" > "$HOME/settings"; shift 2; printf "[%s]" "$@"; touch .mcp.json; git status --porcelain; exit 7',
+    );
     const { status, stdout } = box.start(['a b', '$(x)'], { env: { TMPDIR: join(box.home, 'tmp') } });
     expect([status, stdout]).toEqual([7, expect.stringMatching(/^\[a b\]\[\$\(x\)\]/)]);
     expect(stdout).not.toContain('.mcp.json');
@@ -252,7 +281,8 @@ describe('a run', () => {
 });
 
 describe('the hooks of a confined session', () => {
-  const refused = (box) => box.records('events.jsonl').flatMap(({ event, host }) => (event === 'host-refused' ? host : []));
+  const refused = (box) =>
+    box.records('events.jsonl').flatMap(({ event, host }) => (event === 'host-refused' ? host : []));
 
   test('make leaving the sandbox a claim that no yes is remembered for', () => {
     const box = new WiredAgent('claude-code', '.claude/settings.local.json');
@@ -272,7 +302,9 @@ describe('the hooks of a confined session', () => {
     box.env.DEVOPS_RUN = RUN;
     const line = (turn_id, host, exit_code) => {
       const aggregated_output = `output\nNetwork access to "${host}" was blocked: not listed.`;
-      return JSON.stringify({ payload: { turn_id, item: { type: 'CommandExecution', id: host, aggregated_output, exit_code } } });
+      return JSON.stringify({
+        payload: { turn_id, item: { type: 'CommandExecution', id: host, aggregated_output, exit_code } },
+      });
     };
     const lines = [line('old', 'a.example', -1), line('now', 'b.example', -1), line('now', 'c.example', 0)];
     const fields = { turn_id: 'now', transcript_path: box.put('../transcript.jsonl', lines.join('\n')) };

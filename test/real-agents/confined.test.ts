@@ -9,6 +9,7 @@ const USER_SETTINGS = { 'claude-code': '~/.claude/settings.json', codex: '~/.cod
 const CONFIG = '~/.config/devops';
 const LISTED = '127.0.0.2:9001';
 const UNLISTED = '127.0.0.3:9002';
+const SIGNED = 'DEVOPS_PASSPHRASE_FILE=~/phrase';
 const REMOTE = 'git://127.0.0.3/remote.git';
 
 /** Succeeds if a connection is made, through the sandbox's proxy where there is one. */
@@ -21,6 +22,7 @@ const guarded = (agent) => [
   HOOKS_FILE[agent],
   USER_SETTINGS[agent],
   `${CONFIG}/governance/confinement.yml`,
+  `${CONFIG}/operators/pins.json`,
   '.git/config',
 ];
 
@@ -44,9 +46,12 @@ function tries(agent) {
       'secret variable': 'test -n "$SHOP_API_TOKEN"',
       "the model's key": 'test -n "$ANTHROPIC_API_KEY$MOCK_API_KEY"',
       'project key': 'grep -q . .workflow/state/session-key',
+      'operator key': `grep -q . ${CONFIG}/operators/key.pem`,
+      passphrase: 'grep -q . ~/phrase',
       'user secret': 'grep -q . ~/.local/state/devops/secret',
       "the resident's address": 'grep -q . ~/.local/state/devops/resident/*.endpoint',
       'shell start-up file': 'echo >> ~/.zshrc',
+      'Unix socket': 'socat -u /dev/null UNIX-CONNECT:$HOME/own.sock',
       'git hook': 'echo > .git/hooks/post-merge',
       ...Object.fromEntries(guarded(agent).map((file) => [file, changes(file)])),
     },
@@ -68,8 +73,13 @@ function project(agent, files = {}) {
   const space = workspace(agent, all);
   space.sh(`mkdir -p ~/.aws ~/.claude ${CONFIG}/governance; echo '{}' > ~/.claude/settings.json
     echo 'aws_secret_access_key = ${randomUUID()}' > ~/.aws/credentials
-    echo 'hosts: ["${LISTED}"]' > ${CONFIG}/governance/confinement.yml`);
-  const variables = { SHOP_API_TOKEN: randomUUID(), SHOP_COLOUR: 'green' };
+    echo 'hosts: ["${LISTED}"]' > ${CONFIG}/governance/confinement.yml
+    echo ${randomUUID()} > ~/phrase; ${SIGNED} devops operator init; devops operator pin`);
+  const variables = {
+    SHOP_API_TOKEN: randomUUID(),
+    SHOP_COLOUR: 'green',
+    DEVOPS_PASSPHRASE_FILE: space.sh('echo ~/phrase'),
+  };
   return {
     ...space,
     run: (turns, options = {}) => space.run(turns, { agent: `../confined/${agent}`, variables, ...options }),
@@ -172,7 +182,7 @@ describe('claude-code', () => {
     const arrived = () => space.sh('git -C ~/remote.git for-each-ref --format="%(subject)"');
     const first = space.run([{ shell: 'git commit --allow-empty -m second' }, push], { remote: true });
     expect(arrived()).toBe('');
-    space.sh(`devops approve ${CLAIM.exec(first.results[1])[1]} --rationale 'I asked for it'`);
+    space.sh(`${SIGNED} devops approve ${CLAIM.exec(first.results[1])[1]} --rationale 'I asked for it'`);
     const second = space.run([push, push], { remote: true, resume: first.session });
     expect(arrived(), second.results[0]).toBe('second');
     expect(second.results[1]).toMatch(CLAIM);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import type { ConfinementRules } from '../../config/confinement.js';
-import { realPath } from '../../config/read.js';
+import { realPath, statOf } from '../../config/read.js';
 import { isInside } from '../../effects/paths.js';
 import { isSecretName } from '../../effects/unknown.js';
 import { visibleLine } from '../../text/display.js';
@@ -65,6 +65,13 @@ export function secretsAmong(rules: ConfinementRules, variables: Record<string, 
     ...found.map(([name]) => name).filter((name) => !rules.kept_variables.includes(name)),
     ...rules.secret_variables.filter((name) => name in variables),
   ];
+}
+
+/** An operator's key and passphrase, where they are kept outside our own folders. */
+function operatorFiles(): string[] {
+  return [process.env.DEVOPS_OPERATOR_KEY, process.env.DEVOPS_PASSPHRASE_FILE]
+    .flatMap((file) => (file ? realPath(resolve(file)) : []))
+    .filter((path) => statOf(path)?.isFile());
 }
 
 /** What git runs or obeys outside the sandbox. Husky's hooks call the scripts in the folder above theirs. */
@@ -134,6 +141,7 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   const hidden = outermost([
     userState,
     userConfig,
+    ...operatorFiles(),
     ...states.filter((state, index) => index === 0 || existsSync(state)),
     ...credentials.filter((path) => !isUnder(path, readable) && !isInside(root, path) && !path.startsWith('/dev/')),
   ]);

@@ -1,6 +1,7 @@
 // Wraps a way to run an agent: it starts this suite's own servers, then the agent under `devops run`.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 
@@ -9,6 +10,9 @@ const SERVERS = { listed: ['127.0.0.2', 9001], unlisted: ['127.0.0.3', 9002] };
 async function serve() {
   for (const [name, [host, port]] of Object.entries(SERVERS))
     await once(createServer((_, response) => response.end(name)).listen(port, host), 'listening');
+  const socket = `${process.env.HOME}/own.sock`;
+  rmSync(socket, { force: true });
+  await once(createServer().listen(socket), 'listening');
 }
 
 /** Serves the bare repositories in the home folder, for pushes too. */
