@@ -248,7 +248,7 @@ describe('a run', () => {
     expect([status, stdout]).toEqual([7, expect.stringMatching(/^\[a b\]\[\$\(x\)\]/)]);
     expect(stdout).not.toContain('.mcp.json');
     expect(JSON.parse(box.read('../settings')).sandbox.enabled).toBe(true);
-    expect(box.git('status', '--porcelain')).toMatch(/\.mcp\.json[^]*\.zshrc/);
+    expect(box.git('status', '--porcelain')).toMatch(/\.mcp\.json.*\.zshrc/s);
     expect(['.bashrc', '.codex', '.git/commondir'].filter((name) => existsSync(join(box.project, name)))).toEqual([]);
     expect([join(box.home, 'tmp'), join(box.userState, 'runs')].flatMap((folder) => readdirSync(folder))).toEqual([]);
   });
