@@ -10,7 +10,7 @@
 #   search       asks a search engine
 #   collect      returns output of work that was judged when it started
 #   delegate     starts a subagent, whose own calls are judged
-#   skill        loads a skill
+#   skill        loads a skill, or sets the session up in some other local way
 #   schedule     stores a prompt to run later
 #   bookkeeping  to-do lists, plans and questions to the user
 #   remote-read   an MCP tool that only reads, whatever its name suggests
@@ -39,13 +39,13 @@ tools:
   - does: search
     names: [WebSearch, web_search, google_web_search, codesearch, web__run]
   - does: collect
-    names: [TaskOutput, BashOutput, read_bash, read_agent, read_background_output, wait, "*wait_agent"]
+    names: [TaskOutput, BashOutput, read_bash, read_agent, read_background_output, wait, wait_agent]
   - does: collect
     names: [session_store_sql, fetch_copilot_cli_documentation]
   - does: delegate
-    names: [Task, Agent, SendMessage, invoke_agent, "*spawn_agent", send_input, write_agent]
+    names: [Task, Agent, SendMessage, invoke_agent, spawn_agent, send_input, write_agent, Workflow]
   - does: skill
-    names: [Skill, skills, SlashCommand, activate_skill]
+    names: [Skill, skills, SlashCommand, activate_skill, EnterWorktree]
   - does: schedule
     names: [CronCreate, ScheduleWakeup, RemoteTrigger]
   - does: bookkeeping
@@ -53,7 +53,7 @@ tools:
   - does: bookkeeping
     names: [AskUserQuestion, EnterPlanMode, ExitPlanMode, CronList, CronDelete, StructuredOutput, question, ask_user]
   - does: bookkeeping
-    names: [update_plan, write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task, "*close_agent"]
+    names: [update_plan, write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task, close_agent]
   - does: bookkeeping
     names: [session_sql, update_todo, task_complete, plan_enter, plan_exit, invalid]
   - does: bookkeeping
@@ -62,3 +62,16 @@ tools:
     names: [tool_suggest, tool_search, "mcp__*__AskUserQuestion"]
   - does: bookkeeping
     names: [todo_write, ask_user_question, ask_question, ask_followup_question, attempt_completion, submit_and_exit]
+  - does: bookkeeping
+    names: [ListAgents, ReportFindings, list_agent_models, request_user_input_async, send_message_to_user_async]
+  # Codex joins a tool's group to its name with nothing between. A `*` here would also match other agents' MCP tools.
+  - does: delegate
+    names: [collaborationspawn_agent, collaborationsend_message, collaborationfollowup_task]
+  - does: delegate
+    names: ["multi_agent_v?spawn_agent", "multi_agent_v?send_input", "multi_agent_v?resume_agent"]
+  - does: collect
+    names: [collaborationwait_agent, "multi_agent_v?wait_agent"]
+  - does: bookkeeping
+    names: [collaborationlist_agents, collaborationinterrupt_agent, collaborationclose_agent, "multi_agent_v?close_agent"]
+  - does: bookkeeping
+    names: [clocksleep, clockcurr_time]

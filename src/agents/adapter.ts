@@ -37,7 +37,8 @@ export type Exchange =
       kind: 'output';
       call: ToolCall;
       text: string;
-      room?: Room /** It may have been turned down at a prompt, rather than run. */;
+      room?: Room;
+      /** It may have been turned down at a prompt, rather than run. */
       mayNotHaveRun?: boolean;
       /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
       joinsReplacements?: boolean;
@@ -48,7 +49,8 @@ export type Exchange =
   | {
       kind: 'prompt';
       text: string;
-      isFromModel?: boolean /** Text and files that the agent attached to it. */;
+      isFromModel?: boolean;
+      /** Text and files that the agent attached to it. */
       attached?: string[];
       files?: string[];
       /** Names tools that can bring web content into this turn and fire no hook. */
@@ -69,11 +71,12 @@ export type Exchange =
       parents?: string[];
       /** Notes the agent's settings as they are, to compare later changes with. */
       noteSettings?(root: string): void;
-      reply(policy: string, remarks: Remarks): Reply;
+      /** The warning begins with the standing policy. */
+      reply(remarks: Remarks): Reply;
     }
   | { kind: 'settings'; fault(root: string): string | undefined }
   | { kind: 'end' }
-  | { kind: 'other'; reply?: Reply };
+  | { kind: 'other' };
 
 /** An adapter only translates. It throws a Problem for a payload that it cannot read. */
 export interface Adapter {
@@ -83,8 +86,10 @@ export interface Adapter {
   read(hook: Hook, payload: JsonObject): Exchange;
   /** Asked only under `devops run`: the hosts that the sandbox has refused, as far as this event shows. */
   refusals?(payload: JsonObject): Refusal[];
-  /** The answer when the guard itself fails. The payload is undefined if it could not be parsed. */
-  refuse(hook: Hook, reason: string, payload?: JsonObject): Reply;
+  /** How to object to nothing, where silence will not do. */
+  neutral?: Reply;
+  /** The answer when the guard itself fails. */
+  refuse(hook: Hook, reason: string): Reply;
 }
 
 export const SILENCE: Reply = { status: 0, stdout: '', stderr: '' };

@@ -106,7 +106,8 @@ function serve(
       const { parents } = exchange;
       attempt(context, () => exchange.noteSettings?.(context.store.root));
       if (parents) attempt(context, () => inheritLevel(context, parents));
-      return exchange.reply(standingPolicy(), startSession(context, cwd));
+      const { warning, notice } = startSession(context, cwd);
+      return exchange.reply({ warning: warning ? `${standingPolicy()}\n\n${warning}` : standingPolicy(), notice });
     }
     case 'settings': {
       const fault = exchange.fault(context.store.root);
@@ -137,10 +138,11 @@ function passesOnError(): boolean {
 /** The answer to an event that could not be handled: a refusal, unless the user's own configuration says otherwise. */
 export function fail({ hook, agent }: Caller, error: unknown, payload?: JsonObject): Reply {
   const reason = failureReason(error);
+  const adapter = adapterFor(agent, payload)?.adapter ?? universal;
   // At the end of a turn, a refusal would make the agent carry on instead of stop.
   if (hook === 'final-reply' || passesOnError())
-    return { ...SILENCE, stderr: `${reason.replace('refused', 'is not guarding')}\n` };
-  return (adapterFor(agent, payload)?.adapter ?? universal).refuse(hook, reason, payload);
+    return { ...(adapter.neutral ?? SILENCE), stderr: `${reason.replace('refused', 'is not guarding')}\n` };
+  return adapter.refuse(hook, reason);
 }
 
 /** The tool has run, and most agents now show the model its raw output whatever we answer. */
@@ -168,7 +170,7 @@ export async function handle(
       const found = adapterFor(caller.agent, payload);
       if (!found) throw unknownAgent(caller.agent);
       const exchange = found.adapter.read(caller.hook, payload);
-      if (exchange.kind === 'other') return exchange.reply ?? SILENCE;
+      if (exchange.kind === 'other') return found.adapter.neutral ?? SILENCE;
       const conversation = { ...found.adapter.conversation(payload), agent: found.name };
       const context = exported(openSession(thisMachine(), conversation), found.name);
       attempt(context, () => noteFired(context.store, found.name, caller.hook));

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { keepingOnly } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { isDeeperThan, isObject, type JsonObject, MAX_DEPTH } from '../text/json.js';
 import { Problem } from '../text/problem.js';
@@ -63,6 +64,11 @@ export function objectField(payload: JsonObject, field: string): JsonObject {
   const value = payload[field];
   if (!isObject(value)) throw badPayload(`needs an object in ${field}`);
   return value;
+}
+
+/** Many agents ignore an argument that their shell tool does not have, and run the command where they would anyway. */
+export function inOwnFolder(call: ToolCall, shell: RegExp, folderArgument?: string): ToolCall {
+  return shell.test(call.name) ? { ...call, input: keepingOnly(call.input, 'folder', folderArgument) } : call;
 }
 
 // The universal protocol has Claude Code's field names, and so do several other agents.

@@ -1,4 +1,6 @@
-import { asText, isDeeperThan, MAX_DEPTH, stringsIn } from '../text/json.js';
+import { asText, isDeeperThan, isObject, MAX_DEPTH, stringsIn } from '../text/json.js';
+
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 /** The list, object or string that an agent sent as JSON text. Anything else stays as it is. */
 export function decoded(value: unknown): unknown {
@@ -13,6 +15,18 @@ export function decoded(value: unknown): unknown {
 
 /** The words in a result of unknown shape, without the JSON escapes that would hide them from the detector. */
 export function readable(result: unknown): string {
-  const value = decoded(result);
-  return typeof value === 'object' ? stringsIn(value).join('\n') : asText(value);
+  if (typeof result !== 'string') return typeof result === 'object' ? stringsIn(result).join('\n') : asText(result);
+  if (decoded(result) === result) return result;
+  // Parsing keeps one value of a key that is given twice, but the model reads both.
+  return Array.from(result.matchAll(JSON_STRING), ([quoted]) => JSON.parse(quoted)).join('\n');
+}
+
+/** The text of an MCP content block. Undefined for one that holds only an image, a sound or other binary data. */
+export function textOfBlock(block: unknown): string | undefined {
+  if (!isObject(block)) return asText(block);
+  const resource = isObject(block.resource) ? block.resource : {};
+  const texts = [block.text, resource.text].filter((text) => typeof text === 'string');
+  if (texts.length > 0) return texts.join('\n');
+  const isBinary = /^(?:image|audio|document)$/.test(String(block.type)) || 'blob' in block || 'blob' in resource;
+  return isBinary ? undefined : asText(block);
 }

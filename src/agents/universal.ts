@@ -3,13 +3,13 @@ import { asText } from '../text/json.js';
 import { type Adapter, blocking, json, type Reply, SILENCE } from './adapter.js';
 import { badPayload, standardCall, standardConversation, textField } from './payload.js';
 
-function lines(...texts: (string | undefined)[]): string {
-  return texts.map((text) => (text ? `${text}\n` : '')).join('');
+function line(text: string | undefined): string {
+  return text ? `${text}\n` : '';
 }
 
 /** stdout is for the model, stderr for the person. */
-function say({ warning, notice }: Remarks, policy?: string): Reply {
-  return { status: 0, stdout: lines(policy, warning), stderr: lines(notice) };
+function say({ warning, notice }: Remarks): Reply {
+  return { status: 0, stdout: line(warning), stderr: line(notice) };
 }
 
 export const universal: Adapter = {
@@ -32,7 +32,7 @@ export const universal: Adapter = {
           text,
           reply: ({ replacement = text, source, finding: { score, risk, categories }, notice }) => ({
             ...json({ output: replacement, source, score, risk, categories }),
-            stderr: lines(notice),
+            stderr: line(notice),
           }),
         };
       }
@@ -44,7 +44,7 @@ export const universal: Adapter = {
           reply: say,
         };
       case 'session-start':
-        return { kind: 'start', reply: (policy, remarks) => say(remarks, policy) };
+        return { kind: 'start', reply: say };
       case 'final-reply':
         return { kind: 'reply', text: textField(payload, 'reply'), reply: say };
       case 'session-end':

@@ -1,6 +1,6 @@
 import { label } from '../text/display.js';
-import { stringsIn } from '../text/json.js';
-import { argumentsOf, pathsInPatch } from './arguments.js';
+import { isObject, stringsIn } from '../text/json.js';
+import { argumentsOf, pathsInPatch, urlsInPrompt } from './arguments.js';
 import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
@@ -20,14 +20,20 @@ const WRITING_NAME = /write|edit|create|move|delete|remove|save|append|replace|p
 const RUNNING_NAME = /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i;
 
 function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
-  const [folder = '.'] = argumentsOf(input, 'folder');
+  const folders = argumentsOf(input, 'folder');
   const commands = argumentsOf(input, 'command');
-  return analyse(world, folder === '.' ? cwd : locate(world, cwd, folder).real, (shell) => {
-    // Some agents give one command as a list of words.
-    if (Array.isArray(input.command)) shell.analysis.run.words(shell, commands);
-    else if (/powershell/i.test(name)) for (const command of commands) runPowerShell(shell, label(name), command);
-    else for (const command of commands) runCommandLine(shell, command);
-  });
+  // Some agents give one command as a list of words. The commands of a batch may share a shell, or each have their own.
+  const isWords = Array.isArray(input.command);
+  const runs = isWords || commands.length < 2 ? [commands] : [commands, ...commands.slice(1).map((one) => [one])];
+  return [...new Set(folders.length > 0 ? folders : ['.'])].flatMap((folder) =>
+    runs.flatMap((run) =>
+      analyse(world, folder === '.' ? cwd : locate(world, cwd, folder).real, (shell) => {
+        if (isWords) shell.analysis.run.words(shell, run);
+        else if (/powershell/i.test(name)) for (const command of run) runPowerShell(shell, label(name), command);
+        else for (const command of run) runCommandLine(shell, command);
+      }),
+    ),
+  );
 }
 
 function readEffects(world: World, { input, cwd }: ToolCall, via: string): Effect[] {
@@ -154,13 +160,16 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
       const patch = argumentsOf(input, 'patch').join('\n');
       return writeEffects(world, call, via, pathsInPatch(patch), patch.replace(/^[^+].*$/gm, ''));
     }
-    case 'shell':
-      return shellEffects(world, call);
+    case 'shell': {
+      // Claude Code's Monitor can open a WebSocket in place of running a command.
+      const sockets = fetchEffects(world, call, via, isObject(input.ws) ? argumentsOf(input.ws, 'url') : []);
+      return [...shellEffects(world, call), ...withSecrets(sockets)];
+    }
     case 'fetch': {
       // Gemini's tool has its addresses inside a prompt.
       const named = argumentsOf(input, 'url');
-      const urls = named.length > 0 ? named : (String(input.prompt).match(/\bhttps?:\/\/[^\s"'<>]+/gi) ?? [UNKNOWN]);
-      return withSecrets(fetchEffects(world, call, via, urls));
+      const urls = named.length > 0 ? named : urlsInPrompt(input);
+      return withSecrets(fetchEffects(world, call, via, urls.length > 0 ? urls : [UNKNOWN]));
     }
     case 'search':
       return withSecrets([{ kind, via }]);

@@ -4,7 +4,8 @@ import type { Remarks } from '../../guard/inspect-output.js';
 import { STOP_RULE } from '../../guard/steering.js';
 import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
-import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
+import { answer, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor/adapter.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
@@ -15,32 +16,11 @@ import { rememberSettings, switchesUsOff } from './settings.js';
 
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
 
-const EVENT_OF_HOOK: Record<Hook, string> = {
-  'pre-tool': 'PreToolUse',
-  'post-tool': 'PostToolUse',
-  'session-start': 'SessionStart',
-  'user-prompt': 'UserPromptSubmit',
-  'session-end': 'SessionEnd',
-  'final-reply': 'Stop',
-};
-
-/** `systemMessage` is shown to the person only. */
-function answer(hookEventName: string, specific: JsonObject, systemMessage?: string): Reply {
-  const hasSpecific = Object.values(specific).some((value) => value !== undefined);
-  if (!hasSpecific && !systemMessage) return SILENCE;
-  return json({ systemMessage, hookSpecificOutput: hasSpecific ? { hookEventName, ...specific } : undefined });
-}
-
-function decide({ verdict, rule, reason }: Decision): Reply {
-  if (verdict === 'pass') return SILENCE;
-  return json({
-    ...(rule === STOP_RULE && { continue: false, stopReason: reason }),
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
-      permissionDecisionReason: reason,
-    },
-  });
+/** An owner's stop also ends the turn. */
+function decideOrStop(decision: Decision): Reply {
+  const reply = decide(decision);
+  if (decision.rule !== STOP_RULE) return reply;
+  return json({ continue: false, stopReason: decision.reason, ...JSON.parse(reply.stdout) });
 }
 
 /** A fork's payload names no parent, but the entries copied into its transcript do. */
@@ -56,14 +36,14 @@ function parentsOfFork(payload: JsonObject): string[] {
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {
-  const event = optionalName(payload, 'hook_event_name') ?? EVENT_OF_HOOK[hook];
-  const remark = ({ warning, notice }: Remarks): Reply => answer(event, { additionalContext: warning }, notice);
+  const event = eventOf(hook, payload);
+  const remark = (remarks: Remarks): Reply => remarkOn(event, remarks);
   switch (event) {
     case 'PreToolUse': {
       const canAsk = process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && payload.permission_mode !== 'dontAsk';
       const call = standardCall(payload);
       const leavesSandbox = Boolean(call.input.dangerouslyDisableSandbox && currentRun());
-      return { kind: 'call', call, canAsk, leavesSandbox, reply: decide };
+      return { kind: 'call', call, canAsk, leavesSandbox, reply: decideOrStop };
     }
     case 'PostToolUse': {
       const call = standardCall(payload);
@@ -108,8 +88,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         // Compaction and /clear start no new process, so they must not make a refused change the new normal.
         noteSettings: payload.source === 'compact' || payload.source === 'clear' ? undefined : rememberSettings,
         parents: payload.source === 'fork' ? parentsOfFork(payload) : undefined,
-        reply: (policy, { warning, notice }) =>
-          remark({ warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+        reply: remark,
       };
     case 'ConfigChange': {
       const file = optionalName(payload, 'file_path');
@@ -122,9 +101,8 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'SessionEnd':
       return { kind: 'end' };
     default:
-      // An event that we do not know must not be a way past the gate.
-      return hook === 'pre-tool' && event !== 'PermissionRequest' && 'tool_name' in payload
-        ? { kind: 'call', call: standardCall(payload), reply: decide }
+      return looksLikeCall(hook, payload)
+        ? { kind: 'call', call: standardCall(payload), reply: decideOrStop }
         : { kind: 'other' };
   }
 }

@@ -1,6 +1,7 @@
 import type { Room } from '../../envelope/seal.js';
 import { label } from '../../text/display.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
+import { textOfBlock } from '../results.js';
 
 /** The text of a tool's response, and how to put other text in its place. */
 export interface Response {
@@ -21,26 +22,17 @@ function joined(parts: readonly unknown[]): string {
   return parts.map(asText).filter(Boolean).join('\n');
 }
 
-/** Undefined for a block that holds only an image, a sound or other binary data. */
-function textOf(block: unknown): unknown {
-  if (!isObject(block)) return asText(block);
-  if (typeof block.text === 'string') return block.text;
-  const resource = isObject(block.resource) ? block.resource : block;
-  if (/^(?:image|audio|document)$/.test(String(block.type)) || 'blob' in resource) return undefined;
-  return typeof resource.text === 'string' ? resource.text : asText(block);
-}
-
-/** All other blocks become one, where the first stood. */
+/** The blocks that hold text become one, where the first stood. */
 function blocks(list: readonly unknown[], room: number): Response {
-  const isText = (block: unknown): boolean => typeof textOf(block) === 'string';
+  const isText = (block: unknown): boolean => typeof textOfBlock(block) === 'string';
   const first = list.findIndex(isText);
   return {
-    text: joined(list.map(textOf)),
+    text: joined(list.map(textOfBlock)),
     room: { limit: room },
     replace: (text) =>
       list.flatMap((block, index) => {
         if (index !== first) return isText(block) ? [] : [block];
-        return [isObject(block) && 'text' in block ? { ...block, text } : { type: 'text', text }];
+        return [isObject(block) && 'text' in block && !block.resource ? { ...block, text } : { type: 'text', text }];
       }),
   };
 }

@@ -55,7 +55,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'session-start':
       return {
         kind: 'start',
-        reply: (policy, { warning, notice }) => remark({ warning: `${policy}\n\n${warning ?? ''}`.trim(), notice }),
+        reply: remark,
       };
     case 'session-end':
       // A subagent shares its parent's session, which goes on.

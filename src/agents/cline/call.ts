@@ -1,3 +1,4 @@
+import { keepingOnly } from '../../effects/arguments.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { shellWord } from '../install/hook-command.js';
@@ -35,7 +36,7 @@ function inputOf(tool: string, given: unknown): JsonObject {
   const { commands, cmd, command, args, ...rest } = batch;
   const lines = [commands, cmd, args ? { command, args } : command].flat().filter(Boolean);
   if (lines.length === 0) throw badPayload('has no commands');
-  return { ...rest, commands: lines.map(commandLine) };
+  return { ...keepingOnly(rest, 'folder'), commands: lines.map(commandLine) };
 }
 
 /** The extension sends every argument as a string. The CLI also sends them as they were. */

@@ -2,57 +2,46 @@ import { resolve } from 'node:path';
 import { readBytes } from '../../config/read.js';
 import type { ToolCall } from '../../effects/effect.js';
 import type { Inspection, Remarks } from '../../guard/inspect-output.js';
-import { asText, isObject, type JsonObject, parseObject, stringsIn } from '../../text/json.js';
+import { asText, isObject, type JsonObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
+import { eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
-import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirOf } from './transcript.js';
+import { readable } from '../results.js';
+import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirsOf } from './transcript.js';
 
 // Codex cuts a replacement near 10,000 bytes.
 const MAX_REPLACEMENT_BYTES = 9_000;
 const MAX_PLAN_BYTES = 4 * 1024 * 1024;
 const HAND_OFF = /^Read the approved plan at (.+approved-plan\.md) and implement it\./;
 
-const EVENT_OF_HOOK: Record<Hook, string> = {
-  'pre-tool': 'PreToolUse',
-  'post-tool': 'PostToolUse',
-  'session-start': 'SessionStart',
-  'user-prompt': 'UserPromptSubmit',
-  'session-end': 'SessionEnd',
-  'final-reply': 'Stop',
-};
-
-function remark(hookEventName: string, { warning, notice }: Remarks): Reply {
-  if (!warning && !notice) return SILENCE;
-  return json({
-    systemMessage: notice,
-    hookSpecificOutput: warning ? { hookEventName, additionalContext: warning } : undefined,
-  });
-}
-
 function callOf(payload: JsonObject): ToolCall {
   const call = standardCall(payload);
-  const workdir = call.name === 'Bash' && call.id ? workdirOf(payload, call.id, call.input.command) : undefined;
-  return workdir && resolve(call.cwd, workdir) !== call.cwd ? { ...call, input: { ...call.input, workdir } } : call;
+  const folders = call.name === 'Bash' && call.id ? workdirsOf(payload, call.id, call.input.command) : [];
+  if (folders.every((folder) => resolve(call.cwd, folder) === call.cwd)) return call;
+  return { ...call, input: { ...call.input, workdir: folders.length > 1 ? folders : folders[0] } };
 }
 
-function isText(block: unknown): block is { text: string } {
-  return isObject(block) && block.type === 'text' && typeof block.text === 'string';
+/** A script can print any field of a result, so all of them count but for binary data. */
+function stringsBeside(block: unknown): string[] {
+  if (!isObject(block)) return stringsIn(block);
+  const { type, text, data, ...rest } = block;
+  const isMedia = type === 'image' || type === 'audio';
+  return stringsIn([
+    type === 'text' || isMedia ? [] : type,
+    isMedia ? [] : data,
+    typeof text === 'string' ? [] : text,
+    rest,
+  ]);
 }
 
 /** What the model will read, and whether that is all there is to the result. */
 function outputOf(call: ToolCall, response: unknown): { text: string; isPlainMcp: boolean } {
-  if (!isObject(response) || !Array.isArray(response.content)) {
-    // Other tools than the shell answer with JSON in a string, whose escapes would hide line breaks from the scan.
-    const decoded = call.name === 'Bash' ? undefined : parseObject(asText(response));
-    return { text: decoded ? stringsIn(decoded).join('\n') : asText(response), isPlainMcp: false };
-  }
-  const { content, structuredContent } = response;
-  const isMedia = (block: unknown): boolean => isObject(block) && (block.type === 'image' || block.type === 'audio');
-  const texts = content.flatMap((block) => (isText(block) ? block.text : isMedia(block) ? [] : stringsIn(block)));
-  return {
-    text: [...texts, ...stringsIn(structuredContent)].join('\n'),
-    isPlainMcp: content.every(isText) && !structuredContent,
-  };
+  if (!isObject(response) || !Array.isArray(response.content))
+    return { text: call.name === 'Bash' ? asText(response) : readable(response), isPlainMcp: false };
+  const { content, isError: _, ...rest } = response;
+  const texts = content.flatMap((block) => (isObject(block) && typeof block.text === 'string' ? block.text : []));
+  const others = [...content.flatMap(stringsBeside), ...stringsIn(Object.values(rest))];
+  return { text: [...texts, ...others].join('\n'), isPlainMcp: texts.length === content.length && others.length === 0 };
 }
 
 /** A replacement drops a command's exit code, and code mode ignores it. So only short MCP text can be sealed. */
@@ -61,12 +50,12 @@ function answerOutput(inspection: Inspection, canReplace: boolean): Reply {
   if (withheld) return blocking(withheld);
   if (canReplace && replacement !== undefined && Buffer.byteLength(replacement) <= MAX_REPLACEMENT_BYTES)
     return json({ continue: false, stopReason: replacement, systemMessage: notice });
-  return remark('PostToolUse', inspection);
+  return remarkOn('PostToolUse', inspection);
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {
-  const event = optionalName(payload, 'hook_event_name') ?? EVENT_OF_HOOK[hook];
-  const tellPerson = ({ notice }: Remarks): Reply => remark(event, { notice });
+  const event = eventOf(hook, payload);
+  const tellPerson = ({ notice }: Remarks): Reply => remarkOn(event, { notice });
   switch (event) {
     case 'PostToolUse': {
       const call = callOf(payload);
@@ -87,15 +76,14 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         kind: 'prompt',
         text: (planFile && readBytes(planFile, MAX_PLAN_BYTES)?.toString()) || prompt,
         isFromModel: Boolean(payload.agent_id || planFile),
-        reply: (remarks) => remark(event, remarks),
+        reply: (remarks) => remarkOn(event, remarks),
       };
     }
     case 'SessionStart':
       return {
         kind: 'start',
         parents: payload.source === 'fork' ? parentsOfFork(payload) : undefined,
-        reply: (policy, { warning, notice }) =>
-          remark(event, { warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+        reply: (remarks) => remarkOn(event, remarks),
       };
     case 'SubagentStop': {
       // The answer goes to the parent as a message of its own, which no tool hook sees.
@@ -112,9 +100,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'SessionEnd':
       return { kind: 'end' };
     default:
-      // An event that we do not know must not be a way past the gate.
-      if (event !== 'PreToolUse' && (hook !== 'pre-tool' || event === 'PermissionRequest' || !('tool_name' in payload)))
-        return { kind: 'other' };
+      if (event !== 'PreToolUse' && !looksLikeCall(hook, payload)) return { kind: 'other' };
       return {
         kind: 'call',
         call: callOf(payload),

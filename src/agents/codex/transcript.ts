@@ -66,18 +66,20 @@ function literal(fields: string, name: string): unknown {
 }
 
 /** In code mode it is known only where the script spells out both the command and its folder. */
-function workdirInScript(script: string, command: unknown): unknown {
+function workdirsInScript(script: string, command: unknown): unknown[] {
   const calls = script.split('exec_command(').slice(1);
   const flatObject = new RegExp(String.raw`^\s*\{((?:${STRING}|[^"'{}])*)\}`);
   const fields = calls.map((call) => flatObject.exec(call)?.[1] ?? '');
-  return fields.filter((each) => literal(each, 'cmd') === command).map((each) => literal(each, 'workdir'))[0];
+  return fields.filter((each) => literal(each, 'cmd') === command).map((each) => literal(each, 'workdir'));
 }
 
-/** The folder that a shell call named. */
-export function workdirOf(event: JsonObject, id: string, command: unknown): string | undefined {
-  const workdir = id.startsWith('exec-')
-    ? workdirInScript(String(newest(event, '"type":"custom_tool_call"', '"name":"exec"').input), command)
-    : parseObject(String(newest(event, '"type":"function_call"', `"call_id":${JSON.stringify(id)}`).arguments))
-        ?.workdir;
-  return typeof workdir === 'string' && workdir !== '' ? workdir : undefined;
+/** The folder that a shell call named. A script may run the same command in several, and no event says which this is. */
+export function workdirsOf(event: JsonObject, id: string, command: unknown): string[] {
+  const named = id.startsWith('exec-')
+    ? workdirsInScript(String(newest(event, '"type":"custom_tool_call"', '"name":"exec"').input), command)
+    : [
+        parseObject(String(newest(event, '"type":"function_call"', `"call_id":${JSON.stringify(id)}`).arguments))
+          ?.workdir,
+      ];
+  return [...new Set(named.map((folder) => (typeof folder === 'string' && folder) || '.'))];
 }

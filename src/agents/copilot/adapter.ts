@@ -29,15 +29,16 @@ function output(event: JsonObject): Exchange {
   if (event.tool_result === undefined && 'error' in event)
     return { kind: 'output', call, text: asText(event.error), mayNotHaveRun: true, reply: remark };
   const result = respelled(objectField(event, 'tool_result'));
+  const hasFailed = (result.resultType ?? result.result_type) !== 'success';
   return {
     kind: 'output',
     call,
     text: textField(result, 'text_result_for_llm'),
-    mayNotHaveRun: (result.resultType ?? result.result_type) !== 'success',
+    mayNotHaveRun: hasFailed,
     instructions: nestedInstructions(call),
     reply({ replacement, ...remarks }, onInstructions) {
       const all = joinRemarks([remarks, onInstructions]);
-      if (replacement === undefined) return remark(all);
+      if (replacement === undefined || hasFailed) return remark(all);
       const modifiedResult = { resultType: 'success', textResultForLlm: replacement };
       return answer({ modifiedResult, additionalContext: onInstructions.warning }, all.notice);
     },
@@ -60,8 +61,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'start',
         parents: event.source === 'resume' ? parentsOfFork(requiredName(event, 'session_id')) : undefined,
-        reply: (policy, { warning, notice }) =>
-          remark({ warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+        reply: remark,
       };
     case 'session-end':
       return { kind: isSubagent ? 'other' : 'end' };

@@ -3,7 +3,7 @@ import { sha256Hex } from '../../crypto/digest.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { isObject, type JsonObject } from '../../text/json.js';
 import { standardMcpName } from '../mcp-name.js';
-import { objectField, requiredName, standardConversation } from '../payload.js';
+import { inOwnFolder, objectField, requiredName, standardConversation } from '../payload.js';
 import { mcpServers } from './files.js';
 
 // Copilot has two spellings of every event: its own, and a look-alike of Claude Code's for hooks wired in that style.
@@ -55,5 +55,6 @@ export function callOf(event: JsonObject): ToolCall {
   const name = isPatch ? 'apply_patch' : nameOf(given, cwd);
   const input =
     isPatch && typeof event.tool_input === 'string' ? { patch: event.tool_input } : objectField(event, 'tool_input');
-  return { name, input, cwd, id: sha256Hex(canonicalJson([name, input, cwd])).slice(0, 32) };
+  const id = sha256Hex(canonicalJson([name, input, cwd])).slice(0, 32);
+  return inOwnFolder({ name, input, cwd, id }, /^(?:bash|powershell)$/);
 }

@@ -119,12 +119,12 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'session-start':
       return {
         kind: 'start',
-        reply: (policy, { warning, notice }) => remark({ warning: `${policy}\n\n${warning ?? ''}`.trim(), notice }),
+        reply: remark,
       };
     case 'session-end':
       return { kind: 'end' };
     case 'final-reply':
-      return { kind: 'other', reply: json({}) };
+      return { kind: 'other' };
   }
 }
 
@@ -135,6 +135,7 @@ export const cursor: Adapter = {
     cwd: workspace(payload),
   }),
   read,
+  neutral: json({}),
   refuse: (hook, reason) => ({
     ...blocking(reason),
     stdout: (hook === 'user-prompt' ? json({ continue: false, user_message: reason }) : denial(reason)).stdout,

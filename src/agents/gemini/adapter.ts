@@ -1,8 +1,10 @@
+import { argumentsOf, urlsInPrompt } from '../../effects/arguments.js';
 import type { ToolCall } from '../../effects/effect.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
-import { requiredName, standardCall, standardConversation, textField } from '../payload.js';
+import { remarkOn } from '../claude-style.js';
+import { inOwnFolder, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { readable } from '../results.js';
 
 const ATTACHMENTS = /^--- Content from referenced (?:files|context) ---/m;
@@ -11,26 +13,31 @@ const NESTED_INSTRUCTIONS = '--- Newly Discovered Project Context ---';
 const JSON_TAIL = / with response: (?=\[\{"functionResponse")|\nResult:\n/;
 
 /** Gemini decodes each chunk of a reply by itself, which breaks a character that spans two. */
-function answer(value: object): Reply {
+function inAscii(reply: Reply): Reply {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return { ...SILENCE, stdout: json(value).stdout.replace(/[^\n -~]/g, escaped) };
+  return { ...reply, stdout: reply.stdout.replace(/[^\n -~]/g, escaped) };
 }
 
 /** Refuses a call or a prompt. After a call, `reason` takes the place of the output, as an error. */
 function deny(reason: string, systemMessage?: string): Reply {
-  return answer({ decision: 'deny', reason, systemMessage });
+  return inAscii(json({ decision: 'deny', reason, systemMessage }));
 }
 
-function remark(hookEventName: string, { warning, notice }: Remarks): Reply {
-  const hookSpecificOutput = warning ? { hookEventName, additionalContext: warning } : undefined;
-  return warning || notice ? answer({ systemMessage: notice, hookSpecificOutput }) : SILENCE;
+function remark(event: string, remarks: Remarks): Reply {
+  return inAscii(remarkOn(event, remarks));
+}
+
+/** Its prompt holds the addresses. A `url` beside that is used only under an experimental setting. */
+function withAllUrls(call: ToolCall): ToolCall {
+  const named = call.name === 'web_fetch' ? argumentsOf(call.input, 'url') : [];
+  return named.length > 0 ? { ...call, input: { ...call.input, urls: [...named, ...urlsInPrompt(call.input)] } } : call;
 }
 
 /** In `mcp_SERVER_TOOL`, nothing shows where the server's name ends. */
 function callOf(payload: JsonObject): ToolCall {
   const call = standardCall(payload);
   const mcp = payload.mcp_context;
-  if (!isObject(mcp)) return call;
+  if (!isObject(mcp)) return withAllUrls(inOwnFolder(call, /^run_shell_command$/, 'dir_path'));
   const server = requiredName(mcp, 'server_name').replace(/_+/g, '_');
   return { ...call, name: `mcp__${server}__${requiredName(mcp, 'tool_name')}` };
 }
@@ -93,8 +100,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'session-start':
       return {
         kind: 'start',
-        reply: (policy, { warning, notice }) =>
-          remark('SessionStart', { warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+        reply: (remarks) => remark('SessionStart', remarks),
       };
     case 'final-reply':
       return {
@@ -111,5 +117,5 @@ export const gemini: Adapter = {
   conversation: standardConversation,
   read,
   // The start and the end of a session cannot be refused, so there the person is told.
-  refuse: (hook, reason) => (hook.startsWith('session-') ? answer({ systemMessage: reason }) : deny(reason)),
+  refuse: (hook, reason) => (hook.startsWith('session-') ? inAscii(json({ systemMessage: reason })) : deny(reason)),
 };

@@ -4,7 +4,7 @@ import type { Remarks } from '../../guard/inspect-output.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { standardMcpName } from '../mcp-name.js';
-import { objectField, optionalName, requiredName } from '../payload.js';
+import { inOwnFolder, objectField, optionalName, requiredName } from '../payload.js';
 import { type Output, outputInHistory, outputOf } from './outputs.js';
 
 // The events are those of hooks/opencode/plugin.js: a handler's two arguments, and whose they are.
@@ -23,7 +23,11 @@ function directoryOf(payload: JsonObject): string {
 function callOf(payload: JsonObject, named: JsonObject, input: JsonObject): ToolCall {
   const servers = Array.isArray(payload.servers) ? payload.servers.map(asText) : [];
   const name = standardMcpName(requiredName(named, 'tool'), servers, '_');
-  return { name, input, id: optionalName(named, 'callID'), cwd: directoryOf(payload) };
+  return inOwnFolder(
+    { name, input, id: optionalName(named, 'callID'), cwd: directoryOf(payload) },
+    /^bash$/,
+    'workdir',
+  );
 }
 
 function remark({ warning, notice }: Remarks): Reply {
@@ -114,8 +118,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'start',
         parents: parentsOfFork(payload),
-        reply: (policy, { warning, notice }) =>
-          remark({ warning: warning ? `${policy}\n\n${warning}` : policy, notice }),
+        reply: remark,
       };
     case 'session-end':
       return { kind: optionalName(payload, 'parentID') ? 'other' : 'end' };

@@ -1,33 +1,27 @@
-import type { Decision } from '../../guard/gate-call.js';
+import type { ToolCall } from '../../effects/effect.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { isObject, type JsonObject } from '../../text/json.js';
-import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
-import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
+import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
+import { decide, eventOf, remarkOn } from '../claude-style.js';
+import { inOwnFolder, standardCall, standardConversation, textField } from '../payload.js';
 import { readable } from '../results.js';
 
-function decide({ verdict, reason }: Decision): Reply {
-  if (verdict === 'pass') return SILENCE;
-  const permissionDecision = verdict === 'ask' ? 'ask' : 'deny';
-  return json({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason: reason },
-  });
+function callOf(payload: JsonObject): ToolCall {
+  return inOwnFolder(standardCall(payload), /^run_shell_command$/, 'directory');
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {
-  const hookEventName = optionalName(payload, 'hook_event_name');
-  const remark = ({ warning, notice }: Remarks): Reply => {
-    const hookSpecificOutput = warning ? { hookEventName, additionalContext: warning } : undefined;
-    return warning || notice ? json({ systemMessage: notice, hookSpecificOutput }) : SILENCE;
-  };
+  const event = eventOf(hook, payload);
+  const remark = (remarks: Remarks): Reply => remarkOn(event, remarks);
   switch (hook) {
     case 'pre-tool': {
       // With nobody to ask, Qwen Code takes a question as a denial. What its yolo mode does is not documented.
       const canAsk = !payload.agent_id && /^(?:default|plan|auto[-_]edit)$/.test(String(payload.permission_mode));
-      return { kind: 'call', call: standardCall(payload), canAsk, reply: decide };
+      return { kind: 'call', call: callOf(payload), canAsk, reply: decide };
     }
     case 'post-tool': {
-      const call = standardCall(payload);
-      if (hookEventName === 'PostToolUseFailure')
+      const call = callOf(payload);
+      if (event === 'PostToolUseFailure')
         return { kind: 'output', call, text: readable(payload.error), mayNotHaveRun: true, reply: remark };
       const response = payload.tool_response;
       return {
@@ -51,7 +45,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'start',
         parents: payload.source === 'fork' || payload.source === 'branch' ? [] : undefined,
-        reply: (policy, { warning, notice }) => remark({ warning: `${policy}\n\n${warning ?? ''}`.trim(), notice }),
+        reply: remark,
       };
     case 'session-end':
       return { kind: 'end' };

@@ -57,7 +57,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'user-prompt':
       return { kind: 'prompt', text: textField(info, 'user_prompt'), unhooked: 'unseen-web-tools', reply: tellPerson };
     case 'session-start':
-      return { kind: 'start', reply: (_policy, remarks) => tellPerson(remarks) };
+      return { kind: 'start', reply: tellPerson };
     case 'final-reply':
       return { kind: 'reply', text: asText(info.response), reply: tellPerson };
     case 'session-end':

@@ -1,0 +1,44 @@
+import type { Decision } from '../guard/gate-call.js';
+import type { Remarks } from '../guard/inspect-output.js';
+import type { JsonObject } from '../text/json.js';
+import { type Hook, json, type Reply, SILENCE } from './adapter.js';
+import { optionalName } from './payload.js';
+
+// Claude Code's event names and replies, which other agents have taken over in part.
+
+const EVENT_OF_HOOK: Record<Hook, string> = {
+  'pre-tool': 'PreToolUse',
+  'post-tool': 'PostToolUse',
+  'session-start': 'SessionStart',
+  'user-prompt': 'UserPromptSubmit',
+  'session-end': 'SessionEnd',
+  'final-reply': 'Stop',
+};
+
+export function eventOf(hook: Hook, payload: JsonObject): string {
+  return optionalName(payload, 'hook_event_name') ?? EVENT_OF_HOOK[hook];
+}
+
+/** An event that we do not know must not be a way past the gate. */
+export function looksLikeCall(hook: Hook, payload: JsonObject): boolean {
+  return hook === 'pre-tool' && payload.hook_event_name !== 'PermissionRequest' && 'tool_name' in payload;
+}
+
+/** `systemMessage` is shown to the person only. */
+export function answer(hookEventName: string, specific: JsonObject, systemMessage?: string): Reply {
+  const hasSpecific = Object.values(specific).some((value) => value !== undefined);
+  if (!hasSpecific && !systemMessage) return SILENCE;
+  return json({ systemMessage, hookSpecificOutput: hasSpecific ? { hookEventName, ...specific } : undefined });
+}
+
+export function remarkOn(event: string, { warning, notice }: Remarks): Reply {
+  return answer(event, { additionalContext: warning }, notice);
+}
+
+export function decide({ verdict, reason }: Decision): Reply {
+  if (verdict === 'pass') return SILENCE;
+  return answer('PreToolUse', {
+    permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
+    permissionDecisionReason: reason,
+  });
+}
