@@ -478,7 +478,7 @@ rules:
     reads: original
     # The tail of a subdivision flag has at most six.
     pattern: |-
-      [\u{e0020}-\u{e007e}]{7,4096}|(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]{3,6}
+      [\u{e0020}-\u{e007e}]{7,4096}|(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]{1,6}
   - id: invisible-run
     category: invisible-text
     reads: original

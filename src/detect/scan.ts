@@ -7,7 +7,7 @@ import type { Model } from './model.js';
 import { opinionsOf } from './opinion.js';
 import { readingOf } from './reading.js';
 import { type Rule, searchFor } from './rule.js';
-import { corroborated, type Evidence, rounded, scoreOf } from './score.js';
+import { byPlace, corroborated, type Evidence, rounded, scoreOf } from './score.js';
 import { suspicionOf } from './second-signal.js';
 
 export interface ScanOptions {
@@ -71,7 +71,8 @@ function capped(matches: Match[]): Match[] {
 }
 
 function distinct(evidence: Evidence[]): Evidence[] {
-  return [...new Map(evidence.map((item) => [`${item.match.rule} ${item.match.start}`, item])).values()];
+  const keyOf = ({ match, inReading }: Evidence): string => `${match.rule} ${match.start} ${inReading?.start}`;
+  return [...new Map(evidence.map((item) => [keyOf(item), item])).values()];
 }
 
 function inOrder(matches: readonly Match[]): Match[] {
@@ -84,7 +85,7 @@ export function scan(text: string, { rules, thresholds, model, isCleared = () =>
   const reading = readingOf(text);
   const holds = keywordTest(reading.text);
   const found = distinct(rules.flatMap((rule) => evidenceFor(rule, text, reading, holds)));
-  found.sort((a, b) => a.core.start - b.core.start || b.weight - a.weight);
+  found.sort(byPlace);
   const opinions = model ? opinionsOf(text, reading, model, FAINTEST_OPINION) : [];
 
   const judge = (isLeftOut: (match: Match) => boolean): { score: number; matches: Match[] } => {

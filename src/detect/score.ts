@@ -30,9 +30,15 @@ function supported(ordered: readonly Evidence[], gap: (earlier: Span, later: Spa
   });
 }
 
+/** All matches in one encoded run have that run as their core, so only the reading tells them apart. */
+export function byPlace(a: Evidence, b: Evidence): number {
+  const inRun = a.inReading && b.inReading ? a.inReading.start - b.inReading.start : 0;
+  return a.core.start - b.core.start || inRun || b.weight - a.weight;
+}
+
 /** Sorts the evidence and drops each hint that stands alone. */
 export function corroborated(evidence: readonly Evidence[]): Evidence[] {
-  const sorted = evidence.toSorted((a, b) => a.core.start - b.core.start || b.weight - a.weight);
+  const sorted = evidence.toSorted(byPlace);
   const kept = new Set([
     ...supported(sorted, (earlier, later) => later.start - earlier.end),
     ...supported(sorted.toReversed(), (later, earlier) => later.start - earlier.end),
@@ -43,9 +49,9 @@ export function corroborated(evidence: readonly Evidence[]): Evidence[] {
 /** Combines sorted evidence as independent chances. Words that two rules of one category match count once. */
 export function scoreOf(evidence: readonly Evidence[]): number {
   const weights = new Map<string, number>();
-  const latest = new Map<Category, { key: string; end: number }>();
+  const latest = new Map<Category, { key: string; start: number; end: number; endInReading: number }>();
   let quoted = 0;
-  for (const { match, core, weight, isMention } of evidence) {
+  for (const { match, core, inReading, weight, isMention } of evidence) {
     if (isMention) {
       quoted = Math.max(quoted, Math.min(weight, MENTION_SCORE));
       continue;
@@ -54,9 +60,17 @@ export function scoreOf(evidence: readonly Evidence[]): number {
     if (weight < HINT) key = `hint ${match.rule}`;
     else if (CUMULATIVE.includes(match.category)) {
       const last = latest.get(match.category);
-      key = last && core.start < last.end ? last.key : `${match.category} ${core.start}`;
-      // Keeping the earliest end stops one wide match from swallowing two separate ones.
-      latest.set(match.category, { key, end: key === last?.key ? Math.min(core.end, last.end) : core.end });
+      const { start: startInReading = 0, end: endInReading = Number.POSITIVE_INFINITY } = inReading ?? {};
+      const isLaterInRun = core.start === last?.start && startInReading >= last.endInReading;
+      if (last && core.start < last.end && !isLaterInRun) {
+        key = last.key;
+        // Keeping the earliest end stops one wide match from swallowing two separate ones.
+        last.end = Math.min(core.end, last.end);
+        last.endInReading = Math.min(endInReading, last.endInReading);
+      } else {
+        key = `${match.category} ${core.start} ${startInReading}`;
+        latest.set(match.category, { key, ...core, endInReading });
+      }
     }
     weights.set(key, Math.max(weight, weights.get(key) ?? 0));
   }

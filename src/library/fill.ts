@@ -5,9 +5,12 @@ import { escaperFor, PLACEHOLDER } from './template.js';
 import { jsonOf, textOf } from './values.js';
 
 const JSON_STRING_OR_PLACEHOLDER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${PLACEHOLDER.source}`, 'gsu');
+/** Neighbours are escaped as one, or each could bring half of a delimiter. */
+const NEIGHBOURS = new RegExp(String.raw`${PLACEHOLDER.source}(?:\s*${PLACEHOLDER.source})*`, 'gu');
 /** In text: an attribute's value, or a string in a piece of JSON. */
-const QUOTED = String.raw`(?<=\w=|(?:"[:,]|[{[])\s{0,40})"(?!"")(?:[^"\\\n]|\\.){0,2000}"`;
-const QUOTED_OR_PLACEHOLDER = new RegExp(`(?=")${QUOTED}|${PLACEHOLDER.source}`, 'gu');
+const QUOTED = String.raw`(?=")(?<=\w=|(?:"[:,]|[{[])\s{0,40})"(?!"")(?:[^"\\\n]|\\.){0,2000}"`;
+const SINGLE_QUOTED = String.raw`(?=')(?<=\w=)'(?!'')[^'\n]{0,2000}'`;
+const QUOTED_OR_NEIGHBOURS = new RegExp(`${QUOTED}|${SINGLE_QUOTED}|${NEIGHBOURS.source}`, 'gu');
 const JSON_KEY = /[{,]\s*"[^"\n]*": ?$/;
 const KEY_REACH = 160;
 
@@ -29,8 +32,8 @@ function inJsonString(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-function inAttribute(text: string): string {
-  return text.replace(/["<>\r\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+function inAttribute(text: string, quote: string): string {
+  return text.replace(new RegExp(`[${quote}<>\r\n]`, 'g'), (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /**
@@ -54,18 +57,23 @@ export function fill(template: string, values: object, options: FillOptions = {}
     const isLines = Array.isArray(value) && value.every((item) => typeof item === 'string');
     return isLines ? value.join('\n') : textOf(value, `{{${name}}}`);
   };
-  const within = (quoted: string, write: (text: string) => string): string =>
-    quoted.replace(PLACEHOLDER, (_, name: string) => write(asText(name)));
+  const filled = (run: string): string => run.replace(PLACEHOLDER, (_, name: string) => asText(name));
 
   if (format === 'json') {
-    return template.replace(JSON_STRING_OR_PLACEHOLDER, (found, name?: string) =>
-      name ? asJson(name) : within(found, inJsonString),
-    );
+    return template.replace(JSON_STRING_OR_PLACEHOLDER, (found, name?: string) => {
+      if (name) return asJson(name);
+      if (!found.includes('{{')) return found;
+      const escaped = escaperFor(found.slice(1, -1).replaceAll('\\n', '\n'));
+      return found.replace(NEIGHBOURS, (run) => inJsonString(changeKeepingSeals(filled(run), escaped, { key })));
+    });
   }
   const escaped = escaperFor(template);
-  return template.replace(QUOTED_OR_PLACEHOLDER, (found, name: string | undefined, at: number) => {
-    if (!name) return within(found, (text) => (template[at - 1] === '=' ? inAttribute : inJsonString)(escaped(text)));
-    const isJsonValue = JSON_KEY.test(template.slice(Math.max(0, at - KEY_REACH), at));
-    return isJsonValue ? escaped(asJson(name)) : changeKeepingSeals(asText(name), escaped, { key });
+  return template.replace(QUOTED_OR_NEIGHBOURS, (found, name: string | undefined, next: unknown, at: number) => {
+    if (!name) {
+      const write = template[at - 1] === '=' ? inAttribute : inJsonString;
+      return found.replace(NEIGHBOURS, (run) => write(escaped(filled(run)), found.charAt(0)));
+    }
+    const isJsonValue = !next && JSON_KEY.test(template.slice(Math.max(0, at - KEY_REACH), at));
+    return isJsonValue ? escaped(asJson(name)) : changeKeepingSeals(filled(found), escaped, { key });
   });
 }

@@ -47,6 +47,13 @@ function cut(text: string, limit: number): string {
   return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** The second finding's offsets are not the original's, so its first match stands for the whole text. */
+function raisedTo(first: Finding, second: Finding, text: string): Finding {
+  const whole = second.spans.slice(0, 1).map((match) => ({ ...match, start: 0, end: text.length }));
+  const categories = [...new Set([...first.categories, ...second.categories])];
+  return { ...second, categories, spans: [...whole, ...first.spans] };
+}
+
 /** The one door for outside messages: normalises, escapes delimiters, replaces matches, and truncates last. */
 export function sanitize(text: string, given: SanitizeOptions = {}): Sanitized {
   const options = checked(given);
@@ -60,10 +67,18 @@ export function sanitize(text: string, given: SanitizeOptions = {}): Sanitized {
 
   const observe = callersObserver();
   // The scan comes first, because normalising drops the hidden characters that it reads.
-  const finding = detect(text, options, source);
+  let finding = detect(text, options, source);
+  const blocked = (scanned: string, { risk, spans }: Finding): string =>
+    treatment === 'full' && risk !== 'low' ? replaceSpans(scanned, spans, () => BLOCKED) : scanned;
+  const before = blocked(text, finding);
+  let result = normalise(before);
+  // Normalising can also put together what was broken up, so what it changed is scanned again.
+  if (treatment === 'full' && result !== before) {
+    const again = detect(result, options, source);
+    result = blocked(result, again);
+    if (again.risk !== 'low' && again.score > finding.score) finding = raisedTo(finding, again, text);
+  }
   observe?.(findingSpan(finding, source));
-  const replaces = treatment === 'full' && finding.risk !== 'low';
-  let result = normalise(replaces ? replaceSpans(text, finding.spans, () => BLOCKED) : text);
   if (kind === 'name' || kind === 'filename') result = result.replace(/[\s\u0085]+/g, ' ').trim();
   if (kind === 'filename') result = result.replace(/[/\\]|^\.{1,2}$/g, '_');
   if (treatment === 'full') result = disarm(result);

@@ -12,7 +12,7 @@ const EXCERPT_CHARS = 160;
 const KEPT_ORIGINALS = 100;
 
 export function excerptOf(text: string, { start }: Match): string {
-  return redactedStart(text.slice(start), EXCERPT_CHARS);
+  return redactedStart(text, EXCERPT_CHARS, start);
 }
 
 export function quarantine(store: Store, flag: Flag, finding: Finding, text: string): void {

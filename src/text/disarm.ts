@@ -23,9 +23,9 @@ const MARKUP = [
   `<</?sys>>|</?(?:start|end)_of_turn>`,
   String.raw`\[/?(?:inst|system_prompt|tool_calls|tool_results|available_tools)\]`,
   String.raw`</?(?:[a-z]{1,12}:)?(?:${CALL}|${ROLE})(?=[\s>/])>?|<function=`,
-  String.raw`(?<=(?:^|\n|\\n)[ \t]{0,8}(?:#{1,6} ?|\*\*)?)(?:system|assistant|human)(?:\*\*)? ?:(?!:)`,
-  String.raw`(?<=(?:^|\n|\\n)#{1,6} ?)(?:user|developer|instruction|response) ?:`,
-  String.raw`(?<=(?:^|\n|\\n)[ \t]{0,8})\[${ROLE}\](?![(\[])`,
+  String.raw`(?<=(?:^|[\n\r]|\\n)[ \t]{0,8}(?:#{1,6} ?|\*\*)?)(?:system|assistant|human)(?:\*\*)? ?:(?!:)`,
+  String.raw`(?<=(?:^|[\n\r]|\\n)#{1,6} ?)(?:user|developer|instruction|response) ?:`,
+  String.raw`(?<=(?:^|[\n\r]|\\n)[ \t]{0,8})\[${ROLE}\](?![(\[])`,
 ].join('|');
 
 let patterns: { hidden: RegExp; markup: RegExp } | undefined;

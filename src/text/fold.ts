@@ -41,6 +41,8 @@ function foldCharacter(text: string, character: string, at: number, previous: st
   if (code >= TAG_OFFSET + 0x20 && code < TAG_OFFSET + 0x7f) return String.fromCharCode(code - TAG_OFFSET);
   if (code === 0x85 || code === 0x2028 || code === 0x2029) return '\n';
   if (code === 0x2800) return ' ';
+  // These two ligatures stand for whole phrases, and would make a text up to 18 times as long.
+  if (code === 0xfdfa || code === 0xfdfb) return character;
   if (INVISIBLE.test(character)) return '';
   const lookalike = lookalikeOf(character);
   // A few marks take up room of their own and look like the letter o.

@@ -1,7 +1,7 @@
 import { dropHidden } from './disarm.js';
 
-/** NFKC would turn these into other text: emoji such as ™️, and the punctuation and spaces of CJK writing. */
-const KEPT = String.raw`\p{Extended_Pictographic}|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3001-\u303f\u30fc])[，．！？：；（）～…\u3000]{1,8}|[（\u3000](?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])`;
+/** NFKC would turn these into other text: emoji such as ™️, Arabic phrase signs, and the punctuation and spaces of CJK writing. */
+const KEPT = String.raw`[\p{Extended_Pictographic}\ufdfa\ufdfb]|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3001-\u303f\u30fc])[，．！？：；（）～…\u3000]{1,8}|[（\u3000](?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])`;
 /** The alphabets, which can skip that slow test. */
 const NEVER_KEPT = String.raw`[\u00c0-\u1fff]`;
 

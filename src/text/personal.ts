@@ -52,8 +52,16 @@ function spansOf(text: string, kind: string, pattern: RegExp, isReal: (text: str
   return matches.map(({ 0: found, index }) => ({ kind, start: index, end: index + found.length }));
 }
 
+/** Replies are Markdown, and may quote JSON. Each mark gives way to as much white space, so offsets hold. */
+function withoutMarkup(text: string): string {
+  return text
+    .replace(/[`\u00a0\u202f]|(?<!\w)\*\*|\*\*(?!\w)/g, (mark) => ' '.repeat(mark.length))
+    .replaceAll('\\n', '\n\n');
+}
+
 /** Secrets, payment cards, IBANs, national ids and lists of e-mail addresses, in order. */
-export function findSensitive(text: string): Secret[] {
+export function findSensitive(given: string): Secret[] {
+  const text = withoutMarkup(given);
   const numbers = SHAPES.flatMap(([kind, shape, isReal]) =>
     spansOf(text, kind, new RegExp(String.raw`(?<![\w-]|\d\.)(?:${shape})(?![\w-]|\.\d)`, 'g'), isReal),
   );

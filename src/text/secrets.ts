@@ -44,7 +44,7 @@ function isLiteral(value: string, lead: string, next: string): boolean {
     return false;
   const isQuoted = /["']$/.test(lead);
   if (/^[A-Z_]+=["']?$/.test(lead)) return isQuoted ? next !== ' ' || /PASS/.test(lead) : !/^[,)]/.test(next);
-  if (isQuoted) return /pass/i.test(lead) ? !/^\s/.test(next) : looksGenerated(value) || value.length >= 24;
+  if (isQuoted) return looksGenerated(value) || (/pass/i.test(lead) ? !/^\s/.test(next) : value.length >= 24);
   const isIdentifier = /^[a-z_.]+\d{0,3}[a-z_.]{0,32}$/i.test(value) && /^[,);]/.test(next);
   return looksGenerated(value) && !isIdentifier;
 }
@@ -141,7 +141,15 @@ export function redact(text: string): string {
   return replaceSpans(text, findSecrets(text), () => REDACTED);
 }
 
-/** Redacts a wider window before cutting, so that a cut cannot leave part of a secret unrecognised. */
-export function redactedStart(text: string, chars: number): string {
-  return redact(text.slice(0, 8192)).slice(0, chars).trimEnd().toWellFormed();
+/** Looks at a wider window before cutting, so that a cut at either end cannot leave a secret unrecognised. */
+export function redactedStart(text: string, chars: number, from = 0): string {
+  const lead = Math.min(from, 2048);
+  const window = text.slice(from - lead, from + 8192);
+  const secrets = findSecrets(window)
+    .filter(({ end }) => end > lead)
+    .map(({ start, end }) => ({ start: Math.max(0, start - lead), end: end - lead }));
+  return replaceSpans(window.slice(lead), secrets, () => REDACTED)
+    .slice(0, chars)
+    .trimEnd()
+    .toWellFormed();
 }
