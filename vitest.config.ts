@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,5 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/real-agents/**', 'test/browser/**', '**/node_modules/**'],
     testTimeout: 120_000,
+    // The default leaves a core idle, though the tests mostly wait for their own child processes.
+    maxWorkers: availableParallelism(),
   },
 });
