@@ -10,6 +10,7 @@ const COMMAND = 'git status --short && npm test 2>&1 | tail -20';
 const COLD = { DEVOPS_RESIDENT: 'off' };
 const OUTPUT = text(8192);
 const EVENTS = Number(process.argv[2] ?? 100_000);
+const [CALLS, SESSIONS, ROUNDS] = [10, 100, 1000].map((share) => Math.max(3, Math.round(EVENTS / share)));
 
 /** A workplace with a resident, and a way to age it that skips the shell: the same requests, straight to the port. */
 function warmWorkplace() {
@@ -37,12 +38,13 @@ function warmWorkplace() {
   return { ...place, call, pid };
 }
 
-const places = { first: warmWorkplace(), '10,000th call': warmWorkplace(), '1,000 old sessions': warmWorkplace() };
+const ages = ['first', `after ${CALLS} calls`, `beside ${SESSIONS} old sessions`];
+const places = Object.fromEntries(ages.map((age) => [age, warmWorkplace()]));
 const [fresh, long, crowded] = Object.values(places);
 // The fresh one's resident is warmed up too, by another session.
-for (let index = 0; index < 1000; index++) await fresh.call('warm-up', index);
-for (let index = 0; index < 10_000; index++) await long.call('one', index);
-for (let index = 0; index < 1000; index++) await crowded.call(`old-${index}`, index);
+for (let index = 0; index < SESSIONS; index++) await fresh.call('warm-up', index);
+for (let index = 0; index < CALLS; index++) await long.call('one', index);
+for (let index = 0; index < SESSIONS; index++) await crowded.call(`old-${index}`, index);
 for (const place of [fresh, crowded]) await place.call('one', 0);
 
 const kinds = {
@@ -54,7 +56,7 @@ const kinds = {
 const cases = Object.entries(kinds).flatMap(([kind, make]) =>
   Object.entries(places).map(([age, place]) => [`${kind}: ${age}`, make(place)]),
 );
-const aged = interleave(Object.fromEntries(cases), 100);
+const aged = interleave(Object.fromEntries(cases), ROUNDS);
 for (const [name] of cases.filter(([name]) => !name.endsWith('first'))) {
   const ratio = aged[name] / aged[name.replace(/: .*/, ': first')];
   verdict(`${name}, against the first`, ratio, ratio <= 1.2, 'at most 1.2');
@@ -64,6 +66,6 @@ const sizes = interleave({ '1 MB': fresh.post('big', text(1e6)), '10 MB': fresh.
 const growth = sizes['10 MB'] / sizes['1 MB'];
 verdict('10 MB of output, against 1 MB', growth, growth <= 12, 'about 10 or less');
 
-for (let index = 10_000; index < EVENTS / 2; index++) await long.call(`later-${index % 50}`, index);
+for (let index = CALLS; index < EVENTS / 2; index++) await long.call(`later-${index % 50}`, index);
 const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', long.pid])) / 1024;
-verdict(`MB in the resident after ${Math.max(EVENTS, 20_000)} events`, megabytes, megabytes < 120, 'under 120');
+verdict(`MB in the resident after ${EVENTS} events`, megabytes, megabytes < 120, 'under 120');

@@ -61,7 +61,7 @@ export function activation(network: Float32Array, unit: number, inputs: ArrayLik
   return Math.max(0, sum);
 }
 
-export function memberOutput(network: Float32Array, inputs: ArrayLike<number>): number {
+function memberOutput(network: Float32Array, inputs: ArrayLike<number>): number {
   let sum = (network[MEMBER_SIZE - 2] ?? 0) * (inputs[0] ?? 0) + (network[MEMBER_SIZE - 1] ?? 0);
   for (let unit = 0; unit < HIDDEN; unit++)
     sum += activation(network, unit, inputs) * (network[unit * (INPUTS + 2) + INPUTS + 1] ?? 0);

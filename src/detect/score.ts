@@ -12,7 +12,7 @@ export interface Evidence {
 }
 
 /** Below this weight a match is a hint: ordinary on its own, telling beside another match. */
-export const HINT = 0.5;
+const HINT = 0.5;
 export const HINT_REACH = 300;
 /** Quoted examples are worth a warning, however many there are. */
 const MENTION_SCORE = 0.6;

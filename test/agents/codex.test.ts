@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from '@decimalturn/toml-patch';
 import { describe, expect, test } from 'vitest';
 import { folders } from '../install/folders.js';
+import { trustInCodex } from '../support/codex.js';
 import { claimIn, PROBE } from '../support/sandbox.js';
 import { capturedEvents, WiredAgent } from '../support/wired-agent.js';
 
@@ -174,17 +174,9 @@ describe('init', () => {
 });
 
 describe('doctor', () => {
-  /** What Codex stores once the person has trusted the project and reviewed the hooks. */
   function reviewed() {
     const box = wired({ 'sub/a.txt': '' });
-    const states = Object.entries(JSON.parse(box.read(HOOKS)).hooks).map(([event, [{ hooks }]]) => {
-      const event_name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-      const { command, onFailure, timeout, type } = hooks[0];
-      const identity = JSON.stringify({ event_name, hooks: [{ async: false, command, onFailure, timeout, type }] });
-      const digest = createHash('sha256').update(identity).digest('hex');
-      return `[hooks.state."${join(box.project, HOOKS)}:${event_name}:0:0"]\ntrusted_hash = "sha256:${digest}"\n`;
-    });
-    box.put(USER_CONFIG, `[projects."${box.project}"]\ntrust_level = "trusted"\n${states.join('')}`);
+    trustInCodex(box);
     return box;
   }
 

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, inject, test } from 'vitest';
-import { checkout, npm } from './rig/stage.js';
+import { blocksIn, page } from '../support/manual.js';
+import { checkout, copyCheckout, npm } from './rig/stage.js';
 
 const scratch = () => mkdtempSync(join(inject('stage'), 'package-'));
 
@@ -26,30 +27,28 @@ test('installed globally from npm pack, init and demo work', () => {
   expectWorkingInstall(join(inject('stage'), 'prefix'));
 });
 
-test('the library example in the docs runs from the installed package, and type-checks', () => {
-  const cwd = scratch();
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(join(inject('stage'), 'prefix/lib/node_modules/devops-guard'), join(cwd, 'node_modules/devops-guard'));
-  symlinkSync(join(checkout, 'node_modules/@types'), join(cwd, 'node_modules/@types'));
-  const example = /```js\n([\s\S]*?)```/.exec(readFileSync(join(checkout, 'docs/library.md'), 'utf8'))[1];
-  writeFileSync(join(cwd, 'example.mjs'), `${example}console.log('ran');`);
-  expect(execaSync(process.execPath, ['example.mjs'], { cwd, env: { HOME: cwd }, extendEnv: false }).stdout).toBe(
-    'ran',
-  );
-  writeFileSync(join(cwd, 'example.mts'), `${example}// @ts-expect-error\nsanitize('x', { kind: 'letter' });`);
-  const options = ['--noEmit', '--module', 'nodenext', '--types', 'node', '--strict', 'false'];
-  expect(execaSync(join(checkout, 'node_modules/.bin/tsc'), [...options, 'example.mts'], { cwd }).exitCode).toBe(0);
-});
+test.each(['library', 'telemetry'])(
+  'the example in docs/%s.md runs from the installed package, and type-checks',
+  (name) => {
+    const cwd = scratch();
+    mkdirSync(join(cwd, 'node_modules'));
+    symlinkSync(join(inject('stage'), 'prefix/lib/node_modules/devops-guard'), join(cwd, 'node_modules/devops-guard'));
+    symlinkSync(join(checkout, 'node_modules/@types'), join(cwd, 'node_modules/@types'));
+    const example = blocksIn(page(`docs/${name}.md`), 'js')[0];
+    writeFileSync(join(cwd, 'example.mjs'), `${example}console.log('ran');`);
+    expect(execaSync(process.execPath, ['example.mjs'], { cwd, env: { HOME: cwd }, extendEnv: false }).stdout).toBe(
+      'ran',
+    );
+    writeFileSync(join(cwd, 'example.mts'), `${example}// @ts-expect-error\nscan('x', { disable: 1 });`);
+    const options = ['--noEmit', '--module', 'nodenext', '--types', 'node', '--strict', 'false'];
+    expect(execaSync(join(checkout, 'node_modules/.bin/tsc'), [...options, 'example.mts'], { cwd }).exitCode).toBe(0);
+  },
+);
 
 test('installed globally from a git URL, init and demo work', () => {
   const base = scratch();
   const source = join(base, 'source');
-  const names = execaSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: checkout });
-  for (const name of names.stdout.split('\0').filter((name) => name && existsSync(join(checkout, name)))) {
-    cpSync(join(checkout, name), join(source, name));
-  }
-  const commit = 'git init -q; git add -A; git -c user.name=Test -c user.email=test@dev.example commit -qm source';
-  execaSync('sh', ['-ec', commit], { cwd: source });
+  copyCheckout(source);
   npm(['install', '--global', '--prefix', join(base, 'prefix'), `git+file://${source}`], base);
   expectWorkingInstall(join(base, 'prefix'));
 });

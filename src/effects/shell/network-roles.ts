@@ -9,7 +9,7 @@ export function reach(kind: 'fetch' | 'send', via: string, address: string): Eff
   return { kind, via, target: hostOf(address) ?? UNKNOWN };
 }
 
-export function hasBody(invocation: Invocation): boolean {
+function hasBody(invocation: Invocation): boolean {
   const changes = invocation.valuesOf('method').some((method) => !/^(?:GET|HEAD|OPTIONS)$/i.test(method));
   return changes || invocation.valuesOf('body', 'upload').length > 0;
 }

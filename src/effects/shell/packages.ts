@@ -69,7 +69,7 @@ function isCommonTool({ shell, row }: Invocation, name: string): boolean {
 }
 
 /** Runs a program through npx or its kin, which fetches it if the project lacks it. */
-export function runPackage(invocation: Invocation, specifier: string, args: readonly string[]): string {
+function runPackage(invocation: Invocation, specifier: string, args: readonly string[]): string {
   const { shell, input } = invocation;
   const name = nameOf(specifier);
   const isNamedApart = invocation.valuesOf('package').length > 0;

@@ -30,7 +30,7 @@ export function gitSays(root: string, ...args: string[]): string[] {
 }
 
 /** Sorted, and without those that another one covers. */
-export function outermost(paths: readonly string[]): string[] {
+function outermost(paths: readonly string[]): string[] {
   const all = new Set(paths);
   const isCovered = (path: string): boolean => path !== '/' && (all.has(dirname(path)) || isCovered(dirname(path)));
   return [...all].filter((path) => !isCovered(path)).sort();

@@ -16,7 +16,7 @@ const FIXES: Record<number, string> = {
   507: 'the relay is full: let its workstations poll',
 };
 
-export function checkLink({ url, token }: Link): void {
+function checkLink({ url, token }: Link): void {
   const { username, password, search, hash } = URL.parse(url) ?? {};
   if (!isPrivateEnough(url) || username || password || search || hash) {
     throw new Problem(

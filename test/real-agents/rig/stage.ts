@@ -5,14 +5,28 @@ import { execaSync } from 'execa';
 
 export const checkout = resolve(import.meta.dirname, '../../..');
 
-/** npm with the caller's registry settings and cache, but none of what `npm run` exports about this checkout. */
-export function npm(args, cwd) {
+/** The caller's registry settings and cache, but none of what `npm run` exports about this checkout. */
+export function npmEnvironment() {
   const inherited = /^(npm_(?!config_(registry|cache|userconfig)$)|INIT_CWD$|NODE_ENV$)/;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
   env.PATH = env.PATH.split(':')
     .filter((folder) => !folder.includes('node_modules'))
     .join(':');
-  return execaSync('npm', args, { cwd, env, extendEnv: false });
+  return env;
+}
+
+export function npm(args, cwd) {
+  return execaSync('npm', args, { cwd, env: npmEnvironment(), extendEnv: false });
+}
+
+/** A repository with this checkout's files as they are now, and nothing built or installed. */
+export function copyCheckout(target) {
+  const names = execaSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: checkout });
+  for (const name of names.stdout.split('\0').filter((name) => name && existsSync(join(checkout, name)))) {
+    cpSync(join(checkout, name), join(target, name));
+  }
+  const commit = 'git init -q; git add -A; git -c user.name=Test -c user.email=test@dev.example commit -qm source';
+  execaSync('sh', ['-ec', commit], { cwd: target });
 }
 
 /** Puts the packed product, the agents, Node and the rig where an unprivileged user can run them. */

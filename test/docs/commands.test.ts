@@ -1,0 +1,131 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { trustInCodex } from '../support/codex.js';
+import { connect, control, pollOnce, relayIn } from '../support/control.js';
+import { shownCommands, usages } from '../support/manual.js';
+import { allowResident } from '../support/resident.js';
+import { PACKAGE, Sandbox } from '../support/sandbox.js';
+import { inTerminal } from '../support/terminal.js';
+
+const SESSION = { session_id: '4f1c9a' };
+const ROW = '{"id":1,"text":"Hello"}\n';
+const NEVER_ENDS = /--watch|--follow|control (serve|poll)/;
+/** These answer "no" in the story below, where a claim waits and no resident runs. */
+const NEGATIVE = /^devops ((control|resident) )?status$/;
+
+/** A wired project whose conversation has read a poisoned file and been stopped. Gives the placeholders' values. */
+function story(box) {
+  box.put('../.claude/projects/shop/one.jsonl', `${JSON.stringify({ id: 'one', cwd: box.project, events: [] })}\n`);
+  box.devops(['init', '--agent', 'claude-code']);
+  box.poison(SESSION);
+  const { claim, reason } = box.write(SESSION);
+  return {
+    CLAIM: claim,
+    FINDING: /f-[0-9a-f]{8}/.exec(reason)[0],
+    ID: SESSION.session_id,
+    COMMAND: "'git push'",
+    TEXT: "'as we agreed'",
+    WHEN: '2h',
+    RISKS: 'medium,high',
+    VERDICTS: 'hold,deny',
+    MODE: 'strict',
+    SECONDS: '60',
+    SHELL: 'bash',
+    NAME: 'claude-code',
+    FILE: 'README.md',
+  };
+}
+
+/** What single commands need besides: each entry prepares the machine, and may give more values. */
+const NEEDS = [
+  [/--jsonl/, (box) => ({ FILE: box.put('rows.jsonl', ROW), stdin: ROW })],
+  [/ boundary/, () => ({ NAME: 'rag' })],
+  [/^devops approve(?! CLAIM| c-)/, () => ({ dialogue: ['[q]uit: ', 'y'] })],
+  [/ replay/, () => ({ FILE: '~/.claude/projects/shop/one.jsonl' })],
+  [/ redteam/, () => ({ FILE: join(PACKAGE, 'scenarios/goal-hijack.jsonl') })],
+  [/ report/, () => ({ FILE: 'report.html' })],
+  [
+    / run /,
+    (box) => {
+      // Stand-ins; test/real-agents/confined.test.ts has the real ones.
+      for (const name of ['claude', 'codex', 'bwrap', 'socat'])
+        chmodSync(box.put(join(box.home, 'bin', name), '#!/bin/sh\necho 9.0.0\n'), 0o755);
+      box.env.PATH = `${join(box.home, 'bin')}:${box.env.PATH}`;
+      box.devops(['init', '--agent', 'codex']);
+      trustInCodex(box);
+      return { AGENT: 'claude' };
+    },
+  ],
+  [/ resident/, (box) => void allowResident(box)],
+  [
+    / verify(?! --state)/,
+    (box) => {
+      const sealed = box.devops(['boundary', '--source', 'rag', 'README.md']).stdout;
+      return { FILE: box.put('sealed.txt', sealed), stdin: sealed };
+    },
+  ],
+  [
+    / (operator|control)/,
+    (box) => void Object.assign(box.env, { DEVOPS_PASSPHRASE_FILE: box.put('../passphrase', box.base) }),
+  ],
+  [
+    / (operator (?!init)|control)/,
+    (box) => ({ KEY: JSON.parse(box.devops(['operator', 'init', '--json']).stdout).public_key }),
+  ],
+  [/ (operator (list|revoke)|control)/, (box) => void box.devops(['operator', 'pin', '--name', 'owner'])],
+  [/ operator revoke/, () => ({ KEY: 'owner' })],
+  [
+    / control (?!serve)/,
+    async (box, command) => {
+      const relay = await relayIn();
+      const { public_key } = JSON.parse((await connect(box, relay, '--persona', 'build-1')).stdout);
+      await pollOnce(box);
+      if (!/poll|connect|pair/.test(command)) control(box, ['poll', '--interval', '1']);
+      const dialogue = command.endsWith('connect URL') && ['token', relay.token];
+      return { dialogue, URL: relay.url, FILE: box.put('../token', relay.token), NAME: 'build-1', KEY: public_key };
+    },
+  ],
+];
+
+/** A usage is run bare, and again with everything in brackets. */
+const fromUsages = usages().flatMap((usage) => [usage.replace(/ \[.*?\]/g, ''), usage.replace(/[[\]]/g, '')]);
+const wordsOf = (command) => command.replace(/[[\]]/g, '').split(' ');
+/** Prose names a command, or one of its flags, without the rest that it needs. */
+const isPartOfUsage = (command) =>
+  usages().some((usage) => wordsOf(command).every((word) => /…$/.test(word) || wordsOf(usage).includes(word)));
+const shown = shownCommands().filter((command) => command.startsWith('devops ') && !isPartOfUsage(command));
+
+// test/real-agents/shells.test.ts has the line that needs fish.
+const commands = [...new Set([...fromUsages, ...shown])].filter((command) => !command.includes('| source'));
+
+test.each(commands)('%s', async (command) => {
+  const box = new Sandbox();
+  const values = story(box);
+  for (const [pattern, prepare] of NEEDS) if (pattern.test(command)) Object.assign(values, await prepare(box, command));
+  const line = command.replace(/\b([A-Z]{2,})…?/g, (_, name) => values[name] ?? expect.unreachable(`What is ${name}?`));
+  if (values.dialogue) {
+    const [question, answer] = values.dialogue;
+    const terminal = inTerminal(box, ['bash', '-c', line]);
+    await terminal.until(question);
+    terminal.type(`${answer}\r`);
+    expect(await terminal.status(), terminal.screen).toBe(0);
+    return;
+  }
+  const child = spawn('bash', ['-c', `exec ${line.replace('control serve', '$& --port 0')}`], {
+    cwd: box.project,
+    env: { ...box.env, PATH: `${join(PACKAGE, 'bin')}:${box.env.PATH}` },
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  child.stdin.on('error', () => undefined).end(values.stdin ?? 'Refunds take 5 days.\n');
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  const ended = once(child, 'close').then(([status]) => status);
+  const started = once(command.includes(' poll') ? child.stderr : child.stdout, 'data').then(() => 'running');
+  const goesOn = NEVER_ENDS.test(command);
+  const outcome = await (goesOn ? Promise.race([started, ended]) : ended);
+  expect(outcome, output).toBe(goesOn ? 'running' : Number(NEGATIVE.test(command)));
+  expect(output).not.toBe('');
+});

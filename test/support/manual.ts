@@ -1,0 +1,35 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE } from './sandbox.js';
+
+export const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(join(PACKAGE, 'docs')).map((name) => `docs/${name}`),
+];
+
+export const page = (name) => readFileSync(join(PACKAGE, name), 'utf8');
+export const blocksIn = (text, language) =>
+  [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm'))].map(([, body]) => body);
+export const proseOf = (text) => text.replace(/^```[\s\S]*?^```/gm, '');
+export const spansIn = (text) =>
+  [...text.matchAll(/`([^`]+)`/g)].map(([, span]) => span.replaceAll('\\|', '|').replaceAll('\n', ' '));
+
+/** Each command of a shell block, and each code span that starts with `devops` or `npm`. */
+export function shownCommands() {
+  const found = PAGES.map(page).flatMap((text) => [
+    ...blocksIn(text, 'sh').flatMap((block) => block.replace(/ +#.*/g, '').split(/\n| && /)),
+    ...spansIn(proseOf(text)).filter((span) => /^(devops|npm) /.test(span)),
+  ]);
+  return [...new Set(found)].filter(Boolean);
+}
+
+/** The first column of the table of commands. In a row, `control stop`, `pause` stands for two `control` commands. */
+export function usages() {
+  const [table] = page('docs/commands.md').split('\n## ');
+  return [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) => {
+    const spans = spansIn(cell);
+    const [group] = spans[0].split(' ');
+    return spans.map((span) => `devops ${span.startsWith(group) ? span : `${group} ${span}`}`);
+  });
+}
