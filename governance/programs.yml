@@ -61,6 +61,7 @@
 #   git-setting                    NAME=value given to git with -c.
 #   forge-repo, api-path, field    [HOST/]OWNER/REPO; a forge API path; a field of its request.
 #   sed-script, awk-script         Such a script.
+#   escape                         An order to an editor, pager or debugger, which may start a shell command.
 #   variable                       The name of an environment variable that is printed.
 #
 # `variables` gives the role, or the +EFFECT, of setting an environment variable. One that is not listed makes its

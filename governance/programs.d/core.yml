@@ -56,7 +56,8 @@ programs:
     {
       does: nothing,
       operands: read,
-      options: { -o -O --log-file --LOG-FILE: write, -k --lesskey-file --lesskey-src --lesskey-content: value +exec },
+      options:
+        { -o -O --log-file --LOG-FILE: write, -k --lesskey-file --lesskey-src --lesskey-content: value +exec, +*: escape },
     }
   bat batcat:
     { does: nothing, operands: read, options: { -l --language -r --line-range --style: value, --pager: shell } }
@@ -207,7 +208,7 @@ programs:
   chown chgrp chflags:
     { does: write, operands: value write, options: { --reference: list first, -R --recursive: recursive } }
   chattr setfacl xattr dos2unix unix2dos rename ed ex vi vim nvim nano emacs:
-    { does: exec, operands: write, options: { -c --cmd -m --eval: value } }
+    { does: exec, operands: write, options: { -m: value, -c --cmd --eval +*: escape } }
   sd: { does: nothing, operands: value value write }
   dd: { does: nothing, operands: dd-operand }
   split csplit: { does: write, operands: read write, options: { -b -l -n -a -C: value, --filter: shell } }
@@ -284,7 +285,7 @@ programs:
   perf samply rr:
     options: { -e --event -p --pid -F --freq -r --repeat --call-graph: value, -o --output: write }
     commands: { stat record trace: { operands: command } }
-  gdb lldb: { options: { -ex -iex -o -p: value, --args: command } }
+  gdb lldb: { options: { -p: value, -ex -iex --eval-command -o --one-line: escape, --args: command } }
   ccache sccache heaptrack numactl bear scan-build: { operands: command }
   xvfb-run: { does: exec, operands: command, options: { -s --server-args -n --server-num -f -e: value } }
   watch: { does: nothing, operands: shell-words, options: { -n --interval: value } }

@@ -77,8 +77,9 @@ programs:
             { does: db-mutate, options: { --dry-run: =exec } }
   artisan: *artisan
   sail: { operands: command, commands: { up down stop build test: exec } }
-  lua luajit rscript jshell runghc julia osascript groovy elixir tclsh expect guile racket:
+  lua luajit rscript jshell runghc julia groovy elixir tclsh expect guile racket:
     { does: exec, language: other, stdin: code, operands: script, options: { -e --eval: code first } }
+  osascript: { does: exec, language: other, stdin: code, operands: script, options: { -e: escape first, -l: value } }
   pwsh powershell:
     does: exec
     language: other

@@ -76,6 +76,7 @@ export const ROLES = [
   'field',
   'sed-script',
   'awk-script',
+  'escape',
   'variable',
 ] as const;
 

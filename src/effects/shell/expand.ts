@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { matchesName } from '../../text/glob.js';
-import { derivedFrom, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
+import { derivedFrom, isKnown, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
 import { fromEnvironment } from './environment.js';
 import type { Part, Word } from './syntax.js';
@@ -18,6 +18,8 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
       return part.text;
     case 'variable': {
       const value = lookUp(shell, part.name);
+      // A name that cannot be known may be that of any secret.
+      if (part.isIndirect) return value !== undefined && isKnown(value) ? (lookUp(shell, value) ?? UNKNOWN) : SECRET;
       if (part.ifSet) {
         const text = expandText(shell, part.ifSet);
         // An option that may be absent, such as --dry-run, must not be counted on.

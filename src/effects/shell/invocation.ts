@@ -136,6 +136,9 @@ class Sorter {
   }
 
   private option(word: string): void {
+    // As in `vim +COMMAND`, where the sign is the whole option.
+    const plus = word.startsWith('+') ? findOption(this.tables, word) : undefined;
+    if (plus?.includes('escape') && this.take(plus, word.slice(1))) return;
     const equals = word.indexOf('=');
     const withValue = equals < 0 ? undefined : this.tables.map((table) => rowIn(table, word)).find(Boolean);
     const whole = withValue ?? findOption(this.tables, equals < 0 ? word : word.slice(0, equals));

@@ -59,6 +59,12 @@ function singledOut(shell: Shell, start: string, args: readonly string[]): strin
     .filter((path) => shell.locate(path).some(({ real }) => shell.world.files.kind(real) === 'file'));
 }
 
+/** Removing each file that a search finds empties folders as a recursive delete does. */
+function onEach(command: readonly string[], item: string): string[] {
+  const [program = '', ...rest] = command;
+  return posix.basename(program) === 'rm' && item.includes(SOME_FILE) ? [program, '-r', ...rest] : [...command];
+}
+
 function find(invocation: Invocation, args: readonly string[]): string {
   const { shell, via } = invocation;
   const words = args.filter((arg) => !/^-[HLPEx]$/.test(arg));
@@ -86,7 +92,7 @@ function find(invocation: Invocation, args: readonly string[]): string {
         const name = isBeside ? `./${posix.basename(path)}` : path;
         printed += shell.analysis.run.words(
           inner,
-          command.map((arg) => arg.replaceAll('{}', () => name)),
+          onEach(command, name).map((arg) => arg.replaceAll('{}', () => name)),
         );
       }
       index += command.length + 1;
@@ -110,7 +116,7 @@ function xargs(invocation: Invocation, args: readonly string[]): string {
     if (/^-[0rtx]*[IiJ]|^--replace/.test(word)) placeholder = value || '{}';
     if (/^-a|^--arg-file/.test(word)) text = readFile(shell, value ?? '', invocation.via)();
   }
-  const command = index < args.length ? args.slice(index) : ['echo'];
+  const command = onEach(index < args.length ? args.slice(index) : ['echo'], text);
   const items = text
     .replace(/['"\\]/g, '')
     .split(placeholder ? '\n' : /\s+/)

@@ -1,3 +1,4 @@
+import { cluesInEscapes } from '../code/escapes.js';
 import { cluesInAwk, cluesInSed } from '../code/sed-awk.js';
 import type { Effect } from '../effect.js';
 import { effectsOfWrite } from '../file-effects.js';
@@ -71,7 +72,12 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
     case 'shell':
     case 'shell-words':
       shell.add({ kind: 'exec', via });
-      return shell.analysis.run.script(shell.child(), [value, ...rest].join(' '), input);
+      // GNU parallel appends the words after `:::`.
+      return shell.analysis.run.script(
+        shell.child(),
+        [value, ...rest.filter((word) => word !== ':::')].join(' '),
+        input,
+      );
     case 'powershell':
       return runPowerShell(shell, via, [value, ...rest].join(' '));
     case 'code': {
@@ -96,6 +102,9 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
     case 'awk-script':
       if (isArbitrary(value) && !/^(?:[\d,]|\W)+[pdq]$/.test(value)) shell.add({ kind: 'exec', via });
       applyClues(shell, via, role === 'sed-script' ? cluesInSed(value) : cluesInAwk(value));
+      return undefined;
+    case 'escape':
+      applyClues(shell, via, cluesInEscapes(value));
       return undefined;
     case 'variable':
       if (!isSecretName(value) && !isArbitrary(value)) return UNKNOWN;

@@ -14,6 +14,8 @@ export type Part =
       assigns?: boolean;
       /** The word of `${X:+y}`. */
       ifSet?: Word;
+      /** `${!X}`: the variable that X names. */
+      isIndirect?: boolean;
       /** The words of an operation such as `${X%y}`, whose result we do not work out. */
       changes?: Word[];
     }
@@ -100,6 +102,7 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
       // This one runs the substitutions in the variable's text.
       if (part.text.endsWith('@P}')) return [{ kind: 'number', scripts: [...scriptsIn(part), { kind: 'broken' }] }];
       if (prefix === '#') return [{ kind: 'number', scripts: scriptsIn(part) }];
+      if (prefix === '!' && !index && !operation) return [{ kind: 'variable', name, isQuoted, isIndirect: true }];
       if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
         const operand = word(operation.operand);
         return operation.operator.endsWith('+')

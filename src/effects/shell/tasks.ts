@@ -65,10 +65,10 @@ function recipesIn(text: string): Map<string, { needs: string[]; lines: string[]
   const recipes = new Map<string, { needs: string[]; lines: string[] }>();
   let lines: string[] = [];
   for (const line of text.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
-    const [, name, needs = ''] = /^@?(\w[\w./-]*)[^:=\n]*:(?!=)([^#]*)/.exec(line) ?? [];
+    const [, name, needs = '', inline] = /^@?(\w[\w./-]*)[^:=\n]*:(?!=)([^#;]*)(?:;[\s@+-]*(.+))?/.exec(line) ?? [];
     if (/^\s/.test(line)) lines.push(line.trim().replace(/^[@+-]+/, ''));
     else if (name) {
-      lines = [];
+      lines = inline ? [inline] : [];
       recipes.set(name, { needs: needs.trim().split(/\s+/), lines });
     }
   }
@@ -77,6 +77,7 @@ function recipesIn(text: string): Map<string, { needs: string[]; lines: string[]
 
 /** The recipes' text as it is now and as it was before this conversation. */
 function recipeText({ shell, via, input }: Invocation, path: string): { now?: string; before?: string } {
+  if (path.startsWith('/dev/fd/')) return { now: shell.analysis.written.get(path) };
   if (!/^(?:-|\/dev\/stdin)$/.test(path)) {
     const real = shell.locate(path)[0]?.real ?? path;
     return { now: contentOf(shell, real), before: establishedText(shell, real) };
