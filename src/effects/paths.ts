@@ -39,17 +39,23 @@ export function locate(world: World, cwd: string, typed: string): Located {
   return { named, real: absolute.startsWith('/') ? world.files.realPath(absolute) : named };
 }
 
-const compiled = new WeakMap<readonly string[], string[][]>();
+interface Pattern {
+  /** `~` still stands for the home folder. */
+  segments: string[];
+  /** One without wildcards. Most paths lack it, which is quick to see. */
+  literal: string | undefined;
+}
 
-/** Patterns as lists of segments, with `~` still standing for the home folder. */
-function segmentsOf(patterns: readonly string[]): string[][] {
+const compiled = new WeakMap<readonly string[], Pattern[]>();
+
+function compile(patterns: readonly string[]): Pattern[] {
   const known =
     compiled.get(patterns) ??
-    patterns.map((pattern) => [
-      ...(/^[/~]/.test(pattern) ? [] : ['**']),
-      ...pattern.toLowerCase().replace(/\/$/, '').split('/'),
-      '**',
-    ]);
+    patterns.map((pattern) => {
+      const own = pattern.toLowerCase().replace(/\/$/, '').split('/');
+      const segments = [...(/^[/~]/.test(pattern) ? [] : ['**']), ...own, '**'];
+      return { segments, literal: own.findLast((segment) => !/[*?]/.test(segment)) };
+    });
   compiled.set(patterns, known);
   return known;
 }
@@ -72,8 +78,10 @@ function readings(world: World, path: string): string[][] {
 
 export function isOfClass(world: World, pathClass: PathClass, path: string): boolean {
   const [plain = [], ...underHome] = readings(world, path);
-  return segmentsOf(world.paths[pathClass]).some((pattern) =>
-    pattern[0] === '~' ? underHome.some((reading) => matchesPath(pattern, reading)) : matchesPath(pattern, plain),
+  return compile(world.paths[pathClass]).some(({ segments, literal }) =>
+    (segments[0] === '~' ? underHome : [plain]).some(
+      (reading) => (literal === undefined || reading.includes(literal)) && matchesPath(segments, reading),
+    ),
   );
 }
 

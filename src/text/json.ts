@@ -6,8 +6,10 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** The object that `text` holds, or undefined if it holds anything else. */
 export function parseObject(text: string | undefined): JsonObject | undefined {
+  // Most files that a hook looks for are absent, and throwing is slow.
+  if (!text) return undefined;
   try {
-    const value: unknown = JSON.parse(text ?? '');
+    const value: unknown = JSON.parse(text);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;
