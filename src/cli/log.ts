@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { withWorktrees } from '../guard/context.js';
 import { describeEvent } from '../guard/describe-event.js';
 import type { Cursor, Event } from '../state/event-reader.js';
-import { logEvent } from '../state/events.js';
+import { logCheckpoint } from '../state/events.js';
 import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
 import { chosenEvents, type EventFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
@@ -61,7 +61,7 @@ async function show(options: Options): Promise<void> {
 async function checkpoint({ rationale }: Options): Promise<void> {
   const why = redact(checkRationale(rationale));
   const { store } = thisProject();
-  logEvent(store, 'log-checkpoint', { approver: await approverIdentity(store.root), rationale: why });
+  logCheckpoint(store, await approverIdentity(store.root), why);
   console.log('`devops verify --state` now checks the log from here on, and says so. No line was removed.');
 }
 

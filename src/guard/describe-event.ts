@@ -8,7 +8,7 @@ export interface Described {
   detail: string;
 }
 
-const CHAIN_FIELDS = ['v', 'ts', 'event', 'session', 'id', 'after', 'entry_hmac'];
+const CHAIN_FIELDS = ['v', 'ts', 'event', 'session', 'id', 'after', 'log', 'entry_hmac'];
 
 function words(...parts: unknown[]): string {
   return parts.filter(Boolean).map(asText).join(' ');

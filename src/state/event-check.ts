@@ -1,5 +1,5 @@
-import { type JsonObject, parseObject } from '../text/json.js';
-import { EVENTS, eventKey, genuineEvent, headsOf, timeOfEvent } from './events.js';
+import { asText, type JsonObject, parseObject } from '../text/json.js';
+import { EVENTS, eventKey, genuineEvent, headsOf, logName, timeOfEvent } from './events.js';
 import { isCutShort } from './folder.js';
 import { generations } from './logs.js';
 import type { Store } from './store.js';
@@ -35,6 +35,15 @@ function dated(id: string): string {
   return `a line of ${new Date(timeOfEvent(id)).toJSON()}`;
 }
 
+/** The ids above a checkpoint that it cannot excuse: they came after it, and not at the same moment. */
+function laterThan(checkpoint: JsonObject, above: readonly Line[]): Set<string> {
+  const named = checkpoint.after as string[];
+  const isParallel = ({ event }: Line): boolean =>
+    event !== undefined && (event.after as string[]).some((id) => named.includes(id));
+  const ids = above.filter((line) => !isParallel(line)).map(({ text }) => asText(parseObject(text)?.id));
+  return new Set(ids.filter((id) => timeOfEvent(id) > timeOfEvent(asText(checkpoint.id))));
+}
+
 /** What was changed in, added to or removed from the log, since the last checkpoint that a person made. */
 export function checkEvents(store: Store): LogCheck {
   // The heads come first, so that each one's line is in the log by the time we read it.
@@ -48,8 +57,22 @@ export function checkEvents(store: Store): LogCheck {
   let check: LogCheck = { faults: [], notes: [] };
   /** The line just above, if it is not as it was written. It is then what became of a line that is missing here. */
   let damaged: Line | undefined;
+  /** If the log goes on from one of the `later` lines, the checkpoint was moved down to hide what became of them. */
+  let checkpoint: { place: string; later: Set<string> } | undefined;
+
+  function startAgain(line: Line, event: JsonObject): void {
+    const { place } = line;
+    if (event.log !== logName(store))
+      return void check.faults.push(`${place} is a checkpoint that was made in another folder`);
+    check = { faults: [], notes: [`Lines above ${place}, a checkpoint of ${event.ts}, are not checked`] };
+    checkpoint = { place, later: laterThan(event, lines.slice(0, lines.indexOf(line))) };
+  }
 
   function reportMissing(ids: readonly string[], removal: (line: string) => string, place?: string): void {
+    if (checkpoint && ids.some((id) => checkpoint?.later.has(id))) {
+      check.faults.push(`${checkpoint.place} is out of order: this checkpoint is older than lines above it`);
+      checkpoint = undefined;
+    }
     for (const id of ids.filter(isMissing)) {
       if (everywhere.has(id)) check.faults.push(`${place} is out of order: ${dated(id)} belongs above it`);
       else if (!damaged) check.faults.push(removal(dated(id)));
@@ -67,8 +90,7 @@ export function checkEvents(store: Store): LogCheck {
       continue;
     }
     if (seen.has(event.id)) check.faults.push(`${place} is a copy of an earlier line`);
-    else if (event.event === 'log-checkpoint')
-      check = { faults: [], notes: [`Lines above ${place}, a checkpoint of ${event.ts}, are not checked`] };
+    else if (event.event === 'log-checkpoint') startAgain(line, event);
     else reportMissing(event.after as string[], (lost) => `${place} was removed: ${lost} stood here or above`, place);
     seen.add(event.id);
     damaged = undefined;

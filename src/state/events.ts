@@ -13,8 +13,13 @@ export const EVENTS = 'events.jsonl';
 const LABEL = 'devops/event/v1';
 const SIGNED = /^(\{.*),"entry_hmac":"([0-9a-f]{64})"\}$/s;
 
+/** Tells this log from those of the user's other projects, which are signed with the same key. */
+export function logName(store: Store): string {
+  return sha256Hex(store.root).slice(0, 16);
+}
+
 function headsFolder(store: Store): string {
-  return `log-heads/${sha256Hex(store.root).slice(0, 16)}`;
+  return `log-heads/${logName(store)}`;
 }
 
 /** The ids of the newest lines. */
@@ -66,4 +71,9 @@ function noteDropped(store: Store, file: string): void {
 export function logEvent(store: Store, event: string, fields: object = {}): void {
   append(store, event, fields);
   rotateIfFull(store.project, EVENTS, (file) => noteDropped(store, file));
+}
+
+/** A person accepts the log as it stands. */
+export function logCheckpoint(store: Store, approver: string, rationale: string): void {
+  logEvent(store, 'log-checkpoint', { approver, rationale, log: logName(store) });
 }

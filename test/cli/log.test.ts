@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { thisMachine } from '../../src/guard/machine.js';
 import { checkEvents } from '../../src/state/event-check.js';
-import { logEvent } from '../../src/state/events.js';
+import { headsOf, logEvent } from '../../src/state/events.js';
 import { PACKAGE, Sandbox } from '../support/sandbox.js';
 import { useHomeOf } from '../support/shop.js';
 
@@ -125,6 +125,49 @@ test('the first line that was changed, removed, moved or added is named, whateve
   writeFileSync(file, asFile(lines.slice(0, -1)));
   logEvent(store, 'call');
   expect(checkEvents(store).faults).toEqual([expect.stringContaining('line 6 was removed')]);
+});
+
+test.each([
+  ['changed', (lines) => lines.map((line) => line.replace('"hold"', '"pass"'))],
+  ['removed', (lines) => lines.slice(1)],
+])('an old checkpoint that is moved down excuses no later line that was %s', (_, edit) => {
+  const { box, store, file } = logged(2);
+  box.devops(['log', '--checkpoint', '--rationale', 'git clean']);
+  for (const index of [2, 3]) logEvent(store, 'call', { index, verdict: 'hold' });
+  const [first, second, checkpoint, ...later] = box.read(file).trimEnd().split('\n');
+  writeFileSync(file, asFile([first, second, ...edit(later), checkpoint]));
+  const moved = [expect.stringMatching(/^events.jsonl line [45] is out of order: this checkpoint/)];
+  expect(checkEvents(store).faults).toEqual(moved);
+  logEvent(store, 'call');
+  expect(checkEvents(store).faults).toEqual(moved);
+  box.devops(['log', '--checkpoint', '--rationale', 'my editor sorted it']);
+  expect(checkEvents(store).faults).toEqual([]);
+});
+
+test("another project's checkpoint excuses nothing", () => {
+  const { box, store, file, lines } = logged(3);
+  box.git('init', '-q', '../other');
+  box.devops(['log', '--checkpoint', '--rationale', 'fresh clone'], { cwd: join(box.home, 'other') });
+  const foreign = box.read('../other/.workflow/state/events.jsonl');
+  writeFileSync(file, asFile(lines.toSpliced(1, 1)) + foreign);
+  expect(checkEvents(store).faults).toEqual([
+    expect.stringContaining('line 2 was removed'),
+    'events.jsonl line 3 is a checkpoint that was made in another folder',
+  ]);
+});
+
+test('a line written while a checkpoint is made may stand above it', () => {
+  const { box, store, file } = logged(1);
+  const [folder] = readdirSync(join(box.userState, 'log-heads'));
+  const head = join(box.userState, 'log-heads', folder, headsOf(store)[0]);
+  box.devops(['log', '--checkpoint', '--rationale', 'git clean']);
+  const own = head.replace(/[^/]+$/, headsOf(store)[0]);
+  renameSync(own, head);
+  logEvent(store, 'call');
+  writeFileSync(own, '');
+  const [first, checkpoint, parallel] = box.read(file).trimEnd().split('\n');
+  writeFileSync(file, asFile([first, parallel, checkpoint]));
+  expect(checkEvents(store).faults).toEqual([]);
 });
 
 test('a crash in mid-line, a BOM, CRLF and blank lines are no tampering', () => {
