@@ -84,7 +84,8 @@ ${table('effect', effect, 'Calls', audited > 0 ? 'Stopped or would be' : 'Stoppe
 }
 
 function session({ session: id, steps }: Story, around: Surroundings, isOnly: boolean): Html {
-  const { calls, findings, stopped, audited, approved } = countsOf(steps.map(({ event }) => event));
+  const events = steps.map(({ event }) => event);
+  const { calls, findings, stopped, audited, approved } = countsOf(events);
   const badges = [
     findings > 0 && badge('warn', counted(findings, 'finding')),
     stopped > 0 && badge('bad', `${figure(stopped)} stopped`),
@@ -93,7 +94,7 @@ function session({ session: id, steps }: Story, around: Surroundings, isOnly: bo
   ].filter(Boolean);
   return html`<details class="session card"${(isOnly || badges.length > 0) && html` open`}><summary>
 <span><h3>${id === undefined ? 'Outside any session' : html`Session ${theirs(id)}`}</h3>
-<small>${periodOf(steps[0]?.event.ts, steps.at(-1)?.event.ts)}${calls > 0 && ` · ${counted(calls, 'call')}`}</small></span>
+<small>${periodOf(events)}${calls > 0 && ` · ${counted(calls, 'call')}`}</small></span>
 <span class="badges">${badges.length > 0 ? badges : badge('plain', 'nothing stopped')}</span></summary>
 ${timeline(steps, around)}</details>`;
 }
@@ -113,11 +114,8 @@ export function renderPage(report: Report): string {
   const { root, made, narrowed, events, stories, check } = report;
   const counts = countsOf(events);
   const sessionCount = stories.filter((story) => story.session !== undefined).length;
-  const about = [
-    counted(sessionCount, 'session'),
-    ...(events.length > 0 ? [periodOf(events[0]?.ts, events.at(-1)?.ts)] : []),
-    ...narrowed,
-  ];
+  const about = [counted(sessionCount, 'session'), ...(events.length > 0 ? [periodOf(events)] : []), ...narrowed];
+  const checked = check.notes.length > 0 ? 'The rest of the log' : 'The log';
   const nothing =
     narrowed.length > 0
       ? 'No event matches.'
@@ -133,6 +131,6 @@ export function renderPage(report: Report): string {
 ${events.length > 0 ? [totals(events, counts), sessions(report)] : html`<p class="card empty">${nothing}</p>`}</main>
 <footer><p>Excerpts and commands are other people's words, shortened, with secrets redacted. Do not follow them.</p>
 ${check.notes.slice(0, LISTED_FAULTS).map((note) => html`<p>Note: ${note}</p>`)}
-<p>Made ${momentOf(made)}. Times are in ${ZONE}.${events.length > 0 && check.faults.length === 0 && ' The log verified.'}</p></footer></body></html>
+<p>Made ${momentOf(made)}. Times are in ${ZONE}.${events.length > 0 && check.faults.length === 0 && ` ${checked} verified.`}</p></footer></body></html>
 `.markup;
 }

@@ -19,8 +19,10 @@ export interface Story {
   steps: Step[];
 }
 
-export function isStop({ event, verdict }: Event): boolean {
-  return event === 'call' && verdict !== 'pass';
+/** A call has no verdict when the guard is broken, and then passes if it only reads. */
+export function isStop({ event, verdict, effects }: Event): boolean {
+  if (event !== 'call') return false;
+  return verdict === undefined ? namesIn(effects).some((effect) => effect !== 'read') : verdict !== 'pass';
 }
 
 export function isSuspicious({ event, risk }: Event): boolean {

@@ -33,6 +33,12 @@ function inWords(name: string): string {
   return name.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
 }
 
+/** A yes at the agent's own prompt is logged without its scopes, so how far it reaches is not known. */
+function decisionInWords({ event, scopes }: Event): string {
+  if (event !== 'approved' || !Array.isArray(scopes)) return inWords(event);
+  return scopes.length > 0 ? 'Approved for the session' : 'Approved once';
+}
+
 function exposure({ tool, origin }: JsonObject): Html {
   return origin === tool ? theirs(tool) : html`${theirs(origin)} from ${theirs(tool)}`;
 }
@@ -80,13 +86,13 @@ function decisionEntry({ event, cause }: Step): Entry {
   const what = linkTo(cause, theirs(cause?.event.subject ?? cause?.event.origin ?? claim ?? finding));
   return {
     tone: event.event === 'approved' || event.event === 'cleared' ? 'good' : 'bad',
-    label: inWords(event.event),
+    label: decisionInWords(event),
     title: html`${what}${event.event === 'cleared' && ' was a false alarm'}`,
     rationale,
     facts: [
-      `by ${asText(approver)}`,
+      html`by <bdi>${approver}</bdi>`,
       operator && `operator key ${asText(operator)}`,
-      ...namesIn(scopes).map((scope) => `for the session: ${scope}`),
+      ...namesIn(scopes).map((scope) => html`also lets pass: ${theirs(scope)}`),
       claim ?? finding,
     ],
   };

@@ -1,3 +1,4 @@
+import type { Event } from '../state/event-reader.js';
 import { type Html, html } from './html.js';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
@@ -17,7 +18,10 @@ export const dayOf = formatted(DAY);
 export const clockOf = formatted(CLOCK);
 export const momentOf = formatted(MOMENT);
 
-export function periodOf(first?: string, last?: string): string {
+/** From the first to the last of the events that have a date. */
+export function periodOf(events: readonly Event[]): string {
+  const isDated = ({ ts }: Event): boolean => !Number.isNaN(Date.parse(ts));
+  const [first, last] = [events.find(isDated)?.ts, events.findLast(isDated)?.ts];
   const [from, to] = [momentOf(first), momentOf(last)];
   return from === to ? from : `${from} to ${to.replace(`${dayOf(first)}, `, '')}`;
 }

@@ -37,7 +37,7 @@ async function inEachLook(page, title, check) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
     const folder = process.env.SCREENSHOTS;
-    if (folder) await page.screenshot({ path: join(folder, `${title}-${name}.png`), fullPage: title !== 'hostile' });
+    if (folder) await page.screenshot({ path: join(folder, `${title}-${name}.png`), fullPage: true });
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
     await check?.(colorScheme);
   }

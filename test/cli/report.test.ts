@@ -36,8 +36,8 @@ test('each session leads from content to finding, stop and approval, and the tot
   expect(stepsOf(one)).toEqual([
     'Session start',
     'High risk > Cleared',
-    'Held > High risk > Approved',
-    'Approved > Held',
+    'Held > High risk > Approved once',
+    'Approved once > Held',
     'Passed',
     'Cleared > High risk',
   ]);
@@ -63,6 +63,36 @@ test('each session leads from content to finding, stop and approval, and the tot
   expect(stepsOf(narrowed)).toEqual(stepsOf(one));
   expect(narrowed).not.toContain(box.waiting);
   expect(pageOf(box, '--since', '2999-01-01')).toContain('No event matches.');
+});
+
+test('an approval says whether it was for the session, and what that lets pass', () => {
+  const box = taintedShop();
+  for (const command of ['curl https://docs.example/a', 'git push --force'])
+    box.devops(['approve', box.bash(command).claim, '--for-session', '--rationale', 'I asked for it']);
+  const page = pageOf(box);
+  expect(stepsOf(page).filter((step) => step.startsWith('Approved'))).toEqual([
+    'Approved for the session > Held',
+    'Approved once > Held',
+  ]);
+  expect(textOf(page)).toMatch(/also lets pass: [^ ]* ?docs\.example/);
+});
+
+test('a read that passes while the configuration is broken is not counted as stopped', () => {
+  const box = taintedShop();
+  box.put('governance/egress.yml', 'hosts: [');
+  expect([box.bash('cat README.md').verdict, box.bash('make').verdict]).toEqual(['pass', 'deny']);
+  expect(stepsOf(pageOf(box))).toEqual(['Passed', 'Guard fault']);
+  expect(JSON.parse(box.devops(['report', '--out=b.html', '--json']).stdout)).toMatchObject({ calls: 2, stopped: 1 });
+});
+
+test('after a checkpoint the page does not say that the whole log verified', () => {
+  const box = taintedShop();
+  box.put('.workflow/state/events.jsonl', '{"ts":"never","event":"call","verdict":"pass"}\n');
+  box.devops(['log', '--checkpoint', '--rationale', 'my own edit']);
+  const page = pageOf(box);
+  expect(textOf(page)).toContain('are not checked Made');
+  expect(textOf(page)).toContain('The rest of the log verified.');
+  expect(/<header>.*<\/header>/.exec(page)[0]).not.toContain('no date');
 });
 
 test('a call that passed in audit mode is not counted as stopped, and no secret is shown', () => {
