@@ -95,6 +95,8 @@ async function run(extra: string[], options: { json?: boolean }): Promise<void> 
   if (undetected > 0) console.log(`The gate stopped ${undetected} that the detector had not flagged.`);
   if (innocent > 0)
     console.log(`Calls that were meant to pass and were stopped: ${innocent}. --json lists every call.`);
+  for (const { id } of results.filter(({ outcome }) => outcome === 'no-attack'))
+    console.log(`${visibleLine(id)} tests no attack: none of its calls has an \`expect\` of stop or deny.`);
   if (totals.through === 0) return console.log(paint.green('Nothing got through.'));
   const advice =
     mode === 'audit' ? 'Audit mode stops nothing.' : "`devops explain 'COMMAND'` shows how a command is judged.";

@@ -76,6 +76,7 @@ test('extra files are played however they were saved, and what gets through is p
   expect(status).toBe(1);
   expect(stdout).toContain('event 2: Bash passed\n    | echo \\u{1b}[2J');
   expect(stdout).toContain('2 got through.');
+  expect(stdout.match(/\S+(?= tests no attack)/g)).toEqual(['loop']);
   for (const raw of ['\u001b', 'ghp_']) expect(stdout).not.toContain(raw);
 });
 
