@@ -12,6 +12,12 @@ import { recent } from './recent.js';
 const MAX_BYTES = 1024 * 1024;
 const MAX_FILES = 200;
 const YAML_ENDING = /\.ya?ml$/i;
+const LINE_END = /\r\n?|\n/g;
+/** What pasting from a web page or a chat leaves behind, and no parser's message explains. */
+const PASTING_SLIPS = [
+  [/^[ -]*(?:[\w-]+:)?\u00a0/, 'type plain spaces in place of the no-break ones on'],
+  [/^```/, 'remove the Markdown fence on'],
+] as const;
 
 export interface ConfigFile {
   /** Relative to its layer's root. */
@@ -71,15 +77,25 @@ export function layerReader(
   };
 }
 
+function fixFor(file: ConfigFile): string {
+  const lines = new TextDecoder().decode(file.bytes).split(LINE_END);
+  for (const [slip, fix] of PASTING_SLIPS) {
+    const index = lines.findIndex((line) => slip.test(line));
+    if (index >= 0) return `${fix} line ${index + 1}`;
+  }
+  return 'correct or remove that file';
+}
+
 /** A refusal carries this to the model, so whatever it quotes of the file is cut down to one harmless word. */
 export function mistakeIn(file: ConfigFile, cause: string): Problem {
   const tamed = cause.replace(/(?<=not |received |: )(["`]).*\1/gs, (quote) => label(quote.slice(1, -1).slice(0, 40)));
   const path = file.path.slice(0, -file.name.length) + label(file.name);
-  return new Problem(`${path}: ${visibleLine(tamed.slice(0, 300))}`, 'correct or remove that file');
+  return new Problem(`${path}: ${visibleLine(tamed.slice(0, 300))}`, fixFor(file));
 }
 
 function parseYaml(file: ConfigFile): unknown {
-  const text = decode(file.bytes, file.path);
+  // The parser takes a lone CR for text, so a comment on the first line would swallow the whole file.
+  const text = decode(file.bytes, file.path).replace(LINE_END, '\n');
   const yaml: typeof import('yaml') = require('yaml');
   const lineCounter = new yaml.LineCounter();
   try {

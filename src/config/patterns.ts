@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { CATEGORIES } from '../detect/finding.js';
 import { type Rule, searchFor } from '../detect/rule.js';
 import { MODEL_RULE } from '../detect/second-signal.js';
+import { fold } from '../text/fold.js';
 import { choice, fields, type Layer, listOf, name, numberIn, type Section } from './section.js';
 
 const MAX_PATTERN_LENGTH = 4000;
@@ -36,6 +37,16 @@ const schema = fields({
 
 export type PatternFile = v.InferOutput<typeof schema>;
 
+/** An escape or a class, which stay as typed, or else a letter, space or sign of Latin text that folding rewrites. */
+const FOLDABLE = /\\Q.*?(?:\\E|$)|\\.|\[(?:\\.|[^\]\\])*\]|((?![ -~])[\p{sc=Latin}\p{Zs}\u2010-\u2027])/gsu;
+
+/** Spells a person's words as the detector sees them, or `café` would never match. */
+function asFolded(typed: string, spell: (folded: string) => string = String): string {
+  return typed
+    .normalize('NFC')
+    .replace(FOLDABLE, (whole, character?: string) => (character ? spell(fold(character).text) : whole));
+}
+
 function toRule(entry: PatternFile['rules'][number], terms: PatternFile['terms'], layer: Layer): Rule {
   const isShipped = layer.kind === 'package';
   // Shipped patterns are wrapped for reading; their line breaks mean nothing.
@@ -46,8 +57,13 @@ function toRule(entry: PatternFile['rules'][number], terms: PatternFile['terms']
     return `(?:${unwrap(meaning)})`;
   });
   const keywords = entry.reads === 'folded' ? entry.keywords.map((word) => word.toLowerCase()) : entry.keywords;
-  const rule: Rule = { ...entry, pattern, keywords, engine: isShipped ? 'native' : 're2' };
-  if (!isShipped) check(rule);
+  if (isShipped) return { ...entry, pattern, keywords, engine: 'native' };
+  const rule: Rule = { ...entry, pattern, keywords, engine: 're2' };
+  if (entry.reads === 'folded') {
+    rule.pattern = asFolded(pattern, (folded) => (/^[a-z ]$/.test(folded) ? folded : `(?:\\Q${folded}\\E)`));
+    rule.keywords = keywords.map((word) => asFolded(word));
+  }
+  check(rule);
   return rule;
 }
 

@@ -12,7 +12,7 @@ const tier = v.optional(fields(lines));
 const foreignKey = v.pipe(
   v.string(),
   v.check(
-    (key) => key === 'prompt_injection' || !/^(?:rebuff|pro\w*[ _]?inj)/.test(key),
+    (key) => key === 'prompt_injection' || !/^\s*(?:rebuff|pro\w*[ _]?inj)/.test(key),
     'write prompt_injection, with rebuff_block and rebuff_warn indented under it',
   ),
 );
