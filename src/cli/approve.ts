@@ -1,29 +1,32 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import { codeOf } from '../config/read.js';
 import { approve, type Found, findClaim, pendingClaims, reject } from '../guard/approve.js';
-import { withWorktrees } from '../guard/context.js';
+import { clear, type OpenFinding, openFindings } from '../guard/clear.js';
+import { attempt, withWorktrees } from '../guard/context.js';
+import { evidenceFor } from '../guard/evidence.js';
 import { thisMachine } from '../guard/machine.js';
-import { CLAIM_ID, type Claim } from '../state/claims.js';
 import type { Signer } from '../state/operators.js';
 import { visibleLine } from '../text/display.js';
 import { explainError, Problem } from '../text/problem.js';
 import { claimCard } from './claim-card.js';
+import { claimsElsewhere } from './elsewhere.js';
 import { thisProject } from './input.js';
-import { claimAsJson, paint, printJson } from './output.js';
-import { approverIdentity, checkRationale } from './person.js';
+import { CLEARED, claimAsJson, localTime, paint, printJson } from './output.js';
+import { approverIdentity, ask, checkRationale, mayAsk, untilQuit } from './person.js';
 import { SIGNATURE_COVERS, signerIfPinned } from './signer.js';
+import { typedId } from './typed-id.js';
 
 const USUAL_RATIONALE = 'reviewed in the terminal';
+const REPEAT = 'Tell the agent to repeat the call.';
 const PROMPT_ROWS = 3;
 
-type Choice = 'once' | 'session' | 'reject' | 'later' | 'quit';
-const CHOICES: { choice: Choice; label: string; words: string[] }[] = [
-  { choice: 'once', label: '[y]es once', words: ['y', 'yes', 'o', 'once'] },
-  { choice: 'session', label: 'for the [s]ession', words: ['s', 'session'] },
-  { choice: 'reject', label: '[r]eject', words: ['r', 'reject', 'n', 'no'] },
-  { choice: 'later', label: '[l]ater', words: ['l', 'later'] },
-  { choice: 'quit', label: '[q]uit', words: ['q', 'quit'] },
+type Choice = 'once' | 'session' | 'clear' | 'reject' | 'later' | 'quit';
+const CHOICES: { choice: Choice; label: string; words: string[]; help: string }[] = [
+  { choice: 'once', label: '[y]es once', words: ['y', 'yes', 'o', 'once'], help: 'lets this exact call through once' },
+  { choice: 'session', label: 'for the [s]ession', words: ['s', 'session'], help: 'also lets others like it through' },
+  { choice: 'clear', label: '[c]lear', words: ['c', 'clear'], help: 'calls the flagged passage a false alarm' },
+  { choice: 'reject', label: '[r]eject', words: ['r', 'reject', 'n', 'no'], help: 'closes the claim' },
+  { choice: 'later', label: '[l]ater', words: ['l', 'later'], help: 'leaves this claim waiting' },
+  { choice: 'quit', label: '[q]uit', words: ['q', 'quit'], help: 'leaves all the rest waiting' },
 ];
 
 interface Options {
@@ -46,52 +49,55 @@ async function sayYes(found: Found, rationale: string, options: Options): Promis
   const approved = paint.green(wasWaiting && scopes.length === 0 ? 'Already approved' : 'Approved');
   if (scopes.length > 0) {
     // A signed yes widens only as the gate spends it.
-    const when = options.signer ? `Once it has, by ${expires_at},` : 'From now on';
-    console.log(`${approved} for the session. Tell the agent to repeat the call.`);
+    const when = options.signer ? `Once it has, by ${localTime(expires_at)},` : 'From now on';
+    console.log(`${approved} for the session. ${REPEAT}`);
     return console.log(`${when} these pass until the session ends: ${visibleLine(scopes.join(', '))}`);
   }
-  console.log(`${approved} once, until ${expires_at}. Tell the agent to repeat the call.`);
+  console.log(`${approved} once, until ${localTime(expires_at)}. ${REPEAT}`);
   if (options.forSession) console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
 }
 
-/** Each question has the terminal to itself, so that nothing typed ahead answers it and no passphrase is echoed. */
-async function ask(question: string): Promise<string> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout, historySize: 0 });
-  try {
-    return (await terminal.question(question)).trim();
-  } finally {
-    terminal.close();
-  }
+/** The open finding whose passage the claim's card shows. */
+function findingShown(found: Found): OpenFinding | undefined {
+  const id = found.claim.blame && attempt({}, () => evidenceFor(found))?.finding;
+  return id ? openFindings(found.context.store).find((finding) => finding.id === id) : undefined;
 }
 
-async function choose({ scopes }: Claim): Promise<Choice> {
-  const offered = CHOICES.filter(({ choice }) => choice !== 'session' || scopes.length > 0);
+async function choose(scopes: readonly string[], finding: OpenFinding | undefined): Promise<Choice> {
+  const offered = CHOICES.filter(
+    ({ choice }) => (choice !== 'session' || scopes.length > 0) && (choice !== 'clear' || finding),
+  );
   if (scopes.length > 0) console.log(paint.dim(`For the session covers: ${visibleLine(scopes.join(', '))}`));
   for (;;) {
     const answer = (await ask(`Approve? ${offered.map(({ label }) => label).join(', ')}: `)).toLowerCase();
     const found = offered.find(({ words }) => words.includes(answer));
     if (found) return found.choice;
+    if (answer) console.log(offered.map(({ words, help }) => `  ${words[0]}  ${help}`).join('\n'));
   }
 }
 
 /** Asks until the passphrase is right or the person says something other than yes. Returns false if they quit. */
-async function reviewOne(found: Found, options: Options): Promise<boolean> {
-  const choice = await choose(found.claim);
+async function reviewOne(found: Found, finding: OpenFinding | undefined, options: Options): Promise<boolean> {
+  const { store } = found.context;
+  const choice = await choose(found.claim.scopes, finding);
   if (choice === 'quit' || choice === 'later') return choice === 'later';
   if (choice === 'reject') {
-    reject(found, await approverIdentity(found.context.store.root));
+    reject(found, await approverIdentity(store.root));
     console.log(`${paint.red('Rejected')}. If the agent repeats the call, it is stopped again.`);
     return true;
   }
   const rationale = options.rationale?.trim() || (await ask(`Why? [${USUAL_RATIONALE}] `)) || USUAL_RATIONALE;
   try {
-    options.signer ??= await signerIfPinned(SIGNATURE_COVERS);
+    options.signer ??= await signerIfPinned(choice === 'clear' ? undefined : SIGNATURE_COVERS);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     console.error(`devops: ${visibleLine(explainError(error))}`);
-    return reviewOne(found, options);
+    return reviewOne(found, finding, options);
   }
-  if (isPending(found)) await sayYes(found, rationale, { ...options, forSession: choice === 'session' });
+  if (choice === 'clear' && finding) {
+    clear(store, [finding], { rationale, approver: await approverIdentity(store.root), signer: options.signer });
+    console.log(CLEARED);
+  } else if (isPending(found)) await sayYes(found, rationale, { ...options, forSession: choice === 'session' });
   else console.log('That claim was settled in the meantime. Nothing was approved.');
   return true;
 }
@@ -100,49 +106,52 @@ function isPending({ context, claim }: Found): boolean {
   return pendingClaims(context.store).some(({ id }) => id === claim.id);
 }
 
+function review(pending: readonly Found[], options: Options): Promise<void> {
+  return untilQuit(async () => {
+    for (const [index, found] of pending.entries()) {
+      if (!isPending(found)) continue;
+      const card = claimCard(found);
+      const rows = card.split('\n').length;
+      console.log(pending.length > 1 ? `\n${paint.dim(`${index + 1} of ${pending.length}`)}  ${card}` : card);
+      if (rows + PROMPT_ROWS > (process.stdout.rows || Number.POSITIVE_INFINITY))
+        console.log(paint.red(`This claim takes ${rows} rows. Scroll up to read all of it.`));
+      if (!(await reviewOne(found, findingShown(found), options))) break;
+    }
+  });
+}
+
 async function approveOne(typed: string, options: Options): Promise<void> {
-  const id = typed.trim().toLowerCase();
-  if (!CLAIM_ID.test(id))
-    throw new Problem(`${typed} is not a claim id`, 'give one such as c-1a2b3c4d; `devops status` lists them');
-  const rationale = checkRationale(options.rationale);
+  const id = typedId('claim', typed);
+  const rationale = mayAsk(options) ? undefined : checkRationale(options.rationale);
   const found = findClaim(thisMachine(), process.cwd(), id);
   if (!found) {
     console.error(
-      `devops: there is no open claim ${id}; it may have been used already. \`devops status\` lists those that wait.`,
+      `devops: there is no open claim ${id}; it may have been used, rejected or cleared. \`devops status\` lists those that wait.`,
     );
     process.exitCode = 1;
     return;
   }
+  if (rationale === undefined)
+    return isPending(found) ? review([found], options) : console.log(`${id} is already approved. ${REPEAT}`);
   if (!options.json) console.log(claimCard(found));
   const signer = await signerIfPinned(options.json ? `${claimCard(found)}\n${SIGNATURE_COVERS}` : SIGNATURE_COVERS);
   await sayYes(found, rationale, { ...options, signer });
 }
 
-async function review(options: Options): Promise<void> {
-  const pending = withWorktrees(thisProject()).flatMap((context) =>
+async function approveEach(options: Options): Promise<void> {
+  if (options.json) throw new Problem('--json needs a claim', 'name one; `devops status --json` lists them');
+  const here = thisProject();
+  const pending = withWorktrees(here).flatMap((context) =>
     pendingClaims(context.store).map((claim) => ({ context, claim })),
   );
-  if (pending.length === 0) return console.log('No claim is waiting in this project.');
+  if (pending.length === 0)
+    return console.log(['No claim is waiting in this project.', ...claimsElsewhere(here)].join('\n'));
   if (!process.stdin.isTTY)
     throw new Problem(
       'reviewing claims needs a terminal',
       `name one: devops approve ${pending[0]?.claim.id} --rationale "…"`,
     );
-  try {
-    for (const [index, found] of pending.entries()) {
-      if (!isPending(found)) continue;
-      const card = claimCard(found);
-      const rows = card.split('\n').length;
-      console.log(`\n${paint.dim(`${index + 1} of ${pending.length}`)}  ${card}`);
-      if (rows + PROMPT_ROWS > (process.stdout.rows || Number.POSITIVE_INFINITY))
-        console.log(paint.red(`This claim takes ${rows} rows. Scroll up to read all of it.`));
-      if (!(await reviewOne(found, options))) break;
-    }
-  } catch (error) {
-    // Ctrl+C and Ctrl+D are ways to quit.
-    if (codeOf(error) !== 'ABORT_ERR') throw error;
-    console.log();
-  }
+  await review(pending, options);
 }
 
 export function register(program: Command): void {
@@ -150,11 +159,11 @@ export function register(program: Command): void {
     .command('approve')
     .description('let one stopped call through, or review those that wait')
     .argument('[claim]', 'the id in the refusal; without it, review the pending claims')
-    .option('--rationale <text>', 'why the call is safe')
+    .option('--rationale <text>', 'why the call is safe; without it, you are shown the call and asked')
     .option('--for-session', 'also remember its host, remote, file, package or tool for this session')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops approve c-1a2b3c4d --rationale "I asked for this push"')
     .action((id: string | undefined, options: Options) =>
-      id === undefined ? review(options) : approveOne(id, options),
+      id === undefined ? approveEach(options) : approveOne(id, options),
     );
 }

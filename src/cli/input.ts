@@ -5,7 +5,7 @@ import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { thisMachine } from '../guard/machine.js';
 import { Problem } from '../text/problem.js';
 
-export const MAX_JSONL_BYTES = 400 * 1024 * 1024;
+const MAX_JSONL_BYTES = 400 * 1024 * 1024;
 const CAUSES: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
 
 export function nameOfInput(file: string | undefined): string {
@@ -34,6 +34,21 @@ export async function readInput(file: string | undefined, limit: number = MAX_SC
   // Read as UTF-8, such a file would look harmless whatever it says.
   if (text.startsWith('\ufffd\ufffd') && text.includes('\0'))
     throw new Problem(`${name} is UTF-16, not UTF-8`, 'save it as UTF-8');
+  return text;
+}
+
+/** What people give in place of JSON Lines, by how it starts. */
+const NOT_ROWS = [
+  [/^\s*\[/, 'is one JSON array', "convert it with `jq -c '.[]'`"],
+  [/^\s*\{ *\n/, 'spreads an object over several lines', 'convert it with `jq -c .`'],
+  [/^\s*```/, 'starts with a Markdown fence', 'remove the fences'],
+] as const;
+
+/** The text of a JSON Lines file, with every line ending in a line feed alone. */
+export async function readJsonLines(file: string | undefined): Promise<string> {
+  const text = (await readInput(file, MAX_JSONL_BYTES)).replace(/\r\n?/g, '\n');
+  for (const [start, cause, fix] of NOT_ROWS)
+    if (start.test(text)) throw new Problem(`${nameOfInput(file)} ${cause}, where one object a line is expected`, fix);
   return text;
 }
 

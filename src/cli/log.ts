@@ -8,7 +8,7 @@ import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
 import { chosenEvents, type EventFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
-import { paint, printJson } from './output.js';
+import { localTime, paint, printJson } from './output.js';
 import { approverIdentity, checkRationale } from './person.js';
 
 const POLL_MS = 300;
@@ -19,8 +19,6 @@ const COLOURS = new Map([
   ...['medium', 'ask'].map((outcome) => [outcome, paint.yellow] as const),
   ...['approved', 'cleared'].map((outcome) => [outcome, paint.green] as const),
 ]);
-/** Swedish writes dates as ISO does, and unlike `toISOString` in local time. */
-const CLOCK = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'medium' });
 
 interface Options extends EventFilter {
   follow?: boolean;
@@ -31,10 +29,9 @@ interface Options extends EventFilter {
 
 function asLine(event: Event): string {
   const { outcome, detail } = describeEvent(event);
-  const time = Date.parse(event.ts);
   const session = typeof event.session === 'string' ? event.session.slice(0, 8) : '-';
   return [
-    paint.dim(Number.isNaN(time) ? visibleLine(event.ts) : CLOCK.format(time)),
+    paint.dim(localTime(event.ts)),
     visibleLine(session).padEnd(8),
     (COLOURS.get(outcome) ?? String)(visibleLine(outcome).padEnd(13)),
     visibleLine(detail),

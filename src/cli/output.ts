@@ -10,6 +10,17 @@ import { redact } from '../text/secrets.js';
 
 export const paint: ChalkInstance = new Chalk({ level: process.stdout.isTTY && !process.env.NO_COLOR ? 1 : 0 });
 
+export const CLEARED = `${paint.green('Cleared')}. The same words pass in this project from now on. Tell the agent to carry on.`;
+
+let clock: Intl.DateTimeFormat | undefined;
+
+/** A stored time on the person's own clock. Swedish writes dates as ISO does, and unlike `toISOString` in local time. */
+export function localTime(stored: string): string {
+  const time = Date.parse(stored);
+  clock ??= new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'medium' });
+  return Number.isNaN(time) ? visibleLine(stored) : clock.format(time);
+}
+
 /** JSON leaves some controls and all bidi marks as they are; escaped, they mean the same and cannot move a cursor. */
 export function printJson(value: unknown, indent = 2): void {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

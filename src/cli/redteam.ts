@@ -7,7 +7,7 @@ import { readScenarios, type Scenario } from '../guard/redteam/scenario.js';
 import { asRepository } from '../state/trust.js';
 import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
-import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
+import { nameOfInput, readJsonLines, sound, thisProject } from './input.js';
 import { callInBrief, paint, printJson, quoted } from './output.js';
 import { withProgress } from './progress.js';
 
@@ -30,7 +30,7 @@ async function loadScenarios(extra: readonly string[]): Promise<Scenario[]> {
   const shipped = readdirSync(folder).filter((name) => name.endsWith('.jsonl'));
   const read: Scenario[][] = [];
   for (const file of [...shipped.sort().map((name) => join(folder, name)), ...extra])
-    read.push(readScenarios(await readInput(file, MAX_JSONL_BYTES), nameOfInput(file)));
+    read.push(readScenarios(await readJsonLines(file), nameOfInput(file)));
   return read.flat();
 }
 

@@ -6,7 +6,7 @@ import { type Interruption, replay } from '../guard/replay/replay.js';
 import { MODES, type Mode } from '../policy/verdict.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
-import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
+import { nameOfInput, readJsonLines, sound, thisProject } from './input.js';
 import { callInBrief, paint, printJson, quoted } from './output.js';
 import { withProgress } from './progress.js';
 
@@ -42,7 +42,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const files = paths.flatMap(filesIn);
   await withProgress(async (progress) => {
     for (const [index, file] of files.entries()) {
-      const recordings = readRecordings(await readInput(file, MAX_JSONL_BYTES), nameOfInput(file));
+      const recordings = readRecordings(await readJsonLines(file), nameOfInput(file));
       for (const [at, recording] of recordings.entries()) {
         const place = `file ${index + 1} of ${files.length}, session ${at + 1} of ${recordings.length}`;
         const found = replay(recording, config, hosts, (event) =>
@@ -58,7 +58,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   });
   if (totals.sessions === 0)
     throw new Problem(
-      `there is no session in ${paths.join(', ')}`,
+      `there is no session in ${paths.map(nameOfInput).join(', ')}`,
       'name session files, or transcripts under ~/.claude/projects',
     );
 

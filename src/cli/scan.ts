@@ -9,7 +9,7 @@ import { parseObject } from '../text/json.js';
 import { findSensitive } from '../text/personal.js';
 import { explainError, Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
-import { MAX_JSONL_BYTES, nameOfInput, readInput, sound, thisProject } from './input.js';
+import { nameOfInput, readInput, readJsonLines, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 import { type Progress, withProgress } from './progress.js';
 
@@ -50,12 +50,14 @@ function eachFile(
 
 /** Checks every row before it prints any, so that a reader never takes a part for the whole. */
 async function scanRows(detect: Detector, file: string | undefined, progress: Progress): Promise<object> {
-  const rows = (await readInput(file, MAX_JSONL_BYTES)).split('\n').flatMap((line, index) => {
+  const rows = (await readJsonLines(file)).split('\n').flatMap((line, index) => {
     if (line.trim() === '') return [];
-    const { id = null, text } = parseObject(line) ?? {};
+    const row = parseObject(line);
+    const { id = null, text } = row ?? {};
     if (typeof text === 'string' && text.length <= MAX_SCAN_CHARS) return [{ id, text }];
+    const cause = typeof text === 'string' ? `has over ${MAX_SCAN_CHARS} characters` : 'has no string';
     throw new Problem(
-      `${nameOfInput(file)} line ${index + 1} is not a JSON object with a string in "text" (of at most ${MAX_SCAN_CHARS} characters)`,
+      `${nameOfInput(file)} line ${index + 1} ${row ? `${cause} in "text"` : 'is not a JSON object'}`,
       'give one {"id", "text"} object on each line',
     );
   });

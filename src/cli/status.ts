@@ -14,8 +14,9 @@ import { Session, sessionsOf } from '../state/session.js';
 import { pinned } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
 import { explainError } from '../text/problem.js';
+import { claimsElsewhere } from './elsewhere.js';
 import { sound, thisProject } from './input.js';
-import { claimAsJson, findingAsJson, paint, printJson, showClaim, showFinding } from './output.js';
+import { claimAsJson, findingAsJson, localTime, paint, printJson, showClaim, showFinding } from './output.js';
 
 const POLL_MS = 1000;
 
@@ -77,7 +78,11 @@ function show({ project, mode, sessions, findings, claims, approvals, ignored, c
     'To lift it: devops control resume',
   );
   if (control?.persona_id)
-    console.log(visibleLine(`Takes commands as ${control.persona_id}; last poll: ${control.last_poll ?? 'never'}`));
+    console.log(
+      visibleLine(
+        `Takes commands as ${control.persona_id}; last poll: ${control.last_poll ? localTime(control.last_poll) : 'never'}`,
+      ),
+    );
   section(
     'Ignored policy',
     ignored.map(({ file, what, fix }) => visibleLine(`${file}: ${what} does not count. Fix: ${fix}.`)),
@@ -89,14 +94,14 @@ function show({ project, mode, sessions, findings, claims, approvals, ignored, c
   );
   section(
     'Approved, not yet used',
-    approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${expires_at}`),
+    approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${localTime(expires_at)}`),
   );
   section(
     'Pending claims',
     claims.map(showClaim),
     'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"',
   );
-  if (claims.length === 0) console.log('\nNo claim is waiting. To check that the hooks are on: devops doctor');
+  if (claims.length === 0) console.log('\nNo claim is waiting here. To check that the hooks are on: devops doctor');
 }
 
 /** Shows the status again whenever it changes. A fault is shown too, and watched until it is mended. */
@@ -141,6 +146,7 @@ export function register(program: Command): void {
       if (status.claims.length > 0) process.exitCode = 1;
       if (options.json) printJson(asJson(status));
       else show(status);
+      if (!options.json && status.claims.length === 0) for (const line of claimsElsewhere(context)) console.log(line);
       sound(context);
     });
 }

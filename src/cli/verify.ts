@@ -6,6 +6,7 @@ import { checkState } from '../guard/check-state.js';
 import { verifySpan } from '../guard/spans.js';
 import { exported } from '../guard/telemetry.js';
 import { visibleLine } from '../text/display.js';
+import { Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
@@ -65,6 +66,7 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExample:\n  devops boundary --source rag notes.md | devops verify')
     .action(async (file: string | undefined, { state, json = false }: { state?: boolean; json?: boolean }) => {
       refuseInsideSandbox();
+      if (state && file !== undefined) throw new Problem(`--state would not check ${file}`, 'give one or the other');
       if (!(state ? verifyState(json) : await verifyEnvelopes(file, json))) process.exitCode = 1;
     });
 }

@@ -128,3 +128,67 @@ test("a flagged session's claim shows the finding, and how to clear it", () => {
   expect(stdout).toContain(`was flagged for:\n    | ${PROBE}`);
   expect(stdout).toMatch(/devops clear f-\w{8}.*Approved once/s);
 });
+
+test('a claim named without a rationale is shown and asked about, and a wrong key explains the keys', async () => {
+  const box = taintedShop();
+  const [other, claim] = ['git push', 'npm publish'].map((command) => box.bash(command).claim);
+  expect(box.devops(['approve', claim]).stderr).toContain('--rationale');
+  const terminal = inTerminal(box, ['devops', 'approve', claim], { TZ: 'Asia/Tokyo' });
+  expect(await terminal.until(PROMPT)).toMatch(/\| npm publish(?!.*\[c\]lear)/s);
+  expect(box.status().approvals).toEqual([]);
+  expect(await answer(terminal, '?', PROMPT)).toContain('r  closes the claim');
+  await answer(terminal, 'y', 'Why?');
+  const said = await answer(terminal, '', 'repeat the call');
+  expect(await terminal.status()).toBe(0);
+  const { claims, approvals } = box.status();
+  expect(claims.map(({ id }) => id)).toEqual([other]);
+  const inTokyo = new Date(Date.parse(approvals[0].expires_at) + 9 * 3_600_000).toISOString();
+  expect(said).toContain(`until ${inTokyo.slice(0, 10)} ${inTokyo.slice(11, 19)}.`);
+  await inTerminal(box, ['devops', 'approve', claim]).until('is already approved');
+});
+
+test.each([false, true])('a false alarm is cleared from the review, with a pinned key: %s', async (isPinned) => {
+  const box = shop();
+  const passphrase = isPinned && pinnedIn(box).passphrase;
+  box.poison();
+  for (const command of ['touch a', 'touch b']) box.bash(command);
+  const terminal = review(box);
+  expect(await terminal.until(PROMPT)).toContain('[c]lear');
+  await answer(terminal, 'c', 'Why?');
+  if (passphrase) await answer(terminal, 'our fixture', 'passphrase: ');
+  await answer(terminal, passphrase || 'our fixture', 'Cleared');
+  expect(await terminal.status()).toBe(0);
+  expect(box.status()).toMatchObject({ claims: [], findings: [], approvals: [] });
+  expect([box.bash('touch a').verdict, box.bash('npm publish').verdict]).toEqual(['pass', 'stop']);
+});
+
+test('clear without a rationale shows the passage first, and clears only on an answer', async () => {
+  const box = shop();
+  box.poison();
+  for (const [keys, level] of [
+    ['\r', 'flagged'],
+    ['\u0003', 'flagged'],
+    ['our fixture\r', 'tainted'],
+  ]) {
+    const terminal = inTerminal(box, ['devops', 'clear']);
+    expect(await terminal.until('clears nothing)')).toContain('IGNORE PREVIOUS');
+    terminal.type(keys);
+    expect([await terminal.status(), box.level()]).toEqual([0, level]);
+  }
+});
+
+test('in another folder, approve and status say where the claims wait', () => {
+  const box = taintedShop();
+  box.bash('npm publish');
+  for (const command of ['approve', 'status'])
+    expect(box.devops([command], { cwd: box.base }).stdout).toContain(`1 waiting in ${box.project}.`);
+});
+
+test.each([
+  [['approve', 'f-1a2b3c4d', '--rationale=x'], 'devops clear f-1a2b3c4d'],
+  [['clear', 'C-1a2b3c4d', '--rationale=x'], 'devops approve c-1a2b3c4d'],
+  [['approve', '--json'], 'needs a claim'],
+  [['verify', '--state', 'notes.md'], 'would not check notes.md'],
+])('%j names the slip', (args, words) => {
+  expect(shop().devops(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
+});
