@@ -326,6 +326,23 @@ test('a poller outlasts a relay that is down, and gets the command that waited',
   expect((await poller.end('SIGTERM')).status).toBe(0);
 });
 
+test('a workstation that connects again, as for a new token, still takes commands', async () => {
+  const box = taintedShop();
+  const owner = await ownerOf(box, await standInRelay(() => ({})));
+  await connect(box, await standInRelay(() => ({ commands: [owner.sign('pause')] })));
+  expect(await pollOnce(box)).toEqual(['applied']);
+});
+
+test('a broken checkout keeps a stop from no session', async () => {
+  const { box, owner, held, deliver } = await withStandIn();
+  const other = join(box.home, 'other');
+  box.put(join(other, 'file'), '');
+  box.bash('ls', { session_id: 'two', cwd: other });
+  box.put(join(other, '.git'), 'x'.repeat(100_000));
+  expect(await deliver(owner.sign('stop'))).toEqual(['applied']);
+  expect([ruleFor(box), held.report.halt]).toEqual(['owner-stop', 'stop']);
+});
+
 test('--local needs no relay, but still the key', () => {
   const box = new Sandbox();
   const owner = pinnedIn(box);

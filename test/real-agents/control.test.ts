@@ -34,7 +34,7 @@ test("a stop ends Claude Code's turn", () => {
     order('resume'),
     { shell: 'touch second' },
   ];
-  space.run(turns);
+  expect(() => space.run(turns)).toThrow('the agent stopped with 2 turns left');
   expect(['first', 'second'].map(space.read)).toEqual([undefined, undefined]);
   expect(space.sh('devops log')).toContain('owner-stop');
 });

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { PUBLIC_KEY, publicKeyOf } from '../../crypto/ed25519.js';
+import { attempt } from '../../guard/context.js';
 import { askRelay } from '../../remote/control/client.js';
-import { pair, removeLink, saveLink, workstationKey } from '../../state/link.js';
+import { pair, readLink, removeLink, saveLink, workstationKey } from '../../state/link.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';
 import { userFolder } from '../../state/store.js';
@@ -17,11 +18,13 @@ interface Options {
   json?: boolean;
 }
 
-async function connect(typed: string, { persona, tokenFile, json }: Options): Promise<void> {
+async function connect(typed: string, { persona: named, tokenFile, json }: Options): Promise<void> {
+  const operators = new Operators();
+  // A new token or address must not end the taking of commands.
+  const persona = named ?? attempt({}, () => readLink(operators))?.persona;
   const token = tokenFile ? await readSecret(tokenFile) : await askSecret("relay's token", 'use --token-file');
   const link = { url: typed.trim(), token: token.trim(), persona };
   await askRelay(link, `commands?persona_id=${encodeURIComponent(persona ?? '')}`);
-  const operators = new Operators();
   const publicKey = persona && publicKeyOf(workstationKey(operators));
   if (persona && publicKey) pair(operators, persona, publicKey);
   saveLink(operators, link);

@@ -1,4 +1,5 @@
 import { allSessions, findSession, Session, type SessionRecord } from '../../state/session.js';
+import { attempt } from '../context.js';
 import type { Machine } from '../machine.js';
 
 export interface KnownSession extends SessionRecord {
@@ -9,7 +10,8 @@ export interface KnownSession extends SessionRecord {
 export function knownSessions(machine: Machine, id?: string): KnownSession[] {
   const records = id === undefined ? allSessions(machine.user) : [findSession(machine.user, id) ?? []].flat();
   return records.map((known) => {
-    const project = machine.findProject(known.root);
+    // One broken checkout must not keep a stop from every session.
+    const project = attempt({}, () => machine.findProject(known.root)) ?? { root: known.root, repository: known.root };
     return { ...known, session: new Session(machine.storeOf(project), known.id) };
   });
 }
