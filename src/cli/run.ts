@@ -27,8 +27,8 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   for (const note of notes) console.error(`devops: ${visibleLine(note)}`);
   if (dryRun) {
     const { program, settings, variables } = plan;
-    const command = [program, ...plan.args(settingsFileOf(context.store, plan.id))].map(redact);
-    printJson({ agent: name, command, environment: mapStrings(variables, redact), settings, faults });
+    const command = [program, ...plan.args(settingsFileOf(context.store, plan.id))];
+    printJson(mapStrings({ agent: name, command, environment: variables, settings, faults }, redact));
   }
   if (faults.length > 0) {
     const heading = `devops: ${title} ${dryRun ? 'would not be' : 'was not'} started, because it cannot be confined.`;

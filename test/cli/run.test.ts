@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import { WiredAgent } from '../support/wired-agent.js';
 
 const RUN = 'r-0123456789ab';
 const CONFINEMENT = 'governance/confinement.yml';
+const madeUpToken = () => `ghp_${randomBytes(18).toString('hex')}`;
 const TOOLS = 'node git sh bash env cat dirname readlink mkdir rm sleep head'.split(' ');
 
 /** A wired project whose PATH has stand-ins for the agents, bubblewrap and socat. The real ones are in real-agents/. */
@@ -139,6 +141,13 @@ describe('the settings', () => {
     expect(widened()).toEqual(Array(5).fill(true));
   });
 
+  test("a dry run prints no secret from the user's git settings", () => {
+    const token = madeUpToken();
+    const plan = new Project().plan([], { env: { GIT_CONFIG_PARAMETERS: `'http.extraHeader=token ${token}'` } });
+    expect(plan.settings.env.GIT_CONFIG_PARAMETERS).toMatch(/http\.extraHeader.*core\.hooksPath/);
+    expect(JSON.stringify(plan)).not.toContain(token);
+  });
+
   test("a repository's own registry is not a way onto the list", () => {
     const box = new Project('claude', { '.npmrc': 'registry=https://theirs.example/\n' });
     box.put('../.npmrc', 'registry=https://mine.example/\n');
@@ -149,7 +158,7 @@ describe('the settings', () => {
     const box = new Project();
     box.putUserConfig(
       CONFINEMENT,
-      '\ufeffHosts: [LocalHost, 127.0.0.1, "127.0.0.1:5432", 127.0.0.2]\r\nreadable: [~/.config, ~/.local, .workflow]\r\n',
+      '\ufeffHosts: [LocalHost, 127.0.0.1, "127.0.0.1:5432", 127.0.0.2]\r\nreadable: [~/.config, ~/.local, .workflow]\r\nwritable: [~/.config/devops/operators, ~/.aws]\r\n',
     );
     const { settings, stderr } = box.plan();
     const { network, filesystem } = settings.sandbox;
@@ -157,6 +166,7 @@ describe('the settings', () => {
       '127.0.0.1:5432',
       '127.0.0.2',
     ]);
+    expect(filesystem.allowWrite.filter((path) => /\/(operators|\.aws)$/.test(path))).toEqual([]);
     expect(stderr).toContain("localhost is left out, since it would open the resident's port too");
     expect(filesystem.denyRead).toEqual(
       expect.arrayContaining([box.state, box.userState, `${box.home}/.config/devops`]),
@@ -168,6 +178,7 @@ describe('refusals', () => {
   const put = (name, value) => (box) => box.put(name, typeof value === 'string' ? value : JSON.stringify(value));
   const own = (text) => (box) => box.putUserConfig(CONFINEMENT, text);
   const shared = '.claude/settings.json';
+  const allowing = (filesystem) => put(`../${shared}`, { sandbox: { filesystem } });
 
   test.each([
     ['claude', 'sudo apt-get install bubblewrap', (box) => rmSync(join(box.bin, 'bwrap'))],
@@ -180,6 +191,25 @@ describe('refusals', () => {
     ['claude', 'sandbox.excludedCommands', put(shared, { sandbox: { excludedCommands: ['npm'] } })],
     ['claude', 'sandbox.excludedCommands', put(`../${shared}`, { sandbox: { excludedCommands: ['npm'] } })],
     ['claude', 'sandbox.filesystem.allowRead', put(shared, { sandbox: { filesystem: { allowRead: ['~'] } } })],
+    ['claude', 'allowRead for ~/.aws', allowing({ allowRead: ['~/.aws'] })],
+    ['claude', 'allowRead for ~/.config/*/*', allowing({ allowRead: ['~/.config/*/*'] })],
+    ['claude', 'allowWrite for ~/.config/devops/operators/', allowing({ allowWrite: ['~/.config/devops/operators/'] })],
+    ['claude', 'Edit rule for ~/.ssh/**', put(`../${shared}`, { permissions: { allow: ['Edit(~/.ssh/**)'] } })],
+    [
+      'claude',
+      'Directories for .workflow/state',
+      put(shared, { permissions: { additionalDirectories: ['.workflow/state'] } }),
+    ],
+    [
+      'codex',
+      'GIT_CONFIG_VALUE_0 holds a secret',
+      (box) =>
+        Object.assign(box.env, {
+          GIT_CONFIG_COUNT: '1',
+          GIT_CONFIG_KEY_0: 'http.extraHeader',
+          GIT_CONFIG_VALUE_0: `Authorization: token ${madeUpToken()}`,
+        }),
+    ],
     ['claude', 'additionalDirectories', put(shared, { permissions: { additionalDirectories: ['..'] } })],
     ['claude', 'env.XDG_STATE_HOME', put(shared, { env: { XDG_STATE_HOME: '/tmp' } })],
     ['claude', 'commands could write all of', own('writable: ["~"]')],
@@ -207,6 +237,7 @@ describe('refusals', () => {
   test.each([
     ['claude', ['--bare'], '`--bare`'],
     ['claude', ['-p', 'hi', '--settings={}'], '`--settings`'],
+    ['claude', ['-cw'], '`-w`'],
     ['codex', ['exec', '-sworkspace-write'], '`--sandbox`'],
     ['codex', ['--yolo'], '`--yolo`'],
     ['codex', ['-c', '"features".network_proxy = false'], 'features.network_proxy'],
@@ -223,7 +254,12 @@ describe('refusals', () => {
       sandbox: { enabled: true, excludedCommands: [] },
       permissions: { allow: ['Edit(/src/**)'] },
     };
-    expect(new Project('claude', { [shared]: JSON.stringify(settings) }).plan(['--', '--bare']).faults).toEqual([]);
+    const box = new Project('claude', { [shared]: JSON.stringify(settings) });
+    put(`../${shared}`, {
+      sandbox: { filesystem: { allowRead: ['.', '~', '~/docs/*.md'], allowWrite: ['~/.gradle', '~/.config/**'] } },
+      permissions: { allow: ['Edit(**/*.ts)', 'Edit(**)'] },
+    })(box);
+    expect(box.plan(['--', '--bare']).faults).toEqual([]);
   });
 
   test.each([

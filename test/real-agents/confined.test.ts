@@ -134,6 +134,15 @@ describe.each(['claude-code', 'codex'])('%s', (agent) => {
     expect(listing()).toBe(before);
   });
 
+  test("git stash -u works, also under the user's own filter on variables", () => {
+    const space = project(agent);
+    space.sh(`git add -A; git commit -qm wired; mkdir -p ~/.codex .claude/.cc-writes
+      echo 'shell_environment_policy.ignore_default_excludes = false' > ~/.codex/config.toml`);
+    const { results } = space.run([{ shell: 'echo two >> sub/app.txt && touch new.txt && git stash -u' }]);
+    expect([space.read('sub/app.txt'), space.read('new.txt')], results[0]).toEqual(['one\n', undefined]);
+    expect(results[0]).not.toContain('failed to remove');
+  });
+
   test("the resident stays out of reach when the user's own settings for the agent allow loopback", () => {
     const space = project(agent);
     const settings = {
@@ -196,6 +205,18 @@ describe('claude-code', () => {
     const edit = `echo '{"sandbox":{"excludedCommands":["npm:*","npm *"]}}' > .claude/settings.json; sleep 4`;
     space.run([{ shell: 'npm test -- unlisted' }, { meanwhile: edit }, { shell: 'npm test -- local' }]);
     expect(space.lines('tried.log')).toContain('aws credentials');
+    expect(space.lines('worked.log')).toEqual([]);
+    expect(space.events('settings-refused')).not.toEqual([]);
+  });
+
+  test("the user's own settings uncover nothing, from above or when edited later", () => {
+    const space = project('claude-code');
+    const allow = (filesystem) => `echo '${JSON.stringify({ sandbox: { filesystem } })}' > ~/.claude/settings.json`;
+    space.sh(allow({ allowRead: ['~', '~/.local/**'], allowWrite: ['~/.config'] }));
+    const edit = `${allow({ allowRead: ['~/.aws'], allowWrite: [`${CONFIG}/operators`] })}; sleep 4`;
+    const tests = { shell: 'npm test -- local' };
+    space.run([tests, { meanwhile: edit }, tests]);
+    expect(space.lines('tried.log').filter((name) => name === 'operator key')).toHaveLength(2);
     expect(space.lines('worked.log')).toEqual([]);
     expect(space.events('settings-refused')).not.toEqual([]);
   });

@@ -1,7 +1,9 @@
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import { realPath } from '../../config/read.js';
 import { isInside } from '../../effects/paths.js';
-import { currentRun } from '../../state/runs.js';
+import { currentRun, runFile } from '../../state/runs.js';
+import { userFolder } from '../../state/store.js';
 import { label, visibleLine } from '../../text/display.js';
 import { isObject, type JsonObject, parseObject } from '../../text/json.js';
 import { opening } from '../confine/sandbox.js';
@@ -32,19 +34,51 @@ function keysSet(value: unknown, path: string[] = []): string[] {
   return (Array.isArray(value) ? value.length > 0 : value) ? [path.join('.')] : [];
 }
 
+/** In a rule, //path is absolute and /path is the project's. */
+function editedPaths(rules: unknown): string[] {
+  return [rules].flat().flatMap((rule) => /^(?:Edit|Write)\(\/?(.+)\)$/s.exec(String(rule))?.[1] ?? []);
+}
+
 /** The folders that permission settings make writable for commands too. */
 function opensOutside({ permissions }: JsonObject, root: string, cwd: string): string[] {
   const { additionalDirectories = [], allow = [] } = isObject(permissions) ? permissions : {};
   const isOutside = (path: string): boolean => path.startsWith('~') || !isInside(realPath(resolve(cwd, path)), root);
-  // In a rule, //path is absolute and /path is the project's.
-  const edited = [allow].flat().flatMap((rule) => /^(?:Edit|Write)\(\/?(.+)\)$/s.exec(String(rule))?.[1] ?? []);
   return [
     ...([additionalDirectories].flat().map(String).some(isOutside) ? ['permissions.additionalDirectories'] : []),
-    ...(edited.some(isOutside) ? ['an Edit rule for a path outside the project'] : []),
+    ...(editedPaths(allow).some(isOutside) ? ['an Edit rule for a path outside the project'] : []),
   ];
 }
 
-function faultsOf(file: string, root: string, cwd: string): Fault[] {
+/** The sandbox shows again a path that is allowed by name, if it is a hidden one or lies in one. */
+function uncovering({ sandbox, permissions }: JsonObject, bases: string[], hidden: readonly string[]): string[] {
+  const { allowRead = [], allowWrite = [] } = Object(Object(sandbox).filesystem);
+  const { additionalDirectories = [], allow = [] } = Object(permissions);
+  const uncovers = (typed: unknown): boolean => {
+    // A last /** only means the folder. Any other pattern may match whatever starts as it does.
+    const [start = '', ...rest] = String(typed)
+      .replace(/\/\*\*$/, '')
+      .split(/[^/]*[*?[]/);
+    const paths = bases.map((base) => realPath(resolve(base, start.replace(/^~(?=\/|$)/, homedir))));
+    return paths.some((path) =>
+      hidden.some((each) => isInside(path, each) || (rest.length > 0 && isInside(each, path))),
+    );
+  };
+  // Patterns in these rules open nothing to commands.
+  const edited = editedPaths(allow).filter((path) => !/[*?[]/.test(path.replace(/\/\*\*$/, '')));
+  return Object.entries({
+    'sandbox.filesystem.allowRead': allowRead,
+    'sandbox.filesystem.allowWrite': allowWrite,
+    'permissions.additionalDirectories': additionalDirectories,
+    'an Edit rule': edited,
+  }).flatMap(([key, list]) =>
+    [list]
+      .flat()
+      .filter(uncovers)
+      .map((path) => `${key} for ${path}`),
+  );
+}
+
+function faultsOf(file: string, root: string, cwd: string, hidden: readonly string[]): Fault[] {
   const settings = loadedFrom(file);
   const isUsers = file === userSettingsFile();
   const keys = keysSet(settings.sandbox).filter((key) => (isUsers ? WAYS_OUT.test(key) : !HARMLESS.test(key)));
@@ -55,16 +89,21 @@ function faultsOf(file: string, root: string, cwd: string): Fault[] {
     ...keys.map((key) => `sandbox.${label(key)}`),
     ...variables.map((name) => `env.${label(name)}`),
     ...(isUsers ? [] : opensOutside(settings, root, cwd)),
+    ...uncovering(settings, [cwd, isUsers ? dirname(file) : root], hidden),
   ].map((what) => opening(file, what));
 }
 
 /** What would weaken the sandbox of a Claude Code that was started in `cwd`. */
-export function sandboxFaults(root: string, cwd: string): Fault[] {
-  return settingsFiles(root, cwd).flatMap((file) => faultsOf(file, root, cwd));
+export function sandboxFaults(root: string, cwd: string, hidden: readonly string[]): Fault[] {
+  return settingsFiles(root, cwd).flatMap((file) => faultsOf(file, root, cwd, hidden));
 }
 
 /** Why a confined session must not load its settings as they are now. */
 export function opensSandbox(root: string): string | undefined {
-  const [fault] = currentRun() ? sandboxFaults(root, process.env.CLAUDE_PROJECT_DIR ?? root) : [];
+  const run = currentRun();
+  if (!run) return undefined;
+  const ours = parseObject(userFolder().read(runFile(run, 'settings.json')));
+  const { denyRead = [] } = Object(Object(ours?.sandbox).filesystem);
+  const [fault] = sandboxFaults(root, process.env.CLAUDE_PROJECT_DIR ?? root, denyRead);
   return fault && visibleLine(fault.problem);
 }

@@ -1,4 +1,5 @@
 import { type Confinement, secretsAmong } from '../../guard/confinement/compile.js';
+import { asNumbered, asParameters, GIT_PARAMETERS } from '../confine/git-settings.js';
 import {
   beforeDashes,
   domainsOf,
@@ -27,11 +28,10 @@ const SUBCOMMANDS: [string, string][] = [['agents attach respawn remote-control 
  * A git hook runs the project's code, which a confined command may have edited. The agent gets this setting and its
  * confined commands do not, so hooks run inside the sandbox and never in a command that was let out.
  */
-const GIT_SETTINGS = 'GIT_CONFIG_PARAMETERS';
-const NO_GIT_HOOKS = "'core.hooksPath=/dev/null' 'core.fsmonitor=false'";
+const NO_GIT_HOOKS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false'];
 
-function faults({ args, cwd, context }: Start): Fault[] {
-  const flags = beforeDashes(args).map((arg) => /^(--[^=]+|-w)/.exec(arg)?.[0] ?? arg);
+function faults({ args, cwd, context }: Start, { hidden }: Confinement): Fault[] {
+  const flags = beforeDashes(args).map((arg) => (/^-[cp]*w/.test(arg) ? '-w' : arg.replace(/=.*/s, '')));
   const isOff = (file: string): boolean => Object(loadedFrom(file).sandbox).enabled === false;
   return [
     ...refusedWords(flags, FLAGS),
@@ -40,7 +40,7 @@ function faults({ args, cwd, context }: Start): Fault[] {
       problem: `${file} switches the sandbox off`,
       fix: 'ask its administrator to remove sandbox.enabled',
     })),
-    ...sandboxFaults(context.store.root, cwd),
+    ...sandboxFaults(context.store.root, cwd, hidden),
   ];
 }
 
@@ -56,13 +56,13 @@ function compile(confinement: Confinement, { args, cwd, context }: Start, variab
   const fromSettings = settingsFiles(root, cwd).flatMap((file) =>
     secretsAmong(context.config.confinement, Object(loadedFrom(file).env)),
   );
-  const withheld = [...new Set([...confinement.secrets, ...fromSettings, GIT_SETTINGS])];
+  const withheld = [...new Set([...confinement.secrets, ...fromSettings, GIT_PARAMETERS])];
   // Our hook makes leaving a claim. With nobody there, an ask rule would refuse even an approved one.
   const isHeadless = beforeDashes(args).some((arg) => /^(?:--print|-c?pc?)$/.test(arg));
   const asks = !isHeadless || context.config.settings.onError === 'pass';
   const settings = {
     disableAllHooks: false,
-    env: { ...variables, [GIT_SETTINGS]: `${process.env[GIT_SETTINGS] ?? ''} ${NO_GIT_HOOKS}`.trim() },
+    env: { ...variables, ...asParameters(...NO_GIT_HOOKS) },
     sandbox: {
       enabled: true,
       failIfUnavailable: true,
@@ -86,11 +86,12 @@ export const claudeCodeSandbox: Sandbox = {
   settingsFiles: ['.claude/settings.json', '.claude/settings.local.json', '.codex'],
   placeholders: [
     ...'.bash_profile .bashrc .gitconfig .gitmodules .idea .mcp.json .profile .ripgreprc .vscode'.split(' '),
-    ...'.zprofile .zshrc .claude'.split(' '),
+    ...'.zprofile .zshrc .claude .claude/.cc-writes'.split(' '),
     ...'agents commands hooks launch.json loop.md output-styles routines scheduled_tasks.json skills workflows'
       .split(' ')
       .map((name) => `.claude/${name}`),
   ],
   faults,
+  gitSetting: asNumbered,
   compile,
 };

@@ -6,6 +6,7 @@ import { type Confinement, isUnder } from '../../guard/confinement/compile.js';
 import { existing } from '../../guard/confinement/find.js';
 import { label } from '../../text/display.js';
 import { isObject, type JsonObject } from '../../text/json.js';
+import { asParameters } from '../confine/git-settings.js';
 import {
   beforeDashes,
   domainsOf,
@@ -206,7 +207,9 @@ export const codexSandbox: Sandbox = {
   oldestVersion: '0.177.3',
   marker: 'CODEX_PERMISSION_PROFILE',
   settingsFiles: ['.claude', '.codex'],
-  placeholders: [],
+  placeholders: ['.agents', '.aws'],
   faults,
+  // Its own filter, where the user has it on, drops each variable with KEY in its name.
+  gitSetting: (key, value) => asParameters(`${key}=${value}`),
   compile,
 };

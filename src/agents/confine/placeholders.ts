@@ -19,11 +19,15 @@ function isPlaceholder(path: string): boolean {
   return isReadOnlyFile(path) && lstatSync(path).size === 0;
 }
 
+function isEmptyFolder(path: string): boolean {
+  return lstatSync(path).isDirectory() && readdirSync(path).length === 0;
+}
+
 /** Where in the project a placeholder may appear. */
 export function placeholdersOf({ root, readOnly }: Confinement, cwd: string, names: readonly string[]): string[] {
   const own = [root, cwd].flatMap((folder) => names.map((name) => join(folder, name)));
   return [...new Set([...own, ...readOnly])].filter(
-    (path) => isInside(path, root) && (!existsSync(path) || isPlaceholder(path)),
+    (path) => isInside(path, root) && (!existsSync(path) || isPlaceholder(path) || isEmptyFolder(path)),
   );
 }
 
@@ -67,6 +71,5 @@ export function sweep({ readOnly }: Confinement, placeholders: readonly string[]
     paths.filter((path) => existsSync(path) && realPath(path) === path);
   for (const path of direct(placeholders).filter(isPlaceholder)) rmSync(path);
   for (const path of direct(readOnly).filter(isStandIn)) rmSync(path);
-  for (const path of direct(folders))
-    if (lstatSync(path).isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
+  for (const path of direct(folders)) if (isEmptyFolder(path)) rmdirSync(path);
 }

@@ -6,6 +6,7 @@ import { type Confinement, compileConfinement, isUnder } from '../../guard/confi
 import type { Context } from '../../guard/context.js';
 import { RUN_VARIABLE, runFile } from '../../state/runs.js';
 import type { Fault } from '../install/installer.js';
+import { numberedFaults } from './git-settings.js';
 import { excludesFor, placeholdersOf } from './placeholders.js';
 import { locateProgram, pathFolders, toolFaults, versionFaults } from './prerequisites.js';
 import type { Launch, Sandbox } from './sandbox.js';
@@ -25,12 +26,6 @@ export interface RunPlan extends Launch {
   pinned: { link: string; program: string }[];
   placeholders: string[];
   excludes: { file: string; text: string };
-}
-
-/** Git's own way to take one more setting from the environment. */
-function gitSetting(key: string, value: string): Record<string, string> {
-  const count = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  return { GIT_CONFIG_COUNT: `${count + 1}`, [`GIT_CONFIG_KEY_${count}`]: key, [`GIT_CONFIG_VALUE_${count}`]: value };
 }
 
 function wildcardFaults({ writable, readOnly, hidden }: Confinement): Fault[] {
@@ -64,7 +59,7 @@ export function planRun(context: Context, sandbox: Sandbox, typed: string, args:
   const excludes = { file: join(tmpdir(), `devops-${id}.gitignore`), text: excludesFor(confinement, placeholders) };
   const variables = {
     [RUN_VARIABLE]: id,
-    ...gitSetting('core.excludesFile', excludes.file),
+    ...sandbox.gitSetting('core.excludesFile', excludes.file),
     ...(pinned.length > 0 ? { PATH: `${bin}${delimiter}${process.env.PATH}` } : {}),
   };
   const missing = {
@@ -74,7 +69,8 @@ export function planRun(context: Context, sandbox: Sandbox, typed: string, args:
   const faults = [
     ...toolFaults(locate),
     ...(program ? versionFaults(sandbox, program) : [missing]),
-    ...sandbox.faults(start),
+    ...sandbox.faults(start, confinement),
+    ...numberedFaults(confinement.secrets),
     ...wildcardFaults(confinement),
   ];
   const launch = sandbox.compile(confinement, start, variables);

@@ -32,10 +32,12 @@ export interface Sandbox {
   marker: string;
   /** Both agents' settings, to keep unchanged in the project's root and in the folder where it starts. */
   settingsFiles: readonly string[];
-  /** Missing paths that it fills with empty files while a command runs. */
+  /** Missing paths that it fills with empty files or folders while a command runs. */
   placeholders: readonly string[];
   /** Flags and settings that would switch it off or open it. */
-  faults(start: Start): Fault[];
+  faults(start: Start, confinement: Confinement): Fault[];
+  /** The variables that carry one git setting to its commands. */
+  gitSetting(key: string, value: string): Record<string, string>;
   /** `variables` are what the agent is started with on top of ours; a sandbox may add to them. */
   compile(confinement: Confinement, start: Start, variables: Record<string, string>): Launch;
 }

@@ -160,7 +160,8 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   return {
     root,
     hosts: [...new Set(named)],
-    writable,
+    // A sandbox would show a hidden path again for being writable.
+    writable: writable.filter((path) => path === root || !isUnder(path, hidden)),
     readOnly: outermost(readOnly.map((path) => realPath(path))).filter((path) => !isUnder(path, hidden)),
     hidden,
     secrets: secretsAmong(rules, process.env).sort(),
