@@ -11,7 +11,7 @@ import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { visibleLine } from '../text/display.js';
 import { thisProject } from './input.js';
-import { paint } from './output.js';
+import { localTime, paint } from './output.js';
 
 /** For each agent, the newest ones. A session that was killed counts as live for a day. */
 const SESSIONS_SHOWN = 10;
@@ -119,11 +119,11 @@ export function faultLines({ problem, fix }: Fault): string[] {
 
 /** Hooks that fired in the same minute share one time, the latest first. */
 function firedLine(times: AgentHealth['last_fired']): string {
-  const minuteOf = (time: string): string => time.slice(0, 16).replace('T', ' ');
+  const minuteOf = (time: string): string => localTime(time).slice(0, 16);
   const hooksAt = (minute: string): string[] =>
     Object.entries(times).flatMap(([hook, time]) => (minuteOf(time) === minute ? hook : []));
   const minutes = [...new Set(Object.values(times).map(minuteOf))].sort().reverse();
-  return `  Last fired (UTC): ${visibleLine(minutes.map((minute) => `${minute} ${hooksAt(minute).join(', ')}`).join('; '))}`;
+  return `  Last fired: ${visibleLine(minutes.map((minute) => `${minute} ${hooksAt(minute).join(', ')}`).join('; '))}`;
 }
 
 function hasFired(agent: AgentHealth): boolean {

@@ -43,7 +43,11 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   expect(existsSync(box.state)).toBe(false);
 
   box.hook('pre', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'pwd' } }, 'claude-code');
-  expect(box.devops(['doctor']).stdout).toMatch(/\(project hooks\)\n {2}Last fired \(UTC\): [\d-]+ [\d:]+ pre-tool\n/);
+  const fired = JSON.parse(box.devops(['doctor', '--json']).stdout).agents[0].last_fired['pre-tool'];
+  const inTokyo = new Date(Date.parse(fired) + 9 * 3_600_000).toISOString().slice(0, 16).replace('T', ' ');
+  expect(box.devops(['doctor'], { env: { TZ: 'Asia/Tokyo' } }).stdout).toContain(
+    `(project hooks)\n  Last fired: ${inTokyo} pre-tool\n`,
+  );
   expect(box.bash('devops doctor').verdict).toBe('pass');
 });
 
