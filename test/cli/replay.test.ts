@@ -57,6 +57,17 @@ test('replay counts stops, denials and flags, and touches no state', () => {
   });
 });
 
+test('replay passes over other kinds of event, but not a call under another type', () => {
+  const box = new Sandbox();
+  const call = { name: 'Bash', input: { command: 'ls' } };
+  const replay = (...events) => box.devops(['replay', '--json', box.put('s.jsonl', JSON.stringify({ cwd, events }))]);
+  expect(JSON.parse(replay({ type: 'reply', text: 'Done.' }, { type: 'Tool', ...call }).stdout).calls).toBe(1);
+  expect(replay({ type: 'tool_use', ...call })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('s.jsonl line 1: event 1 is neither'),
+  });
+});
+
 test("replay reads Claude Code's transcripts, in which a subagent's task is not the user's word", () => {
   const box = new Sandbox();
   const entry = (type, content, more = {}) =>

@@ -25,9 +25,10 @@ function fromSessionLine(line: JsonObject, events: readonly unknown[], where: st
     if (kind === 'prompt' && typeof text === 'string') return [{ type: kind, cwd, text, isFromModel: false }];
     if (kind === 'tool' && typeof name === 'string' && isObject(input))
       return [{ type: kind, cwd, call: { name, input, cwd, id: `call_${index}` }, output: asText(output) }];
-    if (kind && kind !== 'prompt' && kind !== 'tool') return [];
+    // Passing over a call whose type is misspelt would report the session as quieter than it was.
+    if (kind && kind !== 'prompt' && kind !== 'tool' && name === undefined) return [];
     throw new Problem(
-      `${where}: event ${index + 1} is neither a prompt with "text" nor a tool with "name" and "input"`,
+      `${where}: event ${index + 1} is neither {type: "prompt", text} nor {type: "tool", name, input}`,
       'correct that event',
     );
   };
