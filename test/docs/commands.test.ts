@@ -43,7 +43,8 @@ function story(box) {
 const NEEDS = [
   [/--jsonl/, (box) => ({ FILE: box.put('rows.jsonl', ROW), stdin: ROW })],
   [/ boundary/, () => ({ NAME: 'rag' })],
-  [/^devops approve(?! CLAIM| c-)/, () => ({ dialogue: ['[q]uit: ', 'y'] })],
+  [/^devops approve$/, () => ({ dialogue: { '[q]uit: ': 'y', 'Why? ': '' } })],
+  [/^devops clear$/, () => ({ dialogue: { 'harmless? ': 'our own fixture' } })],
   [/ replay/, () => ({ FILE: '~/.claude/projects/shop/one.jsonl' })],
   [/ redteam/, () => ({ FILE: join(PACKAGE, 'scenarios/goal-hijack.jsonl') })],
   [/ report/, () => ({ FILE: 'report.html' })],
@@ -84,7 +85,7 @@ const NEEDS = [
       const { public_key } = JSON.parse((await connect(box, relay, '--persona', 'build-1')).stdout);
       await pollOnce(box);
       if (!/poll|connect|pair/.test(command)) control(box, ['poll', '--interval', '1']);
-      const dialogue = command.endsWith('connect URL') && ['token', relay.token];
+      const dialogue = command.endsWith('connect URL') && { token: relay.token };
       return { dialogue, URL: relay.url, FILE: box.put('../token', relay.token), NAME: 'build-1', KEY: public_key };
     },
   ],
@@ -107,10 +108,11 @@ test.each(commands)('%s', async (command) => {
   for (const [pattern, prepare] of NEEDS) if (pattern.test(command)) Object.assign(values, await prepare(box, command));
   const line = command.replace(/\b([A-Z]{2,})…?/g, (_, name) => values[name] ?? expect.unreachable(`What is ${name}?`));
   if (values.dialogue) {
-    const [question, answer] = values.dialogue;
     const terminal = inTerminal(box, ['bash', '-c', line]);
-    await terminal.until(question);
-    terminal.type(`${answer}\r`);
+    for (const [question, answer] of Object.entries(values.dialogue)) {
+      await terminal.until(question);
+      terminal.type(`${answer}\r`);
+    }
     expect(await terminal.status(), terminal.screen).toBe(0);
     return;
   }

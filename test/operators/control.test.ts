@@ -335,10 +335,10 @@ test('a workstation that connects again, as for a new token, still takes command
 
 test('a broken checkout keeps a stop from no session', async () => {
   const { box, owner, held, deliver } = await withStandIn();
-  const other = join(box.home, 'other');
-  box.put(join(other, 'file'), '');
-  box.bash('ls', { session_id: 'two', cwd: other });
-  box.put(join(other, '.git'), 'x'.repeat(100_000));
+  const broken = join(box.home, 'broken');
+  box.put(join(broken, 'file'), '');
+  box.bash('ls', { session_id: 'two', cwd: broken });
+  box.put(join(broken, '.git'), 'x'.repeat(100_000));
   expect(await deliver(owner.sign('stop'))).toEqual(['applied']);
   expect([ruleFor(box), held.report.halt]).toEqual(['owner-stop', 'stop']);
 });
