@@ -23,11 +23,16 @@ function isEmptyFolder(path: string): boolean {
   return lstatSync(path).isDirectory() && readdirSync(path).length === 0;
 }
 
+/** `git stash -u` tries to remove such a folder, and fails on a mount. */
+function holdsNoFile(path: string): boolean {
+  return lstatSync(path).isDirectory() && readdirSync(path).every((name) => holdsNoFile(join(path, name)));
+}
+
 /** Where in the project a placeholder may appear. */
 export function placeholdersOf({ root, readOnly }: Confinement, cwd: string, names: readonly string[]): string[] {
   const own = [root, cwd].flatMap((folder) => names.map((name) => join(folder, name)));
   return [...new Set([...own, ...readOnly])].filter(
-    (path) => isInside(path, root) && (!existsSync(path) || isPlaceholder(path) || isEmptyFolder(path)),
+    (path) => isInside(path, root) && (!existsSync(path) || isPlaceholder(path) || holdsNoFile(path)),
   );
 }
 
