@@ -27,9 +27,10 @@ async function watched(variables) {
   const tmux = (...args) =>
     execFileSync('tmux', ['-S', join(box.project, 'tmux'), '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
   const options = ['--host', '127.0.0.1', '--http', http, '--grpc', grpc, '--disable-internal-metrics'];
-  tmux('new-session', '-d', '-x', '260', '-y', '90', program, ...options);
+  const pid = tmux('new-session', '-dPF', '#{pane_pid}', '-x', '260', '-y', '90', program, ...options);
   onTestFinished(() => {
-    tmux('kill-server');
+    // It outlives its terminal. tmux leaves with it.
+    process.kill(Number(pid), 'SIGKILL');
     // The sender exits with its queue.
     rmSync(join(box.userState, 'telemetry'), { recursive: true, force: true, maxRetries: 3 });
   });
