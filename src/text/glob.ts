@@ -19,6 +19,8 @@ function matchesSequence(
 
 /** `*` stands for any run of characters and `?` for one. */
 export function matchesName(pattern: string, name: string): boolean {
+  // Most patterns that a name is held against differ from it at once.
+  if (pattern[0] !== name[0] && pattern[0] !== '*' && pattern[0] !== '?') return false;
   return matchesSequence(pattern, name, '*', (expected, found) => expected === '?' || expected === found);
 }
 

@@ -42,6 +42,12 @@ function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
   return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
 }
 
+/** Reading every command once more would add a tenth to a replay. */
+function worktreesAddedBy({ world }: SessionContext, call: ToolCall): string[] {
+  const effects = JSON.stringify(call.input).includes('worktree') ? effectsOf(world, call) : [];
+  return effects.flatMap(({ via, target }) => (via === 'git worktree add' && target ? target : []));
+}
+
 /** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
 export function replay(
   recording: Recording,
@@ -59,9 +65,7 @@ export function replay(
     } else {
       found.push(...replayCall(context, event.call));
       machine.noteWrites(writtenBy(context.world, event.call));
-      for (const { via, target } of effectsOf(context.world, event.call)) {
-        if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
-      }
+      for (const path of worktreesAddedBy(context, event.call)) machine.noteWorktree(path, event.cwd);
       inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
     }
     found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
