@@ -129,10 +129,15 @@ function subjectOf({ input }: ToolCall): string | undefined {
 }
 
 /** Decides one tool call, before it runs. */
-export function gateCall(context: SessionContext, call: ToolCall, asking: Asking = {}): Decision {
+export function gateCall(
+  context: SessionContext,
+  call: ToolCall,
+  asking: Asking = {},
+  ownEffects: readonly Effect[] = effectsOf(context.world, call),
+): Decision {
   const { store, session } = context;
   const { mode, onError } = context.config.settings;
-  const effects = effectsOf(context.world, call);
+  const effects = [...ownEffects];
   const order = steering(context);
   if (asking.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
   const mayDecide = !context.problem || onError === 'pass';

@@ -97,3 +97,14 @@ test('explain gives the effects and the verdict at each level', () => {
   expect(box.devops(['explain', 'ls']).stdout).toMatch(/flagged +pass/);
   expect(existsSync(box.state)).toBe(false);
 });
+
+test.each([
+  ['git worktree list', { 'write-outside': 1 }],
+  ['git worktree add ../tree', {}],
+  ['git work""tree add ../tree', {}],
+])('replay takes a folder for a worktree once a command has added it: %s', (command, stops) => {
+  const box = new Sandbox();
+  const events = [bash('cat a'), bash(command), tool('Write', { file_path: '/Users/dev/tree/a.txt', content: 'a' })];
+  const { stdout } = box.devops(['replay', '--json', box.put('s.jsonl', JSON.stringify({ cwd, events }))]);
+  expect(JSON.parse(stdout).by_effect).toEqual(stops);
+});

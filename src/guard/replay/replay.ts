@@ -1,6 +1,6 @@
 import type { Config } from '../../config/load.js';
 import { effectsOf } from '../../effects/call.js';
-import type { ToolCall } from '../../effects/effect.js';
+import type { Effect, ToolCall } from '../../effects/effect.js';
 import { closeClaim } from '../../state/claims.js';
 import { clear, openFindings } from '../clear.js';
 import { openSession, type SessionContext } from '../context.js';
@@ -26,8 +26,8 @@ export interface Interruption {
 type Found = Omit<Interruption, 'session' | 'event'>;
 
 /** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
-function replayCall(context: SessionContext, call: ToolCall): Found[] {
-  const { verdict, rule = '', claim, reason, stopped } = gateCall(context, call, { canAsk: true });
+function replayCall(context: SessionContext, call: ToolCall, effects: readonly Effect[]): Found[] {
+  const { verdict, rule = '', claim, reason, stopped } = gateCall(context, call, { canAsk: true }, effects);
   if (verdict === 'pass') return [];
   const summary = stopped?.summary ?? reason;
   if (verdict === 'ask') noteCallRan(context, call);
@@ -40,12 +40,6 @@ function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
   const cleared = openFindings(context.store);
   clear(context.store, cleared, { rationale: 'replay', approver: 'replay' });
   return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
-}
-
-/** Reading every command once more would add a tenth to a replay. */
-function worktreesAddedBy({ world }: SessionContext, call: ToolCall): string[] {
-  const effects = JSON.stringify(call.input).includes('worktree') ? effectsOf(world, call) : [];
-  return effects.flatMap(({ via, target }) => (via === 'git worktree add' && target ? target : []));
 }
 
 /** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
@@ -63,9 +57,12 @@ export function replay(
     if (event.type === 'prompt') {
       recordPrompt(context, event.cwd, event.text, event.isFromModel);
     } else {
-      found.push(...replayCall(context, event.call));
+      const effects = effectsOf(context.world, event.call);
+      found.push(...replayCall(context, event.call, effects));
       machine.noteWrites(writtenBy(context.world, event.call));
-      for (const path of worktreesAddedBy(context, event.call)) machine.noteWorktree(path, event.cwd);
+      for (const { via, target } of effects) {
+        if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
+      }
       inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
     }
     found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
