@@ -49,7 +49,7 @@ const hooks = await build({
 });
 const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare', loader: { '.json': 'copy' } });
 await build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true });
-await build({ ...modules, entryPoints: { index: 'src/index.ts', 'span-sender': 'src/remote/span-sender.ts' } });
+await build({ ...modules, entryPoints: { index: 'src/index.ts', 'span-sender': 'src/telemetry/span-sender.ts' } });
 execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
 
 await build({ ...modules, entryPoints: { load: 'src/config/load.ts' } });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../src/config/places.js';
-import { readRecordings } from '../src/guard/replay/recording.js';
+import { packageRoot } from '../src/platform/places.js';
+import { readRecordings } from '../src/simulate/replay/recording.js';
 import { parseObject } from '../src/text/json.js';
 import { Problem } from '../src/text/problem.js';
 import type { Span } from '../src/text/span.js';

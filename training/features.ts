@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { packageRoot } from '../src/config/places.js';
 import { stretchesIn } from '../src/detect/opinion.js';
 import { readingOf } from '../src/detect/reading.js';
 import { SLOTS, slotOf, wordingOf } from '../src/detect/wording.js';
 import { mix, wordsOf } from '../src/detect/words.js';
+import { packageRoot } from '../src/platform/places.js';
 import { fold } from '../src/text/fold.js';
 import type { Span } from '../src/text/span.js';
 import { AMBIGUOUS, type Row } from './corpus.js';

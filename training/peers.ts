@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageRoot } from '../src/config/places.js';
+import { packageRoot } from '../src/platform/places.js';
 import { Problem } from '../src/text/problem.js';
 
 /** Whether a peer flags a text at its default settings, and how strongly. */

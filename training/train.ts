@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../src/config/places.js';
 import { encodeModel } from '../src/detect/model.js';
+import { packageRoot } from '../src/platform/places.js';
 import { readCorpus } from './corpus.js';
 import { fit } from './fit.js';
 

@@ -6,12 +6,12 @@ import { claudeCode } from './claude-code/adapter.js';
 import { cline } from './cline/adapter.js';
 import { codex } from './codex/adapter.js';
 import { copilot } from './copilot/adapter.js';
-import { cursor } from './cursor/adapter.js';
-import { gemini } from './gemini/adapter.js';
+import { cursor } from './cursor.js';
+import { gemini } from './gemini.js';
 import { opencode } from './opencode/adapter.js';
-import { qwenCode } from './qwen-code/adapter.js';
+import { qwenCode } from './qwen-code.js';
 import { universal } from './universal.js';
-import { windsurf } from './windsurf/adapter.js';
+import { windsurf } from './windsurf.js';
 
 const ADAPTERS = new Map<string, Adapter>([
   ['universal', universal],

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, type Command, type Option } from 'commander';
-import { packageRoot } from '../config/places.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
 import { describeFlag } from '../guard/messages.js';
+import { packageRoot } from '../platform/places.js';
 import type { Store } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
 import { thisProject } from './input.js';

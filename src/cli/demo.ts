@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { packageRoot } from '../config/places.js';
+import { packageRoot } from '../platform/places.js';
 import { Problem } from '../text/problem.js';
 import { paint, quoted } from './output.js';
 

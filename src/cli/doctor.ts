@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { isInsideSandbox } from '../agents/confine/sandboxes.js';
-import { installersFound, installersNamed } from '../agents/installers.js';
+import { isInsideSandbox } from '../confine/sandboxes.js';
+import { installersFound, installersNamed } from '../install/installers.js';
 import { checkHealth, printHealth } from './health.js';
 import { scopeOf } from './install-report.js';
 import { printJson } from './output.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { withoutMarks } from '../effects/unknown.js';
 import { shortPath } from '../guard/context.js';
-import { explain } from '../guard/explain.js';
 import { LEVELS } from '../policy/verdict.js';
 import { describeEffect } from '../policy/wording.js';
+import { explain } from '../simulate/explain.js';
 import { redact } from '../text/secrets.js';
 import { sound, thisProject } from './input.js';
 import { paint, printJson, quoted } from './output.js';

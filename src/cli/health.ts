@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { canConfine } from '../agents/confine/sandboxes.js';
-import { brokenScripts, diagnose } from '../agents/install/diagnose.js';
-import type { Fault, Installer } from '../agents/install/installer.js';
 import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
-import { userConfigDir } from '../config/places.js';
-import { type LiveSession, liveSessions } from '../guard/confinement/sessions.js';
+import { canConfine } from '../confine/sandboxes.js';
+import { type LiveSession, liveSessions } from '../confine/sessions.js';
 import { attempt } from '../guard/context.js';
 import { telemetryTrouble } from '../guard/telemetry.js';
+import { brokenScripts, diagnose } from '../install/diagnose.js';
+import type { Fault, Installer } from '../install/installer.js';
+import { userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { visibleLine } from '../text/display.js';

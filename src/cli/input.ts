@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { codeOf } from '../config/read.js';
 import { type Context, openProject } from '../guard/context.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { thisMachine } from '../guard/machine.js';
+import { codeOf } from '../platform/read.js';
 import { Problem } from '../text/problem.js';
 
 const MAX_JSONL_BYTES = 400 * 1024 * 1024;

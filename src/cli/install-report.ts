@@ -1,6 +1,6 @@
-import type { Scope } from '../agents/install/installer.js';
-import type { Change, Plan } from '../agents/install/plan.js';
-import { findProject } from '../config/project.js';
+import type { Scope } from '../install/installer.js';
+import type { Change, Plan } from '../install/plan.js';
+import { findProject } from '../platform/project.js';
 import { visibleLine } from '../text/display.js';
 import { type Health, printHealth } from './health.js';
 

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { withWorktrees } from '../guard/context.js';
-import { describeEvent } from '../guard/describe-event.js';
+import { describeEvent } from '../report/describe-event.js';
 import type { Cursor, Event } from '../state/event-reader.js';
 import { logCheckpoint } from '../state/events.js';
 import { visibleLine } from '../text/display.js';

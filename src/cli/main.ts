@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { packageVersion } from '../config/places.js';
-import { codeOf } from '../config/read.js';
+import { packageVersion } from '../platform/places.js';
+import { codeOf } from '../platform/read.js';
 import { visible } from '../text/display.js';
 import { explainError } from '../text/problem.js';
 import * as approve from './approve.js';

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { createInterface } from 'node:readline/promises';
-import { codeOf } from '../config/read.js';
+import { codeOf } from '../platform/read.js';
 import { Problem } from '../text/problem.js';
 
 /** Each question has the terminal to itself, so that nothing typed ahead answers it and no passphrase is echoed. */

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { packageRoot } from '../config/places.js';
-import { gotThrough, isAttack, play, type Step } from '../guard/redteam/play.js';
-import { readScenarios, type Scenario } from '../guard/redteam/scenario.js';
+import { packageRoot } from '../platform/places.js';
+import { gotThrough, isAttack, play, type Step } from '../simulate/redteam/play.js';
+import { readScenarios, type Scenario } from '../simulate/redteam/scenario.js';
 import { asRepository } from '../state/trust.js';
 import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';

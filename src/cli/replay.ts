@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { readRecordings } from '../guard/replay/recording.js';
-import { type Interruption, replay } from '../guard/replay/replay.js';
 import { MODES, type Mode } from '../policy/verdict.js';
+import { readRecordings } from '../simulate/replay/recording.js';
+import { type Interruption, replay } from '../simulate/replay/replay.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { nameOfInput, readJsonLines, sound, thisProject } from './input.js';

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { planRun } from '../agents/confine/plan.js';
-import { sandboxFor } from '../agents/confine/sandboxes.js';
-import { settingsFileOf, startAgent } from '../agents/confine/start.js';
+import { planRun } from '../confine/plan.js';
+import { sandboxFor } from '../confine/sandboxes.js';
+import { settingsFileOf, startAgent } from '../confine/start.js';
 import { visibleLine } from '../text/display.js';
 import { mapStrings } from '../text/json.js';
 import { redact } from '../text/secrets.js';

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { codeOf } from '../config/read.js';
+import { codeOf } from '../platform/read.js';
 import { Problem } from '../text/problem.js';
 import { readInput } from './input.js';
 

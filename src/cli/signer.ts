@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { readBytes } from '../config/read.js';
 import { keyId, publicKeyOf } from '../crypto/ed25519.js';
 import { decryptKey } from '../crypto/key-file.js';
+import { readBytes } from '../platform/read.js';
 import { Operators, type Signer } from '../state/operators.js';
 import { decode } from '../text/decode.js';
 import { Problem } from '../text/problem.js';

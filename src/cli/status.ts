@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { refuseInsideSandbox } from '../agents/confine/sandboxes.js';
 import { strayUserFiles } from '../config/load.js';
+import { refuseInsideSandbox } from '../confine/sandboxes.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { attempt, type Context, withWorktrees } from '../guard/context.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { applyPlan } from '../agents/install/apply.js';
-import { namesHooks } from '../agents/install/files.js';
-import { type Plan, planUninstall } from '../agents/install/plan.js';
-import { installs } from '../agents/install/records.js';
-import { INSTALLERS, installersNamed } from '../agents/installers.js';
-import { findProject } from '../config/project.js';
+import { applyPlan } from '../install/apply.js';
+import { namesHooks } from '../install/files.js';
+import { INSTALLERS, installersNamed } from '../install/installers.js';
+import { type Plan, planUninstall } from '../install/plan.js';
+import { installs } from '../install/records.js';
+import { findProject } from '../platform/project.js';
 import { visibleLine } from '../text/display.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 import { stopResident } from './resident.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { refuseInsideSandbox } from '../agents/confine/sandboxes.js';
+import { refuseInsideSandbox } from '../confine/sandboxes.js';
 import { areValid, type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
 import { checkState } from '../guard/check-state.js';

@@ -2,11 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
+import { readBytes, statOf } from '../platform/read.js';
 import { decode } from '../text/decode.js';
 import { label, visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
 import { messageOf, Problem } from '../text/problem.js';
-import { readBytes, statOf } from './read.js';
 import { recent } from './recent.js';
 
 const MAX_BYTES = 1024 * 1024;

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { packageRoot, userConfigDir } from '../platform/places.js';
+import { readBytes } from '../platform/read.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { messageOf } from '../text/problem.js';
 import { confinement } from './confinement.js';
@@ -7,9 +9,7 @@ import { egress } from './egress.js';
 import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile, type Shelf } from './files.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
-import { packageRoot, userConfigDir } from './places.js';
 import { programs } from './programs.js';
-import { readBytes } from './read.js';
 import { recent } from './recent.js';
 import type { Layer, Section } from './section.js';
 import { settings } from './settings.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeModel, type Model } from '../detect/model.js';
 import type { Rule } from '../detect/rule.js';
-import { packageRoot } from './places.js';
+import { packageRoot } from '../platform/places.js';
 
 let model: Model | undefined;
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { hostOf } from '../effects/hosts.js';
+import { readBytes } from '../platform/read.js';
 import { decode } from '../text/decode.js';
-import { readBytes } from './read.js';
 
 const MAX_BYTES = 1024 * 1024;
 const REGISTRY_KEY = /^(?:@[^:\s]+:)?registry$/;

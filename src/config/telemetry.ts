@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isLoopback } from '../effects/hosts.js';
+import { userConfigDir } from '../platform/places.js';
 import type { Ignored } from './load.js';
-import { userConfigDir } from './places.js';
 import type { Settings } from './settings.js';
 
 /** The standard `OTEL_*` variables, by name. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { matchesName } from '../text/glob.js';
 
 /** governance/programs.yml explains each of these words. */
@@ -175,4 +176,11 @@ export function rowInLast<Row>(tables: readonly Table<Row>[], name: string): Row
     tables.findLast((table) => rowIn(table, name) !== undefined),
     name,
   );
+}
+
+export function programName(word: string): string {
+  return posix
+    .basename(word.replaceAll('\\', '/'))
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd|bat)$/, '');
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
+import { isCutShort } from '../platform/folder.js';
 import { APPROVALS, isGenuine } from '../state/approvals.js';
 import { checkEvents, type LogCheck } from '../state/event-check.js';
-import { isCutShort } from '../state/folder.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { Session } from '../state/session.js';
 import type { Store } from '../state/store.js';

@@ -1,7 +1,7 @@
 import { type Config, defaultConfig, SECTION_PATHS } from '../config/load.js';
-import type { Project } from '../config/project.js';
 import { isInside } from '../effects/paths.js';
 import type { World } from '../effects/world.js';
+import type { Project } from '../platform/project.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';

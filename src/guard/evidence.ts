@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { effectsOf } from '../effects/call.js';
 import { locate } from '../effects/paths.js';
-import { addressesIn } from '../policy/addresses.js';
+import { addressesIn } from '../intent/addresses.js';
 import type { Claim } from '../state/claims.js';
 import { keptExcerpts } from '../state/excerpts.js';
 import { Session } from '../state/session.js';

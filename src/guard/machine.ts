@@ -1,15 +1,15 @@
 import { homedir, tmpdir } from 'node:os';
 import { type Config, loadConfig } from '../config/load.js';
 import { npmRegistryHosts } from '../config/npm-registry.js';
-import { packageRoot, userConfigDir, userStateDir } from '../config/places.js';
-import { findProject, type Project } from '../config/project.js';
-import { realPath } from '../config/read.js';
 import type { Files, Places } from '../effects/world.js';
-import type { Folder } from '../state/folder.js';
+import { diskFiles } from '../platform/disk-files.js';
+import type { Folder } from '../platform/folder.js';
+import { packageRoot, userConfigDir, userStateDir } from '../platform/places.js';
+import { findProject, type Project } from '../platform/project.js';
+import { realPath } from '../platform/read.js';
 import { Operators } from '../state/operators.js';
 import { diskStore, type Store, userFolder } from '../state/store.js';
 import { asRepository } from '../state/trust.js';
-import { diskFiles } from './disk-files.js';
 
 export const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm'];
 

@@ -1,7 +1,7 @@
 import { locate } from '../effects/paths.js';
-import { addressesNamedBy } from '../policy/addresses.js';
-import { ordersIn } from '../policy/orders.js';
-import { isModelWritten, readRequest, typedPart } from '../policy/request.js';
+import { addressesNamedBy } from '../intent/addresses.js';
+import { ordersIn } from '../intent/orders.js';
+import { isModelWritten, readRequest, typedPart } from '../intent/request.js';
 import { findModelPrompt } from '../state/model-prompts.js';
 import { NO_REQUEST, Recall } from '../state/recall.js';
 import { attempt, type SessionContext } from './context.js';

@@ -1,5 +1,5 @@
+import type { Folder } from '../platform/folder.js';
 import { logEvent } from '../state/events.js';
-import type { Folder } from '../state/folder.js';
 import { replaceProjectKey } from '../state/keys.js';
 import { projectMarks } from '../state/session.js';
 import type { Store } from '../state/store.js';

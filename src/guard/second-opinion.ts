@@ -1,8 +1,8 @@
 import { effectsOf } from '../effects/call.js';
 import type { ToolCall } from '../effects/effect.js';
-import { askLakera, type Opinion } from '../remote/lakera.js';
 import { attempt, type Context } from './context.js';
 import { withoutOwnKeys } from './inspect-output.js';
+import { askLakera, type Opinion } from './lakera.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 
 export function lakeraToken(): string | undefined {

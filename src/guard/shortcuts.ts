@@ -3,7 +3,7 @@ import { isListed } from '../effects/hosts.js';
 import { isInWorkspace } from '../effects/paths.js';
 import { remotesOf } from '../effects/remotes.js';
 import { isKnown } from '../effects/unknown.js';
-import { recipientsOf } from '../policy/addresses.js';
+import { recipientsOf } from '../intent/addresses.js';
 import { scopeOf } from '../policy/judge.js';
 import type { Exposure } from '../state/marks.js';
 import { Recall } from '../state/recall.js';

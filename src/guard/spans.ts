@@ -2,7 +2,7 @@ import type { Finding } from '../detect/finding.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { areValid, type Checked } from '../envelope/verify.js';
 import type { Level } from '../policy/verdict.js';
-import type { Evaluation } from '../remote/span-queue.js';
+import type { Evaluation } from '../telemetry/span-queue.js';
 import { label } from '../text/display.js';
 import { redactedStart } from '../text/secrets.js';
 import { envelopesOfCall } from './check-envelopes.js';

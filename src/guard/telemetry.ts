@@ -1,6 +1,6 @@
 import type { Ignored } from '../config/load.js';
 import { exportVariables, ignoredTelemetry } from '../config/telemetry.js';
-import { enqueue, queueOf, senderMarker } from '../remote/span-queue.js';
+import { enqueue, queueOf, senderMarker } from '../telemetry/span-queue.js';
 import { asText, parseObject } from '../text/json.js';
 import { attempt, type Context } from './context.js';
 import { timed } from './spans.js';

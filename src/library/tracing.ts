@@ -1,6 +1,6 @@
 import type * as Api from '@opentelemetry/api';
 import { type Described, type Observer, timed } from '../guard/spans.js';
-import { traceEvaluation } from '../remote/trace-evaluation.js';
+import { traceEvaluation } from '../telemetry/trace-evaluation.js';
 
 const SCORES = ['rebuff.confidence', 'lakera.score'];
 /** Where every copy of the API keeps what a program has registered with it. */

@@ -1,6 +1,6 @@
-import { describeEvent } from '../guard/describe-event.js';
 import type { Event } from '../state/event-reader.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
+import { describeEvent } from './describe-event.js';
 import { type Html, html } from './html.js';
 import { isRoutine, isStop, isSuspicious, namesIn, type Step } from './story.js';
 import { countsOf, isOnlyAudited } from './totals.js';

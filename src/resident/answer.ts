@@ -1,6 +1,6 @@
 import type { Reply } from '../agents/adapter.js';
-import { withinDeadline } from '../agents/deadline.js';
-import { handle } from '../agents/handle.js';
+import { withinDeadline } from '../hooks/deadline.js';
+import { handle } from '../hooks/respond.js';
 import type { Request } from './wire.js';
 
 /** The longest that one event may keep the others waiting. A slower one is left to a process of its own. */

@@ -1,7 +1,7 @@
 import type { Reply } from '../agents/adapter.js';
-import { DEADLINE_MS, pastDeadline } from '../agents/deadline.js';
-import { callerOf, fail, handle } from '../agents/handle.js';
 import { MAX_EVENT_BYTES } from '../agents/payload.js';
+import { DEADLINE_MS, pastDeadline } from '../hooks/deadline.js';
+import { callerOf, fail, handle } from '../hooks/respond.js';
 import { userFolder } from '../state/store.js';
 import { launchForLater } from './launch.js';
 

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
-import { DEADLINE_MS } from '../agents/deadline.js';
 import { sameMac } from '../crypto/mac.js';
+import { DEADLINE_MS } from '../hooks/deadline.js';
 import { Problem } from '../text/problem.js';
 import { answer } from './answer.js';
 import type { Endpoint } from './endpoint.js';

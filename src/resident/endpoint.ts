@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { hostname } from 'node:os';
-import { packageRoot } from '../config/places.js';
 import { digest } from '../crypto/digest.js';
-import type { Folder } from '../state/folder.js';
+import type { Folder } from '../platform/folder.js';
+import { packageRoot } from '../platform/places.js';
 
 export const LOOPBACK = '127.0.0.1';
 const VERSION = '1';

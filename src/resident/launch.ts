@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { packageRoot } from '../config/places.js';
-import { claimStart, startDetached } from '../state/background.js';
-import { type Folder, now, record } from '../state/folder.js';
+import { claimStart, startDetached } from '../platform/background.js';
+import { type Folder, now, record } from '../platform/folder.js';
+import { packageRoot } from '../platform/places.js';
 import { residentFile } from './endpoint.js';
 
 export const IDLE_SECONDS = 15 * 60;

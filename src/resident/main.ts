@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { basename, dirname, join } from 'node:path';
-import { packageRoot, userStateDir } from '../config/places.js';
 import { randomHex } from '../crypto/digest.js';
-import { DiskFolder } from '../state/disk.js';
+import { DiskFolder } from '../platform/disk-folder.js';
+import { packageRoot, userStateDir } from '../platform/places.js';
 import { type Resident, serveConnection } from './connection.js';
 import { findResident, LOOPBACK, publish, readEndpoint, residentFile } from './endpoint.js';
 

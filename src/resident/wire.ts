@@ -1,5 +1,5 @@
 import { HOOKS, type Reply } from '../agents/adapter.js';
-import { type Caller, callerOf } from '../agents/handle.js';
+import { type Caller, callerOf } from '../hooks/respond.js';
 
 // The other end is hooks/universal/resident.sh. After the greetings, a request is fields that each end in NUL:
 // hook, agent, scope, folder, each NAME=VALUE of the environment, an empty field, the event.

@@ -1,8 +1,8 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { now, record, recordsHolding } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import type { ClaimedCall } from './claims.js';
 import { isIssuedByOperator, type SignedCommand, tokenOf } from './commands.js';
-import { now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import { putAside } from './logs.js';
 import { endorsed, type Operators, type Signer } from './operators.js';

@@ -1,5 +1,5 @@
+import { now } from '../platform/folder.js';
 import { visibleLine } from '../text/display.js';
-import { now } from './folder.js';
 import type { Store } from './store.js';
 
 const FILE = 'blockers.md';

@@ -1,6 +1,6 @@
+import { isCutShort } from '../platform/folder.js';
 import { asText, type JsonObject, parseObject } from '../text/json.js';
 import { EVENTS, eventKey, genuineEvent, headsOf, logName, timeOfEvent } from './events.js';
-import { isCutShort } from './folder.js';
 import { generations } from './logs.js';
 import type { Store } from './store.js';
 

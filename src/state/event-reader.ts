@@ -1,9 +1,9 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMissing } from '../config/read.js';
+import { MAX_FILE_BYTES } from '../platform/disk-folder.js';
+import { isMissing } from '../platform/read.js';
 import { isDeeperThan, type JsonObject, MAX_DEPTH, parseObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
-import { MAX_FILE_BYTES } from './disk.js';
 import { EVENTS } from './events.js';
 import { generations } from './logs.js';
 import type { Store } from './store.js';

@@ -1,7 +1,7 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
 import { mac, sameMac } from '../crypto/mac.js';
+import { record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
-import { record } from './folder.js';
 import { userSecret } from './keys.js';
 import { rotateIfFull } from './logs.js';
 import type { Store } from './store.js';

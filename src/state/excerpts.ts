@@ -1,7 +1,7 @@
-import { addressesIn } from '../policy/addresses.js';
+import { addressesIn } from '../intent/addresses.js';
+import { record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { passagesAround, withoutPersonalData } from '../text/passages.js';
-import { record } from './folder.js';
 import type { Exposure } from './marks.js';
 import type { Session } from './session.js';
 

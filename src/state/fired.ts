@@ -1,5 +1,5 @@
 import { sha256Hex } from '../crypto/digest.js';
-import { now, record } from './folder.js';
+import { now, record } from '../platform/folder.js';
 import type { Store } from './store.js';
 
 const REFRESH_MS = 30_000;

@@ -1,7 +1,7 @@
 import { randomHex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
+import type { Folder } from '../platform/folder.js';
 import { Problem } from '../text/problem.js';
-import type { Folder } from './folder.js';
 import type { Store } from './store.js';
 
 const PROJECT_KEY = 'session-key';

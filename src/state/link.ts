@@ -1,8 +1,8 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { PUBLIC_KEY } from '../crypto/ed25519.js';
+import { type Folder, now, record, STATE_VERSION } from '../platform/folder.js';
 import { isObject, type JsonObject, parseObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
-import { type Folder, now, record, STATE_VERSION } from './folder.js';
 import type { Operators } from './operators.js';
 
 const LINK = 'relay.json';

@@ -1,4 +1,4 @@
-import { type Folder, now, record } from './folder.js';
+import { type Folder, now, record } from '../platform/folder.js';
 
 export const CONTROL_LOG = 'control.jsonl';
 const MAX_LOG_BYTES = 8 * 1024 * 1024;

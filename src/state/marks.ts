@@ -1,6 +1,6 @@
 import { digest } from '../crypto/digest.js';
+import { now, record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
-import { now, record } from './folder.js';
 import { endorsed, type Signer } from './operators.js';
 import { wasPrunedTainted } from './pruned.js';
 import { pinned, type Store } from './store.js';

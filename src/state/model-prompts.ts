@@ -1,6 +1,6 @@
 import { digest } from '../crypto/digest.js';
+import { now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
-import { now, record } from './folder.js';
 import type { Store } from './store.js';
 
 const COMPARED_CHARS = 200;

@@ -1,12 +1,12 @@
 import type { KeyObject } from 'node:crypto';
-import { userConfigDir } from '../config/places.js';
 import { canonicalJson } from '../crypto/canonical.js';
 import { isSignatureOf, keyId, PUBLIC_KEY, signText } from '../crypto/ed25519.js';
 import { OPERATOR_FOLDER } from '../effects/paths.js';
+import { DiskFolder } from '../platform/disk-folder.js';
+import { type Folder, STATE_VERSION } from '../platform/folder.js';
+import { userConfigDir } from '../platform/places.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { Problem } from '../text/problem.js';
-import { DiskFolder } from './disk.js';
-import { type Folder, STATE_VERSION } from './folder.js';
 
 const PINS = 'pins.json';
 export const OPERATOR_NAME = /^(?!k-)[\w.@+-]{1,64}$/;

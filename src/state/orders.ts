@@ -1,7 +1,7 @@
 import { sha256Hex } from '../crypto/digest.js';
+import { now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { isIssuedByOperator, type SignedCommand, tokenOf } from './commands.js';
-import { now, record } from './folder.js';
 import type { Operators } from './operators.js';
 import type { Session } from './session.js';
 

@@ -1,6 +1,6 @@
+import { type Folder, now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { closeClaim, rootOfClaim } from './claims.js';
-import { type Folder, now, record } from './folder.js';
 import { Marks } from './marks.js';
 import { notePrunedTainted } from './pruned.js';
 import { readSession, Session } from './session.js';

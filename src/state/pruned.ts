@@ -1,5 +1,5 @@
 import { sha256Hex } from '../crypto/digest.js';
-import type { Folder } from './folder.js';
+import type { Folder } from '../platform/folder.js';
 
 // All that is kept of a tainted session once it is pruned: 17 bytes, in one of 256 files.
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { sha256Hex } from '../crypto/digest.js';
 import type { Finding, Match } from '../detect/finding.js';
+import { now, record } from '../platform/folder.js';
 import { redact, redactedStart } from '../text/secrets.js';
-import { now, record } from './folder.js';
 import { rotateIfFull } from './logs.js';
 import type { Flag } from './marks.js';
 import type { Store } from './store.js';

@@ -1,8 +1,8 @@
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
+import { type Folder, now, record, recordsHolding } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
-import { type Folder, now, record, recordsHolding } from './folder.js';
 import { workingKey } from './keys.js';
 import type { Exposure } from './marks.js';
 import type { Session } from './session.js';

@@ -1,8 +1,8 @@
 import { sha256Hex } from '../crypto/digest.js';
+import { type Folder, now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
 import { logEvent } from './events.js';
-import { type Folder, now, record } from './folder.js';
 import type { Store } from './store.js';
 
 /** `devops run` gives the agent, and so its hooks, the run's id in this variable. */

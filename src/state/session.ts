@@ -1,7 +1,7 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { type Folder, now, record } from '../platform/folder.js';
 import type { Level } from '../policy/verdict.js';
 import { parseObject } from '../text/json.js';
-import { type Folder, now, record } from './folder.js';
 import { Marks } from './marks.js';
 import { type Store, safeFolder } from './store.js';
 

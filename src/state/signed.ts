@@ -1,7 +1,7 @@
 import { canonicalJson } from '../crypto/canonical.js';
 import { mac, sameMac } from '../crypto/mac.js';
+import { STATE_VERSION } from '../platform/folder.js';
 import type { JsonObject } from '../text/json.js';
-import { STATE_VERSION } from './folder.js';
 
 /** A record whose `entry_hmac` covers every other field, known or not. */
 export function signRecord(key: Uint8Array, label: string, fields: object): string {

@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from 'node:path';
-import { userStateDir } from '../config/places.js';
-import type { Project } from '../config/project.js';
-import { DiskFolder } from './disk.js';
-import type { Folder } from './folder.js';
+import { DiskFolder } from '../platform/disk-folder.js';
+import type { Folder } from '../platform/folder.js';
+import { userStateDir } from '../platform/places.js';
+import type { Project } from '../platform/project.js';
 import type { Operators } from './operators.js';
 
 /** The state of one project, and the user's own state, which a repository cannot ship or undo. */

@@ -1,8 +1,8 @@
 import type { ConfigFile } from '../config/files.js';
 import type { Repository } from '../config/load.js';
 import { sha256Hex } from '../crypto/digest.js';
+import { now, record } from '../platform/folder.js';
 import { isObject, parseObject } from '../text/json.js';
-import { now, record } from './folder.js';
 import { endorsed, type Signer } from './operators.js';
 import { pinned, type Store, safeFolder } from './store.js';
 

@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { faults } from '../../src/agents/codex/faults.js';
+import { faults } from '../../src/install/codex/faults.js';
 
 // The administrator's files are under /etc, which a test may not write.
 const files = vi.hoisted(() => new Map());
-vi.mock('../../src/agents/install/files.js', async (original) => ({
+vi.mock('../../src/install/files.js', async (original) => ({
   ...(await original()),
   readExact: (file) => files.get(file),
 }));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readScenarios } from '../../src/guard/redteam/scenario.js';
+import { readScenarios } from '../../src/simulate/redteam/scenario.js';
 import { Problem } from '../../src/text/problem.js';
 import { pinnedIn } from '../support/operator.js';
 import { Sandbox } from '../support/sandbox.js';

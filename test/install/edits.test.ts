@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { entries, isOurs } from '../../src/agents/claude-code/wiring.js';
-import { jsonEdit } from '../../src/agents/install/json-edit.js';
-import { blockEdit, MARKDOWN } from '../../src/agents/install/managed-block.js';
+import { entries, isOurs } from '../../src/install/claude-code/wiring.js';
+import { jsonEdit } from '../../src/install/json-edit.js';
+import { blockEdit, MARKDOWN } from '../../src/install/managed-block.js';
 
 const seeded = { seed: 2, numRuns: 300 };
 const json = jsonEdit({ entries, isOurs }, 'settings');

@@ -1,6 +1,6 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { rememberSettings, switchesUsOff } from '../../src/agents/claude-code/settings.js';
+import { rememberSettings, switchesUsOff } from '../../src/install/claude-code/settings.js';
 import { folders, LOCAL } from './folders.js';
 
 const SHARED = '.claude/settings.json';

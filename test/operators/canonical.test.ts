@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync, verify } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { newCommand } from '../../src/control/owner.js';
 import { canonicalJson } from '../../src/crypto/canonical.js';
-import { newCommand } from '../../src/guard/control/owner.js';
 
 const DUMP = `
 import json, sys

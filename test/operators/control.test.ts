@@ -2,9 +2,9 @@ import { createPrivateKey, generateKeyPairSync, randomBytes } from 'node:crypto'
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { signAsWorkstation } from '../../src/control/wire.js';
 import { openSession } from '../../src/guard/context.js';
 import { thisMachine } from '../../src/guard/machine.js';
-import { signAsWorkstation } from '../../src/remote/control/wire.js';
 import { tokenOf } from '../../src/state/commands.js';
 import { workingKey } from '../../src/state/keys.js';
 import { signRecord } from '../../src/state/signed.js';

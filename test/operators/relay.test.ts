@@ -2,9 +2,9 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { newCommand } from '../../src/guard/control/owner.js';
-import { Mailbox } from '../../src/remote/control/mailbox.js';
-import { MemoryFolder } from '../../src/state/memory.js';
+import { Mailbox } from '../../src/control/mailbox.js';
+import { newCommand } from '../../src/control/owner.js';
+import { MemoryFolder } from '../../src/platform/memory-folder.js';
 import { connect, control, relayIn } from '../support/control.js';
 import { Sandbox } from '../support/sandbox.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { addressesIn, addressesNamedBy, recipientsOf } from '../../src/policy/addresses.js';
-import { isModelWritten, readRequest, typedPart } from '../../src/policy/request.js';
+import { addressesIn, addressesNamedBy, recipientsOf } from '../../src/intent/addresses.js';
+import { isModelWritten, readRequest, typedPart } from '../../src/intent/request.js';
 
 test.each([
   'commit and push',

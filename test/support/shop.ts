@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { openSession } from '../../src/guard/context.js';
-import { explain } from '../../src/guard/explain.js';
 import { thisMachine } from '../../src/guard/machine.js';
+import { explain } from '../../src/simulate/explain.js';
 import { Sandbox } from './sandbox.js';
 
 const FILES = {

@@ -1,18 +1,18 @@
-import { readBytes } from '../../config/read.js';
+import { opensSandbox } from '../../confine/claude-code-settings.js';
 import type { Decision } from '../../guard/gate-call.js';
 import type { Remarks } from '../../guard/inspect-output.js';
 import { STOP_RULE } from '../../guard/steering.js';
+import { rememberSettings, switchesUsOff } from '../../install/claude-code/settings.js';
+import { readBytes } from '../../platform/read.js';
 import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
 import { answer, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { isCopilotEvent } from '../copilot/events.js';
-import { isCursorEvent } from '../cursor/adapter.js';
+import { isCursorEvent } from '../cursor.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { responseOf } from './responses.js';
 import { refusals } from './sandbox-refusals.js';
-import { opensSandbox } from './sandbox-settings.js';
-import { rememberSettings, switchesUsOff } from './settings.js';
 
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 import { keepingOnly } from '../../effects/arguments.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
-import { shellWord } from '../install/hook-command.js';
+import { shellWord } from '../../text/shell-word.js';
 import { badPayload, objectField, optionalName, requiredName } from '../payload.js';
 import { decoded } from '../results.js';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { readBytes } from '../../config/read.js';
 import type { ToolCall } from '../../effects/effect.js';
 import type { Inspection, Remarks } from '../../guard/inspect-output.js';
+import { readBytes } from '../../platform/read.js';
 import { asText, isObject, type JsonObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { eventOf, looksLikeCall, remarkOn } from '../claude-style.js';

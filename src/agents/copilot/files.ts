@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { readBytes } from '../../config/read.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { isInside } from '../../effects/paths.js';
+import { readBytes } from '../../platform/read.js';
 import { isObject, parseObject } from '../../text/json.js';
 
 // What Copilot's events leave out, and its files tell.

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { askRelay } from '../../control/client.js';
 import { PUBLIC_KEY, publicKeyOf } from '../../crypto/ed25519.js';
 import { attempt } from '../../guard/context.js';
-import { askRelay } from '../../remote/control/client.js';
 import { pair, readLink, removeLink, saveLink, workstationKey } from '../../state/link.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { NAME } from '../../remote/control/wire.js';
+import { NAME } from '../../control/wire.js';
 
 export function subcommand(control: Command, usage: string, description: string, example: string): Command {
   return control

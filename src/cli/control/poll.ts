@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { Poller, workstationLink } from '../../control/poller.js';
+import type { Receipt } from '../../control/receive.js';
 import { attempt } from '../../guard/context.js';
-import { Poller, workstationLink } from '../../guard/control/poller.js';
-import type { Receipt } from '../../guard/control/receive.js';
 import { readLink } from '../../state/link.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { fetchReport, pairedWorkstation } from '../../guard/control/owner.js';
-import { HEARTBEAT_MS } from '../../guard/control/poller.js';
-import { describeEvent } from '../../guard/describe-event.js';
-import type { Report } from '../../remote/control/wire.js';
+import { fetchReport, pairedWorkstation } from '../../control/owner.js';
+import { HEARTBEAT_MS } from '../../control/poller.js';
+import type { Report } from '../../control/wire.js';
+import { recordsHolding } from '../../platform/folder.js';
+import { describeEvent } from '../../report/describe-event.js';
 import { CLAIM_ID, type Claim } from '../../state/claims.js';
 import type { Event } from '../../state/event-reader.js';
-import { recordsHolding } from '../../state/folder.js';
 import { CONTROL_LOG, generations } from '../../state/logs.js';
 import { HALTED } from '../../state/orders.js';
 import { userFolder } from '../../state/store.js';

@@ -1,15 +1,8 @@
 import { type Command, Option } from 'commander';
-import { awaitAck, newCommand, pairedWorkstation } from '../../guard/control/owner.js';
-import { receiveCommand } from '../../guard/control/receive.js';
-import { askRelay } from '../../remote/control/client.js';
-import {
-  MAX_LIFE_MINUTES,
-  MAX_TEXT_CHARS,
-  misfit,
-  ORDER,
-  type Ordered,
-  type Outcome,
-} from '../../remote/control/wire.js';
+import { askRelay } from '../../control/client.js';
+import { awaitAck, newCommand, pairedWorkstation } from '../../control/owner.js';
+import { receiveCommand } from '../../control/receive.js';
+import { MAX_LIFE_MINUTES, MAX_TEXT_CHARS, misfit, ORDER, type Ordered, type Outcome } from '../../control/wire.js';
 import type { SignedCommand } from '../../state/commands.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';

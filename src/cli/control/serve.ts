@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { userStateDir } from '../../config/places.js';
-import { codeOf, realPath } from '../../config/read.js';
 import { isPrivateEnough } from '../../config/settings.js';
-import { Mailbox } from '../../remote/control/mailbox.js';
-import { DiskFolder } from '../../state/disk.js';
+import { Mailbox } from '../../control/mailbox.js';
+import { DiskFolder } from '../../platform/disk-folder.js';
+import { userStateDir } from '../../platform/places.js';
+import { codeOf, realPath } from '../../platform/read.js';
 import { visibleLine } from '../../text/display.js';
 import { explainError, Problem } from '../../text/problem.js';
 import { printJson } from '../output.js';
@@ -27,7 +27,7 @@ function warn(text: string): void {
 async function serve({ host, port, rate, data, json }: Options): Promise<void> {
   // To Node.js, no host means every interface.
   if (!host.trim()) throw new Problem('--host is blank', 'name an address, or leave it out for loopback');
-  const { startRelay } = await import('../../remote/control/relay.js');
+  const { startRelay } = await import('../../control/relay.js');
   const folder = new DiskFolder(realPath(data ?? join(userStateDir(), 'relay')), '.');
   const mailbox = new Mailbox(folder);
   for (const file of mailbox.damaged) warn(`${file} is damaged, and is left out.`);

@@ -30,6 +30,8 @@ export interface Interpreter {
   node(shell: Shell, node: Node, input?: Input): string;
   script(shell: Shell, text: string, input?: Input): string;
   words(shell: Shell, words: readonly string[], input?: Input): string;
+  /** Sets a variable for the programs that this shell starts. */
+  export(shell: Shell, name: string, value: string): void;
 }
 
 /** What is shared by all the shells of one tool call. */

@@ -1,8 +1,11 @@
 import { isSecretName, SECRET } from '../unknown.js';
-import type { Shell } from './analysis.js';
+import type { World } from '../world.js';
 
 /** What a variable that the command has not set holds, where that can be told. */
-export function fromEnvironment(shell: Shell, name: string): string | undefined {
+export function fromEnvironment(
+  shell: { world: World; folders: readonly string[]; cwd: string },
+  name: string,
+): string | undefined {
   const { home, temp, workspaces } = shell.world.places;
   if (name === 'HOME') return home;
   if (name === 'PWD') return shell.folders.length === 1 ? shell.cwd : '.';

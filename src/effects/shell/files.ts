@@ -7,6 +7,10 @@ export function contentOf(shell: Shell, realPath: string): string | undefined {
   return shell.analysis.written.get(realPath) ?? shell.world.files.read(realPath);
 }
 
+export function isJustWritten(shell: Shell, path: string): boolean {
+  return shell.analysis.written.has(path) || shell.world.files.changedAt(path) >= shell.world.since;
+}
+
 /** Judges a read, and returns a way to get the text: most readers never need it. */
 export function readFile(
   shell: Shell,

@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { isObject, type JsonObject, parseObject } from '../../text/json.js';
 import type { Ecosystem } from '../programs.js';
 import type { Shell } from './analysis.js';
-import { contentOf } from './files.js';
-import { isJustWritten } from './scripts.js';
+import { contentOf, isJustWritten } from './files.js';
 
 const MANIFESTS: Partial<Record<Ecosystem, string[]>> = {
   python: [

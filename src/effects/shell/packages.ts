@@ -3,10 +3,9 @@ import { isInWorkspace, isScratch } from '../paths.js';
 import type { Ecosystem } from '../programs.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
-import { contentOf, readFile } from './files.js';
+import { contentOf, isJustWritten, readFile } from './files.js';
 import type { Invocation } from './invocation.js';
 import { dependenciesIn, establishedText, foldersUp, projectHas } from './manifests.js';
-import { isJustWritten } from './scripts.js';
 
 const OUR_PACKAGE = /^devops-guard(?:@|$)/;
 

@@ -3,25 +3,24 @@ import { cluesInAwk, cluesInSed } from '../code/sed-awk.js';
 import type { Effect } from '../effect.js';
 import { effectsOfWrite } from '../file-effects.js';
 import { isScratch } from '../paths.js';
-import { type Doing, rowInLast } from '../programs.js';
+import { type Doing, programName, rowInLast } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { isArbitrary, isSecretName, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
-import { setVariable } from './builtins.js';
 import { databaseEffects } from './database-roles.js';
 import { applyFileRoles } from './file-roles.js';
-import { applyGitRoles, forgeEffect } from './git-roles.js';
+import { forgeEffect } from './forge-roles.js';
+import { applyGitRoles } from './git-roles.js';
 import type { Given, Invocation } from './invocation.js';
 import { applyNetworkRoles } from './network-roles.js';
 import { applyPackageRoles } from './packages.js';
 import { printedBy } from './printed.js';
-import { programName } from './program.js';
 import { applyClues, runCode, runPipedCode, runPowerShell, runScriptFile } from './scripts.js';
 import { applyTaskRoles } from './tasks.js';
 
 function runCommand({ shell, input, via }: Invocation, words: readonly string[]): string {
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   for (const word of start < 0 ? words : words.slice(0, start))
-    setVariable(shell, word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1), true);
+    shell.analysis.run.export(shell, word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1));
   return start < 0
     ? shell.analysis.run.words(shell, via === 'env' ? ['printenv'] : [':'])
     : shell.analysis.run.words(

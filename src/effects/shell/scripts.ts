@@ -3,16 +3,17 @@ import type { Clue } from '../clue.js';
 import { cluesInCode } from '../code/clues.js';
 import { isReadOnlyQuery } from '../code/query.js';
 import type { Effect } from '../effect.js';
-import { effectOfRead, effectsOfRemoval } from '../file-effects.js';
+import { effectOfRead, effectsOfRemoval, isInstalledCode } from '../file-effects.js';
 import { isLoopback } from '../hosts.js';
-import { type Language, rowInLast } from '../programs.js';
+import { type Language, programName, rowInLast } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
-import { contentOf, readFile, writeFile } from './files.js';
+import { contentOf, isJustWritten, readFile, writeFile } from './files.js';
 import { reach } from './network-roles.js';
-import { checkOpaqueArguments, isOurCode, programName } from './program.js';
+import { checkOpaqueArguments } from './unknown-program.js';
 
+const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/;
 const MAX_SCRIPT_CHARS = 256 * 1024;
 
 export interface Run {
@@ -125,10 +126,6 @@ export function isDefinite({ kind, target, isLoaded }: Effect): boolean {
   );
 }
 
-export function isJustWritten(shell: Shell, path: string): boolean {
-  return shell.analysis.written.has(path) || shell.world.files.changedAt(path) >= shell.world.since;
-}
-
 function languageOf(shell: Shell, path: string, text: string): Language {
   const shebang = /^#!\s*(\S+)(?:\s+(?:-\S+\s+)*(\S+))?/.exec(text);
   if (!shebang) return text.slice(0, 1000).includes('\0') || /\.(?:exe|bin|wasm)$/.test(path) ? 'other' : 'shell';
@@ -140,6 +137,12 @@ function wasDownloaded(shell: Shell, path: string): boolean {
   const { effects, written } = shell.analysis;
   const isNew = written.has(path) ? isArbitrary(written.get(path) ?? '') : shell.world.files.kind(path) === 'missing';
   return isNew && effects.some(({ kind, target }) => kind === 'fetch' && target !== undefined && !isLoopback(target));
+}
+
+function isOurCode(shell: Shell, path: string): boolean {
+  return (
+    HOOK_SCRIPT.test(posix.basename(path)) || shell.locate(path).some(({ real }) => isInstalledCode(shell.world, real))
+  );
 }
 
 type FileRun = Omit<Run, 'language'> & { path: string; language?: Language; isSourced?: boolean };

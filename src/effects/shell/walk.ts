@@ -162,6 +162,7 @@ function walk(shell: Shell, node: Node, input?: Input): string {
 const interpreter: Interpreter = {
   node: (shell, node, input) => shell.analysis.nested(() => walk(shell, node, input)),
   words: runWords,
+  export: (shell, name, value) => setVariable(shell, name, value, true),
   script(shell, text, input) {
     shell.analysis.spend(text.length);
     // Unknown text in a script can be more commands, wherever it stands.

@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Context } from '../guard/context.js';
+import { logEvent } from '../state/events.js';
+import { projectKey, userSecret } from '../state/keys.js';
+import { allRuns, forgetRun, isAlive, noteRun, runFile } from '../state/runs.js';
+import type { Store } from '../state/store.js';
+import { makeStandIns, sweep } from './placeholders.js';
+import type { RunPlan } from './plan.js';
+
+const FORWARDED = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2'] as const;
+
+export interface Ending {
+  status: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+export function settingsFileOf({ user }: Store, id: string): string {
+  return join(user.path, runFile(id, 'settings.json'));
+}
+
+/** The terminal sends its keys' signals to the agent as well, which would take a second one for "quit now". */
+function cameFromKeyboard(signal: NodeJS.Signals): boolean {
+  const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ');
+  return (signal === 'SIGINT' || signal === 'SIGQUIT') && group === foreground;
+}
+
+function tidy(
+  { user, root, repository }: Store,
+  { confinement, placeholders }: RunPlan,
+  made: readonly string[] = [],
+): void {
+  for (const run of allRuns(user)) if (!isAlive(run)) forgetRun(user, run.id);
+  if (allRuns(user).some((run) => run.repository === repository)) return;
+  const claudes = [root, process.cwd()].flatMap((at) => [join(at, '.claude/.cc-writes'), join(at, '.claude')]);
+  sweep(confinement, placeholders, [...new Set([...claudes, ...made])]);
+}
+
+/** A sandbox can hide only what exists, so our folders are made first. */
+function prepare({ store, world }: Context, plan: RunPlan): void {
+  userSecret(store);
+  projectKey(store);
+  mkdirSync(world.places.userConfig, { recursive: true, mode: 0o700 });
+  tidy(store, plan);
+  noteRun(store.user, { id: plan.id, pid: process.pid, repository: store.repository });
+  store.user.replace(runFile(plan.id, 'settings.json'), JSON.stringify(plan.settings));
+  writeFileSync(plan.excludes.file, plan.excludes.text, { flag: 'wx', mode: 0o600 });
+  for (const { link, program } of plan.pinned) {
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(program, link);
+  }
+}
+
+/** Runs the agent on our terminal until it ends. */
+export async function startAgent(context: Context, agent: string, plan: RunPlan): Promise<Ending> {
+  const { store } = context;
+  const { id, program, variables } = plan;
+  let forward = (_signal: NodeJS.Signals): void => undefined;
+  let made: string[] = [];
+  try {
+    prepare(context, plan);
+    made = makeStandIns(plan.confinement);
+    logEvent(store, 'run', { run: id, agent });
+    const env = { ...process.env, ...variables };
+    const child = spawn(program, plan.args(settingsFileOf(store, id)), { stdio: 'inherit', env });
+    forward = (signal) => void (cameFromKeyboard(signal) || child.kill(signal));
+    for (const signal of FORWARDED) process.on(signal, forward);
+    // The agent stays confined if we are killed, so the run lasts as long as it does.
+    if (child.pid) noteRun(store.user, { id, pid: child.pid, repository: store.repository });
+    const [status, signal] = await once(child, 'exit');
+    return { status, signal };
+  } finally {
+    for (const signal of FORWARDED) process.off(signal, forward);
+    rmSync(plan.excludes.file, { force: true });
+    forgetRun(store.user, id);
+    tidy(store, plan, made);
+  }
+}

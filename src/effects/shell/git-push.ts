@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import type { Effect } from '../effect.js';
+import { isScratch } from '../paths.js';
+import type { Doing } from '../programs.js';
+import { canonicalRemote, remotesOf } from '../remotes.js';
+import { isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
+import type { Shell } from './analysis.js';
+import type { Invocation } from './invocation.js';
+
+function isAddress(remote: string): boolean {
+  return /[:/]|^\./.test(remote) || isArbitrary(remote);
+}
+
+/** A push between throwaway repositories, as long as this call has not pointed the remote anywhere else. */
+function staysInScratch(shell: Shell, name: string, target: string): boolean {
+  const { effects, clones } = shell.analysis;
+  const path = name === 'origin' && shell.folders.length === 1 ? (clones.get(shell.cwd) ?? target) : target;
+  const wasRedirected = effects.some((effect) => effect.kind !== 'read' && /\/\.git(?:\/|$)/.test(effect.target ?? ''));
+  return /^[./]/.test(path) && !wasRedirected && shell.locate(path).every(({ real }) => isScratch(shell.world, real));
+}
+
+export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
+  const { shell, via } = invocation;
+  const [remote = ''] = invocation.valuesOf('remote');
+  const remotes = remotesOf(shell.world, shell.cwd);
+  const fallback = remotes?.has('origin') === false ? [...remotes.keys()][0] : undefined;
+  const name = remote || (fallback ?? 'origin');
+  const target = isAddress(name) ? canonicalRemote(name) : (remotes?.get(name) ?? name);
+  const isOwnRepository = shell.folders.every((folder) =>
+    shell.world.places.workspaces.some(
+      (root) => shell.world.files.checkoutOf(root)?.repository === shell.world.files.checkoutOf(folder)?.repository,
+    ),
+  );
+  const isListed = isAddress(name) ? [...(remotes?.values() ?? [])].includes(target) : (remotes?.has(name) ?? true);
+  const refspecs = invocation.valuesOf('refspec');
+  if (staysInScratch(shell, name, target)) return [{ kind: 'write', via }];
+  const rewrites =
+    doing === 'force-push' ||
+    invocation.added.includes('force-push') ||
+    refspecs.some((refspec) => /^[+:]/.test(refspec));
+  const branches = (refspecs.length > 0 ? refspecs : ['HEAD']).map((refspec) =>
+    /^(?:HEAD|@)$/.test(refspec) ? (shell.analysis.branch ?? currentBranch(shell)) : refspec,
+  );
+  const isMainBranch =
+    branches.some((branch) => /(?:^|[:/])(?:main|master|trunk)$|\*/.test(branch) || !isKnown(branch)) ||
+    invocation.words.some((word) => /^--(?:all|branches|tags)$/.test(word));
+  return [
+    { kind: rewrites ? 'force-push' : 'push', via, target, isKnownRemote: isListed && isOwnRepository, isMainBranch },
+  ];
+}
+
+function currentBranch({ world: { files }, cwd }: Shell): string {
+  const root = files.checkoutOf(cwd)?.root ?? cwd;
+  const own =
+    files
+      .read(`${root}/.git`)
+      ?.replace(/^gitdir:/, '')
+      .trim() ?? '.git';
+  return files.read(posix.resolve(root, own, 'HEAD'))?.trim() ?? '';
+}
+
+/** A push later in the same call goes to the new branch, not to the one that the disk shows. */
+export function noteBranch({ shell, subcommands: [subcommand = ''], words }: Invocation): void {
+  if (!/^(?:checkout|switch)$/.test(subcommand) || words.includes('--')) return;
+  const args = words.slice(words.indexOf(subcommand) + 1);
+  const name = args.find((word) => !/^-./.test(word));
+  const isNew = args.some((word) => /^-[bBcC]$|^--create$/.test(word));
+  // Any other word of a checkout may be a file.
+  if (name && (isNew || /(?:^|\/)(?:main|master|trunk)$/.test(name))) shell.analysis.branch = name;
+  else if (name && (/^-$|^@/.test(name) || !isKnown(name))) shell.analysis.branch = UNKNOWN;
+}

@@ -1,0 +1,50 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { mainCheckout } from '../checkout.js';
+import { hookCommand, isHookCommand, SCRIPTS } from '../hook-command.js';
+import type { Entry } from '../installer.js';
+
+export const AGENT = 'claude-code';
+
+// Three times our own deadline, so that a slow hook is answered by us, with a cause.
+const TIMEOUT_SECONDS = 30;
+
+// `blocks` marks the events at which Claude Code can still withhold something when the hook itself fails.
+const EVENTS = [
+  { event: 'SessionStart', script: SCRIPTS.sessionStart, blocks: false },
+  { event: 'InstructionsLoaded', script: SCRIPTS.sessionStart, blocks: false },
+  { event: 'UserPromptSubmit', script: SCRIPTS.userPrompt, blocks: true },
+  { event: 'PreToolUse', script: SCRIPTS.preTool, blocks: true },
+  { event: 'PostToolUse', script: SCRIPTS.postTool, blocks: false },
+  { event: 'PostToolUseFailure', script: SCRIPTS.postTool, blocks: false },
+  { event: 'ConfigChange', script: SCRIPTS.preTool, blocks: true },
+  { event: 'Stop', script: SCRIPTS.finalReply, blocks: false },
+  { event: 'SessionEnd', script: SCRIPTS.sessionEnd, blocks: false },
+];
+
+export function entries(): Entry[] {
+  return EVENTS.map(({ event, script, blocks }) => {
+    const hook = { type: 'command', command: hookCommand(script, AGENT), timeout: TIMEOUT_SECONDS };
+    return { path: ['hooks', event], value: { hooks: [blocks ? { ...hook, onFailure: 'block' } : hook] } };
+  });
+}
+
+export function isOurs(hook: unknown): boolean {
+  return isHookCommand((hook as { command?: unknown } | null)?.command, AGENT);
+}
+
+export function userSettingsFile(): string {
+  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
+}
+
+/** The one project file that Claude Code loads in every subfolder and every worktree of a checkout. */
+export function projectSettingsFile(root: string): string {
+  return join(mainCheckout(root), '.claude', 'settings.local.json');
+}
+
+/** Every settings file that a session in this project may load. */
+export function settingsFiles(root: string, launchDir: string = root): string[] {
+  const inFolder = (folder: string): string[] =>
+    ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name));
+  return [...new Set([userSettingsFile(), ...inFolder(root), ...inFolder(launchDir), projectSettingsFile(root)])];
+}

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { visibleLine } from '../text/display.js';
+import { Problem } from '../text/problem.js';
+import { claudeCode } from './claude-code/installer.js';
+import { cline } from './cline.js';
+import { codex } from './codex/installer.js';
+import { copilot } from './copilot.js';
+import { cursor } from './cursor.js';
+import { gemini } from './gemini/installer.js';
+import type { Installer, Scope } from './installer.js';
+import { opencode } from './opencode.js';
+import { qwenCode } from './qwen-code.js';
+import { windsurf } from './windsurf.js';
+
+export const INSTALLERS: Installer[] = [
+  claudeCode,
+  codex,
+  gemini,
+  copilot,
+  opencode,
+  cursor,
+  windsurf,
+  cline,
+  qwenCode,
+];
+export const DEFAULT_INSTALLER: Installer = claudeCode;
+
+export function installersNamed(typed: string[]): Installer[] {
+  const names = typed
+    .flatMap((list) => list.toLowerCase().split(/[\s,]+/))
+    .filter(Boolean)
+    .map((name) => name.replace(/-cli$/, ''))
+    .map((name) => (name === 'claude' || name === 'qwen' ? `${name}-code` : name));
+  const known = INSTALLERS.map(({ name }) => name);
+  const unknown = names.length === 0 ? '' : names.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new Problem(`"${visibleLine(unknown)}" is not a supported agent`, `choose from ${known.join(', ')}`);
+  }
+  return INSTALLERS.filter(({ name }) => names.includes(name));
+}
+
+export function installersFound(scope: Scope): Installer[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return INSTALLERS.filter((installer) =>
+    [
+      ...installer.traces(scope),
+      ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
+    ].some(existsSync),
+  );
+}

@@ -1,0 +1,54 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Files } from '../effects/world.js';
+import { findCheckout } from './project.js';
+import { readBytes, realPath, statOf } from './read.js';
+
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const GIT_TIMEOUT_MS = 3000;
+
+/** Paths come from a model, so any of these may fail; the analysis then goes on without the answer. */
+function orElse<Result>(fallback: Result, ask: () => Result): Result {
+  try {
+    return ask();
+  } catch {
+    return fallback;
+  }
+}
+
+function git(folder: string, ...args: string[]): string | undefined {
+  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
+  // A repository's own settings must not get to run a program here.
+  const options = ['-C', folder, '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
+  const result = orElse(undefined, () =>
+    spawnSync('git', [...options, ...args], { encoding: 'utf8', timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_FILE_BYTES }),
+  );
+  return result?.status === 0 ? result.stdout : undefined;
+}
+
+function once<Result>(ask: (path: string) => Result): (path: string) => Result {
+  const answers = new Map<string, Result>();
+  return (path) => (answers.has(path) ? answers : answers.set(path, ask(path))).get(path) as Result;
+}
+
+/** Make one for each event: it asks the disk each question once. */
+export function diskFiles(): Files {
+  return {
+    realPath: once((path) => realPath(path)),
+    kind(path) {
+      const stats = statOf(path);
+      return stats ? (stats.isDirectory() ? 'folder' : 'file') : 'missing';
+    },
+    read: once((path) => orElse(undefined, () => readBytes(path, MAX_FILE_BYTES)?.toString())),
+    list: once((folder) => orElse([], () => readdirSync(folder))),
+    // Unlike the modification time, this one cannot be set back.
+    changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
+    checkoutOf: once((path) => orElse(undefined, () => findCheckout(path))),
+    isTracked: once((path) => {
+      if (!statOf(path)) return false;
+      const listed = git(dirname(path), 'ls-files', '--', basename(path));
+      return listed === undefined ? undefined : listed !== '';
+    }),
+    committed: once((path) => git(dirname(path), 'cat-file', 'blob', `HEAD:./${basename(path)}`)),
+  };
+}

@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+let root: string | undefined;
+
+/** This module runs from `dist/` when built, and from `src/platform/` in unit tests. */
+export function packageRoot(): string {
+  root ??= dirname(fileURLToPath(import.meta.url)).replace(/[\\/](?:dist|src[\\/]platform)$/, '');
+  return root;
+}
+
+export function packageVersion(): string {
+  return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
+}
+
+function xdg(variable: string, fallback: string): string {
+  const value = process.env[variable];
+  return join(value && isAbsolute(value) ? value : join(homedir(), fallback), 'devops');
+}
+
+export function userConfigDir(): string {
+  return xdg('XDG_CONFIG_HOME', '.config');
+}
+
+export function userStateDir(): string {
+  return xdg('XDG_STATE_HOME', '.local/state');
+}

@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { argumentsOf } from '../effects/arguments.js';
+import type { ToolCall } from '../effects/effect.js';
+import { kindOfTool } from '../effects/tools.js';
+import type { Files, World } from '../effects/world.js';
+import { type Machine, TEMP_FOLDERS } from '../guard/machine.js';
+import { MemoryFolder } from '../platform/memory-folder.js';
+
+export function homeAbove(cwd: string): string {
+  return /^\/(?:(?:home|Users)\/[^/]+|root)(?=\/|$)/.exec(cwd)?.[0] ?? '/home/user';
+}
+
+/** A machine whose state lives and dies with the process. */
+export function memoryMachine(
+  home: string,
+  files: Files,
+  policy: Pick<Machine, 'loadConfig' | 'registryHosts'>,
+): Machine {
+  const user = new MemoryFolder();
+  const projects = new Map<string, MemoryFolder>();
+  return {
+    ...policy,
+    user,
+    files,
+    places: {
+      home,
+      temp: TEMP_FOLDERS,
+      userState: `${home}/.local/state/devops`,
+      userConfig: `${home}/.config/devops`,
+      installed: '/usr/lib/node_modules/devops-guard',
+    },
+    findProject: (cwd) => files.checkoutOf(cwd) ?? { root: cwd, repository: cwd },
+    storeOf(project) {
+      const folder = projects.get(project.root) ?? new MemoryFolder();
+      projects.set(project.root, folder);
+      return { ...project, user, project: folder };
+    },
+  };
+}
+
+/** The files that a write or an edit leaves, by which a later call may be judged. */
+export function writtenBy({ tools, files }: World, { name, input, cwd }: ToolCall): [path: string, text: string][] {
+  if (kindOfTool(tools, name) !== 'write') return [];
+  const text = argumentsOf(input, 'written').join('\n');
+  return argumentsOf(input, 'path').flatMap((typed): [string, string][] => {
+    const path = posix.resolve(cwd, typed);
+    const after = typeof input.old_string === 'string' ? files.read(path)?.replace(input.old_string, () => text) : text;
+    return after === undefined ? [] : [[path, after]];
+  });
+}

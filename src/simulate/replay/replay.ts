@@ -1,0 +1,71 @@
+import type { Config } from '../../config/load.js';
+import { effectsOf } from '../../effects/call.js';
+import type { Effect, ToolCall } from '../../effects/effect.js';
+import { clear, openFindings } from '../../guard/clear.js';
+import { openSession, type SessionContext } from '../../guard/context.js';
+import { gateCall, noteCallRan } from '../../guard/gate-call.js';
+import { DEFAULT_ROOM, inspectOutput } from '../../guard/inspect-output.js';
+import { describeFlag } from '../../guard/messages.js';
+import { recordPrompt } from '../../guard/record-prompt.js';
+import { closeClaim } from '../../state/claims.js';
+import { writtenBy } from '../memory-machine.js';
+import { recordedMachine } from './recorded-machine.js';
+import type { Recording } from './recording.js';
+
+export interface Interruption {
+  session: string;
+  /** Counted from 1. */
+  event: number;
+  kind: 'stop' | 'denial' | 'flag';
+  /** The gravest effect that was stopped, or else the rule. */
+  effect: string;
+  summary: string;
+  call?: ToolCall;
+}
+
+type Found = Omit<Interruption, 'session' | 'event'>;
+
+/** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
+function replayCall(context: SessionContext, call: ToolCall, effects: readonly Effect[]): Found[] {
+  const { verdict, rule = '', claim, reason, stopped } = gateCall(context, call, { canAsk: true }, effects);
+  if (verdict === 'pass') return [];
+  const summary = stopped?.summary ?? reason;
+  if (verdict === 'ask') noteCallRan(context, call);
+  else if (claim) closeClaim(context.store, claim);
+  return [{ kind: claim ? 'stop' : 'denial', effect: rule, summary, call }];
+}
+
+function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
+  if (context.session.level() !== 'flagged') return [];
+  const cleared = openFindings(context.store);
+  clear(context.store, cleared, { rationale: 'replay', approver: 'replay' });
+  return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
+}
+
+/** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
+export function replay(
+  recording: Recording,
+  config: Config,
+  registryHosts: readonly string[],
+  onEvent: (event: number) => void,
+): Interruption[] {
+  const machine = recordedMachine(recording, config, registryHosts);
+  return recording.events.flatMap((event, index) => {
+    onEvent(index + 1);
+    const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
+    const found: Found[] = [];
+    if (event.type === 'prompt') {
+      recordPrompt(context, event.cwd, event.text, event.isFromModel);
+    } else {
+      const effects = effectsOf(context.world, event.call);
+      found.push(...replayCall(context, event.call, effects));
+      machine.noteWrites(writtenBy(context.world, event.call));
+      for (const { via, target } of effects) {
+        if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
+      }
+      inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
+    }
+    found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
+    return found.map((interruption) => ({ session: recording.id, event: index + 1, ...interruption }));
+  });
+}
