@@ -1,11 +1,5 @@
 # Programs that run code given as an argument, a file or their input.
 programs:
-  sh bash zsh dash ksh mksh ash fish csh tcsh:
-    does: nothing
-    language: shell
-    stdin: code
-    operands: script
-    options: { -c --command: code first, -o -O: value, --rcfile --init-file: read +exec, -s: first, -i: +exec, -n: =nothing }
   python python2 python3 python2.* python3.* pypy pypy3 py ipython:
     does: exec
     language: python
