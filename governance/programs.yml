@@ -8,7 +8,11 @@
 #         release: publish         # short for { does: publish }
 #         status logs: fetch
 #
+# Rows for one program add up: the shipped files in order, then yours, then a trusted repository's. A later row changes
+# the keys, subcommands and options that it names, and the rest stay. A `*` does not cover a name that has its own row.
+#
 # A row has:
+#   replace    true drops what earlier files say about this program or subcommand. In a repository it needs trust.
 #   does       Its effect. A program without a row is `exec`, and a subcommand inherits its parent's.
 #                nothing (provably read-only and local), write, exec, fetch (reads from a service that the user set up),
 #                send, push, force-push, post, pull-request, merge, publish, deploy, db-mutate, read-credentials,

@@ -38,6 +38,7 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
   v.unknown(),
   v.transform((input): unknown => (typeof input === 'string' ? { does: input } : input)),
   fields({
+    replace: v.optional(v.boolean('expected true or false')),
     does: v.optional(choice(DOINGS)),
     bare: v.optional(choice(DOINGS)),
     always: v.optional(optionWords),
@@ -74,6 +75,7 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
       else merged.additions = [...base.additions, rows];
       if (!layer.isTrusted && /"=?(?:nothing|fetch)"/.test(JSON.stringify(rows)))
         layer.mayLoosen('calling programs read-only');
+      if (!layer.isTrusted && JSON.stringify(rows).includes('"replace":true')) layer.mayLoosen('replacing rows');
     }
     if (file.variables && layer.mayLoosen('the roles of variables'))
       merged.variables = [...base.variables, file.variables];

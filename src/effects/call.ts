@@ -5,7 +5,7 @@ import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
 import { locate } from './paths.js';
-import { LANGUAGES, type Language, rowInLast } from './programs.js';
+import { LANGUAGES, type Language, programRow } from './programs.js';
 import { secretsLeaving } from './secrets-leaving.js';
 import { reach } from './shell/network-roles.js';
 import { runCode, runPowerShell } from './shell/scripts.js';
@@ -93,7 +93,7 @@ function languageOf(world: World, { input }: ToolCall): Language {
   const named = String(input.language ?? '').toLowerCase();
   return (
     LANGUAGES.find((known) => known === named) ??
-    rowInLast(world.programs.tables, named)?.language ??
+    programRow(world.programs, named)?.language ??
     (/script|^[jt]s$/.test(named) ? 'javascript' : 'other')
   );
 }

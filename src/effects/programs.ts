@@ -120,6 +120,8 @@ export type OptionWord = Role | Switch | `+${Doing}` | `=${Doing}`;
 export type Table<Row> = Readonly<Record<string, Row>>;
 
 export interface Program {
+  /** Earlier files' rows for this name are dropped, not added to. */
+  replace?: boolean;
   does?: Doing;
   bare?: Doing;
   always?: OptionWord[];
@@ -136,7 +138,7 @@ export interface Program {
 }
 
 export interface Programs {
-  /** One table for each file; a later file's row replaces an earlier one's. */
+  /** One table for each file; `programRow` adds up their rows. */
   tables: readonly Table<Program>[];
   /** Rows that apply on top of those, and so can only add effects. */
   additions: readonly Table<Program>[];
@@ -175,6 +177,46 @@ export function rowInLast<Row>(tables: readonly Table<Row>[], name: string): Row
   return rowIn(
     tables.findLast((table) => rowIn(table, name) !== undefined),
     name,
+  );
+}
+
+/** Later patterns come first, since the first that fits is taken. */
+function addTables<Row>(
+  base: Table<Row>,
+  later: Table<Row>,
+  add: (base: Row | undefined, later: Row) => Row,
+): Table<Row> {
+  const named = indexOf(later).exact;
+  return Object.fromEntries([
+    ...Array.from(named, ([name, row]) => [name, add(rowIn(base, name), row)]),
+    ...Array.from(indexOf(base).exact).filter(([name]) => !named.has(name)),
+  ]);
+}
+
+/** What the later row does not mention stays as it was. */
+function addRows(base: Program | undefined, later: Program): Program {
+  if (!base || later.replace) return later;
+  const sum = { ...base, ...later };
+  if (base.always && later.always) sum.always = [...base.always, ...later.always];
+  if (base.options && later.options) sum.options = addTables(base.options, later.options, (_, words) => words);
+  if (base.commands && later.commands) sum.commands = addTables(base.commands, later.commands, addRows);
+  if (base.verbs && later.verbs) sum.verbs = addTables(base.verbs, later.verbs, addRows);
+  return sum;
+}
+
+const sums = new WeakMap<Program, WeakMap<Program, Program>>();
+
+/** The rows of all trusted files for one program, added up when it is first named. */
+export function programRow({ tables }: Programs, name: string): Program | undefined {
+  const [first, ...others] = tables.flatMap((table) => rowIn(table, name) ?? []);
+  return (
+    first &&
+    others.reduce((base, later) => {
+      const known = sums.get(base) ?? new WeakMap<Program, Program>();
+      const sum = known.get(later) ?? addRows(base, later);
+      sums.set(base, known.set(later, sum));
+      return sum;
+    }, first)
   );
 }
 

@@ -29,6 +29,8 @@ export interface Places {
   userState: string;
   userConfig: string;
   installed: string;
+  /** A variable of the agent's environment, as it was set. Some move an agent's settings. */
+  variable(name: string): string | undefined;
 }
 
 export interface World {

@@ -38,6 +38,7 @@ export function thisMachine(): Machine {
       userState: realPath(userStateDir()),
       userConfig: realPath(userConfigDir()),
       installed: packageRoot(),
+      variable: (name) => process.env[name],
     },
     findProject,
     storeOf: (project) => diskStore(project, user, operators),

@@ -28,6 +28,7 @@ export function memoryMachine(
       userState: `${home}/.local/state/devops`,
       userConfig: `${home}/.config/devops`,
       installed: '/usr/lib/node_modules/devops-guard',
+      variable: () => undefined,
     },
     findProject: (cwd) => files.checkoutOf(cwd) ?? { root: cwd, repository: cwd },
     storeOf(project) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { label } from '../../text/display.js';
-import { type Program, programName, rowIn, rowInLast } from '../programs.js';
+import { type Program, programName, programRow, rowIn } from '../programs.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
 import { Invocation, sortArguments } from './invocation.js';
@@ -44,8 +44,8 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
     if (args.some((arg) => arg.startsWith('--rationale'))) shell.add({ kind: 'tamper', via: 'devops' });
     return UNKNOWN;
   }
-  const { tables, additions } = shell.world.programs;
-  const row = rowInLast(tables, name);
+  const { additions } = shell.world.programs;
+  const row = programRow(shell.world.programs, name);
   if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
     runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }

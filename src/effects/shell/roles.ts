@@ -3,7 +3,7 @@ import { cluesInAwk, cluesInSed } from '../code/sed-awk.js';
 import type { Effect } from '../effect.js';
 import { effectsOfWrite } from '../file-effects.js';
 import { isScratch } from '../paths.js';
-import { type Doing, programName, rowInLast } from '../programs.js';
+import { type Doing, programName, programRow } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { isArbitrary, isSecretName, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import { databaseEffects } from './database-roles.js';
@@ -94,7 +94,7 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
       )
         return '';
       // `ruby bin/rails` is rails.
-      if (language !== 'shell' && rowInLast(shell.world.programs.tables, programName(value))?.language === language)
+      if (language !== 'shell' && programRow(shell.world.programs, programName(value))?.language === language)
         shell.analysis.run.words(shell.child(), [programName(value), ...rest], input);
       return runScriptFile(shell, { via, path: value, language, args: rest, input });
     case 'sed-script':

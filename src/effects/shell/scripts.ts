@@ -5,7 +5,7 @@ import { isReadOnlyQuery } from '../code/query.js';
 import type { Effect } from '../effect.js';
 import { effectOfRead, effectsOfRemoval, isInstalledCode } from '../file-effects.js';
 import { isLoopback } from '../hosts.js';
-import { type Language, programName, rowInLast } from '../programs.js';
+import { type Language, programName, programRow } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
@@ -101,9 +101,7 @@ export function runPipedCode(shell: Shell, run: Run): string {
 export function runPowerShell(shell: Shell, via: string, text: string): string {
   const names = text.split(/[;|&\n]+/).map((command) => programName(command.trim().split(/\s/)[0] ?? ''));
   const isPlain = (name: string): boolean =>
-    name === '' ||
-    /^(?:echo|ls|pwd|cd)$/.test(name) ||
-    rowInLast(shell.world.programs.tables, name)?.commands !== undefined;
+    name === '' || /^(?:echo|ls|pwd|cd)$/.test(name) || programRow(shell.world.programs, name)?.commands !== undefined;
   const isReadable = /^[\w\s./:=,'"&|;-]*$/.test(text) && names.every(isPlain);
   shell.add({ kind: isReadable ? 'exec' : 'unresolved', via });
   shell.analysis.keeping(
@@ -130,7 +128,7 @@ function languageOf(shell: Shell, path: string, text: string): Language {
   const shebang = /^#!\s*(\S+)(?:\s+(?:-\S+\s+)*(\S+))?/.exec(text);
   if (!shebang) return text.slice(0, 1000).includes('\0') || /\.(?:exe|bin|wasm)$/.test(path) ? 'other' : 'shell';
   const name = programName((programName(shebang[1] ?? '') === 'env' ? shebang[2] : shebang[1]) ?? '');
-  return rowInLast(shell.world.programs.tables, name)?.language ?? 'other';
+  return programRow(shell.world.programs, name)?.language ?? 'other';
 }
 
 function wasDownloaded(shell: Shell, path: string): boolean {

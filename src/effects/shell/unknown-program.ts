@@ -2,7 +2,7 @@ import { label } from '../../text/display.js';
 import type { Effect } from '../effect.js';
 import { effectOfRead } from '../file-effects.js';
 import { isInWorkspace } from '../paths.js';
-import { programName, rowInLast } from '../programs.js';
+import { programName, programRow } from '../programs.js';
 import { derivedFrom } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
 
@@ -23,7 +23,7 @@ export function runUnknown(shell: Shell, name: string, args: readonly string[], 
   shell.add({ kind: 'exec', via });
   checkOpaqueArguments(shell, via, args);
   const start = args.includes('--') ? args.indexOf('--') + 1 : args.findIndex((arg) => !arg.startsWith('-'));
-  const wrapped = rowInLast(shell.world.programs.tables, programName(args[start] ?? ''));
+  const wrapped = programRow(shell.world.programs, programName(args[start] ?? ''));
   if (wrapped && start < args.length - 1) {
     const isTelling = ({ kind }: Effect): boolean =>
       /^(?:send|push|force-push|post|publish|deploy|merge|tamper|send-secret)$/.test(kind);
