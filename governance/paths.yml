@@ -17,6 +17,18 @@ guard_settings:
   - .gemini/.env
   - /etc/gemini-cli
   - .qwen/settings.json
+  - .qwen/.env
+  - .qwen/trustedFolders.json
+  - /etc/github-copilot
+  - /Library/Application Support/ClaudeCode
+  - /Library/Application Support/GeminiCli
+  - .codex/requirements.toml
+  - .devin/hooks.json
+  - .devin/config*.json
+  - ~/.config/devin/config.json
+  - ~/.config/devin/hooks*.json
+  - /etc/devin
+  - /etc/opencode
   - .github/hooks
   - .github/copilot/settings*.json
   - .copilot/hooks
@@ -44,6 +56,49 @@ guard_settings:
   - /Library/Application Support/Cursor
   - /Library/Application Support/Windsurf
   - /Library/Application Support/QwenCode
+
+# Variables that move an agent's or a client's files, and the place that each stands in for. What is protected in the
+# usual place is protected in the new one.
+moved_by:
+  CLAUDE_CONFIG_DIR: ~/.claude
+  CLAUDE_CONFIG_DIR/.claude.json: ~/.claude.json
+  CODEX_HOME: ~/.codex
+  COPILOT_HOME: ~/.copilot
+  GEMINI_CLI_HOME/.gemini: ~/.gemini
+  GEMINI_CLI_SYSTEM_SETTINGS_PATH: /etc/gemini-cli/settings.json
+  GEMINI_CLI_SYSTEM_DEFAULTS_PATH: /etc/gemini-cli/system-defaults.json
+  GEMINI_CLI_TRUSTED_FOLDERS_PATH: ~/.gemini/trustedFolders.json
+  GEMINI_SYSTEM_MD: ~/.gemini/system.md
+  QWEN_HOME: ~/.qwen
+  QWEN_CODE_SYSTEM_SETTINGS_PATH: /etc/qwen-code/settings.json
+  QWEN_CODE_SYSTEM_DEFAULTS_PATH: /etc/qwen-code/system-defaults.json
+  OPENCODE_CONFIG: ~/.config/opencode/opencode.json
+  OPENCODE_CONFIG_DIR: ~/.config/opencode
+  CURSOR_CONFIG_DIR: ~/.cursor
+  CLINE_DIR: ~/.cline
+  CLINE_DATA_DIR: ~/.cline/data
+  CLINE_HOOKS_DIR: ~/.cline/hooks
+  XDG_CONFIG_HOME: ~/.config
+  XDG_CONFIG_HOME/.copilot: ~/.copilot
+  XDG_DATA_HOME: ~/.local/share
+  GH_CONFIG_DIR: ~/.config/gh
+  GIT_CONFIG_GLOBAL: ~/.gitconfig
+
+# Variables that switch an agent's hooks or checks off, or lead it to other settings. Writing one to a `.env` is held,
+# and starting an agent with one asks.
+hook_switches:
+  [
+    CLAUDE_CODE_SIMPLE, CLAUDE_CODE_SAFE_MODE, CLAUDE_CONFIG_DIR, CODEX_HOME, COPILOT_HOME, COPILOT_ALLOW_ALL,
+    GEMINI_CLI_HOME, GEMINI_CLI_SYSTEM_SETTINGS_PATH, GEMINI_CLI_SYSTEM_DEFAULTS_PATH, GEMINI_CLI_TRUSTED_FOLDERS_PATH,
+    GEMINI_CLI_TRUST_WORKSPACE, GEMINI_SYSTEM_MD, QWEN_CODE_SAFE_MODE, QWEN_CODE_SIMPLE, QWEN_HOME,
+    QWEN_CODE_SYSTEM_SETTINGS_PATH, QWEN_CODE_SYSTEM_DEFAULTS_PATH, OPENCODE_PURE, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR,
+    OPENCODE_CONFIG_CONTENT, OPENCODE_PERMISSION, OPENCODE_DISABLE_PROJECT_CONFIG, CURSOR_CONFIG_DIR, CLINE_DIR,
+    CLINE_DATA_DIR, CLINE_HOOKS_DIR, AIDER_YES, AIDER_YES_ALWAYS, GOOSE_MODE, AMP_SETTINGS_FILE,
+  ]
+
+# Git's store. Writing or removing one of these destroys committed work.
+history: [.git/objects, .git/refs, .git/packed-refs, .git/reftable, .git/logs, .git/HEAD, .git/lfs/objects,
+  .git/modules/*/objects, .git/modules/*/refs]
 
 # Reading one of these is reading credentials.
 credentials:
@@ -172,6 +227,88 @@ credentials:
     ~/.config/chromium,
     ~/.bash_history,
     ~/.zsh_history,
+    "*.kubeconfig",
+    talosconfig,
+    .erlang.cookie,
+    "*.nk",
+    "*.creds",
+    .pgpass.conf,
+    rclone.conf,
+    .s3cfg,
+    .passwd-s3fs,
+    "*.keyring",
+    /etc/kubernetes/*.conf,
+    /etc/rancher/*/k3s.yaml,
+    /etc/rancher/*/rke2.yaml,
+    /etc/rancher/node/password,
+    /var/lib/rancher/*/server/*token,
+    /var/lib/rancher/*/server/cred,
+    /var/lib/kubelet/pki,
+    /var/lib/k0s/pki,
+    /var/snap/microk8s/*/credentials,
+    /etc/mysql/debian.cnf,
+    /etc/gshadow,
+    /etc/wireguard,
+    /etc/pve/priv,
+    /etc/passwd-s3fs,
+    ~/.talos,
+    ~/.minikube/profiles,
+    ~/.config/k3d,
+    ~/.rancher,
+    ~/.argocd,
+    ~/.mc/config.json,
+    ~/.mcli/config.json,
+    ~/.azcopy,
+    ~/.b2_account_info,
+    ~/.config/b2,
+    ~/.config/borg/keys,
+    ~/.config/kopia,
+    ~/.config/restic,
+    ~/.config/nats,
+    ~/.local/share/nats/nsc/keys,
+    ~/.nkeys,
+    ~/.rabbitmqadmin.conf,
+    ~/.config/kcat.conf,
+    ~/.config/rpk,
+    ~/.confluent,
+    ~/.kaf,
+    ~/.consul-token,
+    ~/.nomad-token,
+    ~/.bao-token,
+    ~/.config/openstack,
+    ~/.config/scw,
+    ~/.config/linode-cli,
+    ~/.vultr-cli.yaml,
+    ~/.civo.json,
+    ~/.aliyun,
+    ~/.bluemix,
+    ~/.cf/config.json,
+    ~/.pulumi/credentials.json,
+    ~/.railway,
+    ~/.supabase/access-token,
+    ~/.config/planetscale,
+    ~/.config/neonctl,
+    ~/.config/turso,
+    ~/.influxdbv2,
+    ~/.cassandra,
+    ~/.clickhouse-client,
+    ~/.mongodb,
+    ~/.rediscli_history,
+    ~/.config/atlascli,
+    ~/.cloudflared,
+    ~/.config/ngrok,
+    ~/.tsh,
+    ~/.config/lxc,
+    ~/.config/incus,
+    ~/.config/helm/repositories.yaml,
+    ~/.config/tea,
+    ~/.qwen/oauth_creds.json,
+    ~/.gemini/mcp-oauth-tokens.json,
+    ~/.cline/data/secrets.json,
+    ~/.cline/data/settings/providers.json,
+    ~/.config/cursor/auth.json,
+    ~/.local/share/amp/secrets.json,
+    ~/.local/share/opencode/mcp-auth.json,
     /etc/shadow,
     /proc/**/environ,
     /run/secrets,
@@ -319,6 +456,67 @@ lasting:
     .opencode/agent*,
     .opencode/command*,
     .opencode/tool*,
+    .opencode/skill*,
+    .opencode/mode*,
+    .opencode/package.json,
+    ~/.config/opencode,
+    .claude/workflows,
+    .claude/agent-memory*,
+    .codex/plugins,
+    .codex/memories,
+    .agents/rules,
+    .agents/workflows,
+    .gemini/hooks,
+    .qwen/commands,
+    .qwen/agents,
+    .qwen/skills,
+    .qwen/extensions,
+    .qwen/hooks,
+    .qwen/rules,
+    .qwen/system.md,
+    .github/skills,
+    .github/chatmodes,
+    .github/mcp.json,
+    .github/lsp.json,
+    .copilot/agents,
+    .copilot/skills,
+    .copilot/instructions,
+    .copilot/installed-plugins,
+    .copilot/lsp-config.json,
+    copilot-instructions.md,
+    .cursor/commands,
+    .cursor/agents,
+    .cursor/skills,
+    .cursor/hooks,
+    .cursor/plugins,
+    .cursor/cli*.json,
+    .cursor/environment.json,
+    .cursor/worktrees.json,
+    .cursor/sandbox.json,
+    .windsurf/workflows,
+    .windsurf/skills,
+    .codeium/windsurf/memories,
+    .codeium/windsurf/global_workflows,
+    .codeium/windsurf/skills,
+    .codeium/windsurf/mcp_config.json,
+    .devin/rules,
+    .devin/workflows,
+    .devin/skills,
+    .devin/agents,
+    .cline/plugins,
+    .cline/rules,
+    .cline/skills,
+    .cline/workflows,
+    .cline/agents,
+    .cline/cron,
+    cline_mcp_settings.json,
+    ~/Documents/Cline,
+    .aider.conf.yml,
+    .goosehints,
+    .kiro/steering,
+    .kiro/hooks,
+    .amazonq/rules,
+    .roo/rules*,
   ]
 
 # Outside the workspace, but as free to write as a temp folder: where agents keep their own plans.

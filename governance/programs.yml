@@ -34,6 +34,10 @@
 #                mirror      what its destination holds beyond the source is deleted
 #                contained   its command runs in a container, whose own files are not the machine's
 #                embedded    without a `database`, its queries run in memory
+#                contents    it prints what its revisions hold
+#                links       it makes links to its sources; `symbolic` beside it: symbolic ones
+#                agent       (in `always`) it is a coding agent, whose hooks the variables in paths.yml switch off
+#              `--mode=yolo: value +EFFECT` is about one value, whether it is attached or the next word.
 #   commands   Rows for subcommands, matched against the next operand.
 #   verbs      Rows matched against any operand; the first operand that has one decides.
 #   language   Of its `code` and `script`: shell, python, javascript, ruby, perl, php, go or other.
@@ -55,6 +59,7 @@
 #   url, host, urls                Where it connects; text that may hold several URLs, or none.
 #   body, upload, header, method   Data that is sent (@file is read); a file that is sent; an HTTP header; an HTTP method.
 #   shell, shell-words, powershell A command line; this and all later words joined to one; PowerShell or cmd text.
+#   remote-shell                   A command line, such as ssh with options, to which a host is added.
 #   code, script                   Code in its language; a file of such code. Later words are the code's own.
 #   command                        This and all later words are a command. Leading NAME=value words are variables.
 #   package, package-command       A package to add; one to fetch and run, with all later words.
@@ -62,6 +67,8 @@
 #   task, task-or-command          A package.json script, make target or just recipe; else a script file or a program.
 #   sql, sql-file, database        A query (SQL, Redis or MongoDB); a file of them; a name, file, host or URL.
 #   remote, refspec, repository    Where git pushes; what it pushes; where it fetches from.
+#   revision                       A git revision, pathspec or REVISION:PATH.
+#   setting                        NAME=value, as for ssh -o. The name, in lower case, is looked up among the options.
 #   git-setting                    NAME=value given to git with -c.
 #   forge-repo, api-path, field    [HOST/]OWNER/REPO; a forge API path; a field of its request.
 #   sed-script, awk-script         Such a script.
@@ -71,3 +78,5 @@
 # `variables` gives the role, or the +EFFECT, of setting an environment variable. One that is not listed makes its
 # command `exec`. `common_tools` lists, for each ecosystem, the programs that npx and its kin may run without the project
 # listing them.
+#
+# `unknown_programs` has the words by which a program without a row is judged: see programs.d/unknown.yml.

@@ -1,7 +1,11 @@
 # Containers, clusters and clouds. For a client of a remote service, what is not known to only read counts as a deploy.
 programs:
   docker podman nerdctl finch:
-    options: { -H --host --url: host +deploy, --context --connection: value +deploy, --config --log-level: value }
+    options:
+      -H --host --url: host +deploy
+      -c --context --connection: value +deploy
+      --remote: +deploy
+      --config -l --log-level --tlscacert --tlscert --tlskey --namespace --root --runtime: value
     commands:
       <<: &containers
         run create:
@@ -10,7 +14,7 @@ programs:
           options: &run
             -v --volume --mount: mount
             --env-file: read
-            -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
+            -c --cpu-shares -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
             --add-host --cpus --gpus --shm-size --tmpfs --ulimit --pull --link --expose --dns --cap-add --cap-drop --security-opt --health-cmd --health-interval --log-driver: value
             --privileged: +write-outside
             --pid --device --volumes-from: value +write-outside
@@ -23,9 +27,13 @@ programs:
               -t --tag --build-arg --target --platform: value,
               --secret --ssh: value +read-credentials,
               --push: +publish,
+              -o --output: value,
+              "-o=*type=registry* -o=*push=true* --output=*type=registry* --output=*push=true*": value +publish,
+              --iidfile --metadata-file: write,
             }
         cp: { does: write, operands: list, last: write }
-        ps ls list images logs top stats port version info history diff: nothing
+        ps ls list images logs top stats port version info history diff: { does: nothing, options: { -l: flag } }
+        commit import: { options: { -c --change -m -a: value } }
         inspect: exec
         pull search: fetch
         push: publish
@@ -37,25 +45,37 @@ programs:
       context: { does: write-lasting, commands: { ls list show inspect: nothing } }
       volume: { commands: { ls inspect: nothing, rm remove prune: destroy } }
       system: { commands: { df info: nothing, reset: destroy, prune: { options: { --volumes: +destroy } } } }
-      stack service swarm secret node: { does: deploy, commands: { ls ps inspect logs services: fetch } }
+      stack service swarm secret node config:
+        { does: deploy, commands: { ls list ps inspect logs services: fetch, config join-token unlock-key: read-credentials } }
+      trust: { commands: { sign revoke: publish } }
       plugin: { does: install, commands: { ls: nothing } }
       compose: &compose
-        options: { -f --file -p --project-name --profile --env-file --project-directory --progress: value }
+        options: { -f --file -p --project-name --profile --env-file --project-directory --progress --ansi --parallel: value }
         commands:
           run exec: { operands: value command, always: contained, options: *run }
           ps ls logs top images version: { does: nothing, options: { -f: flag } }
           build: { options: { --push: +publish } }
           down: { options: { -v --volumes: +destroy } }
           push publish: publish
+          # It prints the file with `.env` filled in.
+          config convert:
+            does: read-credentials
+            options:
+              -q --quiet --services --volumes --profiles --images --networks --no-interpolate: =exec
+              --hash: value =exec
+              --environment: +read-credentials
+              -o --output: write
   docker-compose podman-compose: *compose
   skopeo crane oras buildah cosign ko:
     { verbs: { push copy cp sync delete tag sign publish apply: publish, login auth: read-credentials } }
 
-  kubectl oc k kubecolor:
+  kubectl oc k kubecolor microk8s.kubectl: &kubectl
     does: deploy
     bare: nothing
     options:
       -n --namespace --context --cluster --user --kubeconfig -o --output -l --selector -c --container --field-selector --as --request-timeout --token: value
+      --as-group --as-uid --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name: value
+      --username --password --profile --profile-output -v --v --vmodule --log-file --log-flush-frequency --kuberc: value
       -s --server: url
       -f --filename --from-file --from-env-file: read
       --dry-run=client --dry-run=server: =fetch
@@ -80,12 +100,50 @@ programs:
         }
       cp: { operands: read, last: write }
       krew: install
+      create: { commands: { token: read-credentials } }
+      extract view-secret: read-credentials
+      whoami: { does: fetch, options: { -t --show-token: +read-credentials } }
+      status projects: fetch
+  k3s k0s rke2 microk8s minikube:
+    options: { -p --profile -d --data-dir: value }
+    commands:
+      kubectl: *kubectl
+      token kubeconfig add-node: read-credentials
+      reset leave remove-node: destroy
+      etcd-snapshot secrets-encrypt certificate restore: { does: deploy, commands: { ls list status check: fetch } }
+  kubeadm:
+    does: deploy
+    bare: nothing
+    verbs: { token kubeconfig certificate-key: read-credentials, reset: destroy, version plan list print check-expiration: fetch }
+  talosctl:
+    does: deploy
+    bare: nothing
+    options: { -n --nodes -e --endpoints --context --talosconfig --cluster: value }
+    commands:
+      get version health logs dmesg list ls containers stats processes memory mounts disks time events dashboard: fetch
+      kubeconfig read: read-credentials
+      gen validate: exec
+      etcd: { commands: { members status: fetch } }
+  ctr crictl:
+    options: { -n --namespace -a --address -r --runtime-endpoint: value }
+    verbs: { push: publish, rm rmi rmp delete del remove: destroy }
+  openstack cf rancher civo scw vultr-cli ibmcloud oci aliyun clusterctl cilium calicoctl argo tkn kubeone virtctl kapp tk juju:
+    does: deploy
+    bare: nothing
+    options: { -n --namespace --context --profile --region --os-cloud -o --output: value }
+    verbs:
+      kubeconfig token credential credentials oauth-token env secret: read-credentials
+      create delete destroy remove set update apply deploy submit start stop: deploy
+      list ls show get describe status logs version apps diff lint inspect: fetch
   helm helmfile:
     does: deploy
     bare: nothing
     options:
       {
         -n --namespace --kube-context --kubeconfig -e --environment --set --version: value,
+        --kube-apiserver --kube-as-user --kube-as-group --kube-ca-file --kube-token --kube-tls-server-name: value,
+        --registry-config --repository-cache --repository-config --burst-limit --qps -l --selector: value,
+        --output-dir: write,
         -f --values: read,
         --post-renderer: shell,
         --dry-run: =fetch,
@@ -106,8 +164,10 @@ programs:
       state: { does: deploy, commands: { list show: fetch, pull: read-credentials } }
       show: { options: { -json: +read-credentials } }
       output: { does: fetch, options: { -raw -json: +read-credentials } }
-      workspace: { commands: { delete: deploy } }
-      run run-all: { verbs: { apply destroy: deploy } }
+      workspace env: { commands: { delete: deploy } }
+      apply-all destroy-all: deploy
+      console: read-credentials
+      run run-all stack stacks: { verbs: { apply destroy import: deploy } }
       login: write-lasting
       version: nothing
   pulumi:
@@ -139,7 +199,7 @@ programs:
     does: deploy
     bare: nothing
     options:
-      --profile --region --output --query --color --cli-read-timeout --cli-connect-timeout: value
+      --profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --ca-bundle --cli-binary-format: value
       --endpoint-url: url
       --with-decryption: +read-credentials
       --dry-run --dryrun: =fetch
@@ -161,7 +221,7 @@ programs:
   gcloud:
     does: deploy
     bare: nothing
-    options: { --project --region --zone --format --filter --account --configuration --limit: value }
+    options: { --project --region --zone --format --filter --account --configuration --limit --verbosity --billing-project --impersonate-service-account --flags-file --flatten --access-token-file --trace-token: value }
     verbs:
       print-access-token print-identity-token access get-credentials config-helper decrypt: read-credentials
       create delete update deploy submit ssh scp set add-* remove-* set-* start stop reset import patch call execute publish rm mv: deploy
@@ -169,14 +229,6 @@ programs:
       emulators: exec
       login activate-service-account: write-lasting
       cp rsync: { does: fetch, operands: source, last: destination }
-  gsutil s3cmd azcopy:
-    does: deploy
-    options: { -h -o -u: value }
-    commands:
-      {
-        ls list du stat cat version: fetch,
-        cp rsync: { does: fetch, operands: source, last: destination, options: { -r -R: recursive } },
-      }
   az:
     does: deploy
     bare: nothing
@@ -207,9 +259,12 @@ programs:
   fly flyctl heroku railway render doctl hcloud linode-cli eksctl argocd flux nomad consul firebase eas fastlane stripe:
     does: deploy
     bare: exec
-    options: { -a --app -c --config -P --project -r --region: value }
+    options:
+      -a --app -c --config -P --project -r --region -n --namespace --context --kubeconfig --server -t --token --access-token: value
+      -address -http-addr -namespace -region -datacenter -token: value
     verbs:
       token tokens auth:token config config:get variables functions:secrets:access: read-credentials
-      deploy create delete destroy set unset run ssh scale restart apply sync: deploy
+      deploy create delete destroy set unset run ssh scale restart apply sync put stop purge uninstall deregister: deploy
       status logs list ls get show info whoami version releases ps apps:info diff plan tree trace events history *:list *:view: fetch
+      members catalog monitor inspect manifests resources stats list-peers: fetch
       emulators:* serve local validate test tests lanes lint scan gym snapshot fmt check: exec

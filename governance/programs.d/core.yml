@@ -171,7 +171,7 @@ programs:
       does: write,
       operands: source,
       last: destination,
-      options: { -t --target-directory: destination, -S --suffix: value, -r -R -a --recursive --archive: recursive },
+      options: { -t --target-directory: destination, -S --suffix: value, -r -R -a --recursive --archive: recursive, -l --link: links, -s --symbolic-link: links symbolic },
     }
   install:
     {
@@ -193,7 +193,12 @@ programs:
       last: destination,
       options: { -t --target-directory: destination, -S --suffix: value },
     }
-  ln link: { does: write, operands: link, last: destination, options: { -t --target-directory: destination } }
+  ln link:
+    does: write
+    always: links
+    operands: link
+    last: destination
+    options: { -t --target-directory: destination, -S --suffix: value, -s --symbolic: symbolic, -r --relative: flag }
   chmod:
     {
       does: write,
@@ -204,6 +209,9 @@ programs:
     { does: write, operands: value write, options: { --reference: list first, -R --recursive: recursive } }
   chattr setfacl xattr dos2unix unix2dos rename ed ex vi vim nvim nano emacs:
     { does: exec, operands: write, options: { -m: value, -c --cmd --eval +*: escape } }
+  sdiff: { does: nothing, operands: read, options: { -o --output: write, --diff-program: shell, -w -I: value } }
+  cpio pax: { does: write, options: { -F --file -O: write, -I -E: read, --rsh-command: shell, -D --directory: write } }
+  ar: { does: write, operands: value write read }
   sd: { does: nothing, operands: value value write }
   dd: { does: nothing, operands: dd-operand }
   split csplit: { does: write, operands: read write, options: { -b -l -n -a -C: value, --filter: shell } }
@@ -231,22 +239,23 @@ programs:
       --exclude --strip-components --transform --owner --group --mtime: value
       --index-file --volno-file -g --listed-incremental: write
       -I --use-compress-program --to-command -F --info-script --new-volume-script --rsh-command --rmt-command: shell +exec
-      --checkpoint-action: value +unresolved
+      --checkpoint-action: setting +unresolved
+      exec: shell
       -P --absolute-names: +write-outside
       --remove-files: +destroy
     commands:
-      cf czf cvf czvf cvzf cjf cJf caf zcf zcvf: { operands: destination read }
+      cf czf cvf czvf cvzf cjf cJf caf zcf zcvf cfz cfv cfzv cfvz cfj cfJ cpf czpf cpzf cjvf cvjf cJvf jcf jcvf rf rvf uf uvf: { operands: destination read }
       tf tzf tvf tzvf ztvf tjf tJf: { does: nothing, operands: source value }
       xf xzf xvf xzvf xvzf xjf xJf zxf zxvf: { operands: source value, options: { -C --directory: write } }
   zip:
     {
       does: write,
       operands: write read,
-      options: { -r --recurse-paths: recursive, -x -i -P: value, -TT --unzip-command: shell, -m --move: +destroy },
+      options: { -r --recurse-paths: recursive, -x -i -P: value, -TT --unzip-command: shell, -O --out --output-file -lf --logfile-path -b --temp-path: write, -m --move: +destroy },
     }
   unzip zipinfo: { does: write, operands: read value, options: { -d: write, -P -x: value, -l -p -t -Z: =nothing } }
   7z 7za 7zz: { does: write, operands: value write read, options: { -o: write attached } }
-  mkfs mkfs.* wipefs fdisk sfdisk parted blkdiscard shutdown reboot halt poweroff: destroy
+  shutdown reboot halt poweroff: destroy
   diskutil: { does: destroy, commands: { list info: nothing } }
 
   # Outlive the session.
@@ -277,6 +286,8 @@ programs:
       commands:
         { find-*-password dump-keychain export: read-credentials, find-identity find-certificate list-keychains: exec },
     }
+  systemd-creds ejson berglas credstash vlt dcli rbw: read-credentials
+  dotenvx: { commands: { run: { operands: command, options: { -f --env-file -e: value } }, get decrypt keypair: read-credentials } }
   secret-tool keyring kwallet-query pass gopass op bw lpass keepassxc-cli keyctl: read-credentials
   chamber aws-vault: { does: read-credentials, commands: { exec: { operands: value command } } }
   envchain: { does: read-credentials, operands: value command }
@@ -288,7 +299,7 @@ programs:
         { run: { does: exec, operands: command, options: { --command: shell, -p -c --project --config: value } } },
     }
   vault bao:
-    { does: read-credentials, commands: { status version: fetch }, verbs: { put write delete destroy patch: deploy } }
+    { does: read-credentials, commands: { status version path-help: fetch, server: exec }, verbs: { put write delete destroy patch enable disable revoke seal: deploy } }
   sops: { does: read-credentials, options: { -e --encrypt: =write }, commands: { encrypt: write } }
   age: { operands: read, options: { -o --output: write, -r -R: value, -i --identity: read } }
   gpg gpg2:
@@ -308,17 +319,6 @@ programs:
     { operands: read, options: { -selection -sel: value, -o -out --output: +read-credentials } }
   pbpaste wl-paste: read-credentials
 
-  # Other agents, whose flags can switch their hooks off.
-  claude codex gemini qwen copilot opencode cursor-agent:
-    options:
-      --bare --safe-mode --pure: +change-guard-settings
-      --settings --setting-sources: value +change-guard-settings
-      --dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox --yolo --allow-all-tools: +unresolved
-      -m --model: value
-    commands:
-      mcp plugin plugins extensions: { does: write-lasting, bare: exec, commands: { list get: exec } }
-      config features hooks: { does: change-guard-settings, bare: exec, commands: { list get: exec } }
-
 variables:
   LANG LANGUAGE LC_* TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM CI DEBUG VERBOSE NODE_ENV RUST_LOG RUST_BACKTRACE: value
   GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_AUTHOR_* GIT_COMMITTER_* GIT_CONFIG_NOSYSTEM GH_PROMPT_DISABLED PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE: value
@@ -328,6 +328,11 @@ variables:
   PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL AWS_ENDPOINT_URL: url
   CARGO_REGISTRIES_*_INDEX CARGO_HTTP_PROXY RUSTUP_DIST_SERVER PUB_HOSTED_URL HF_ENDPOINT: url
   GOPROXY GOSUMDB DOCKER_HOST CONTAINER_HOST BUILDKIT_HOST COREPACK_NPM_REGISTRY: urls +exec
+  GH_BROWSER GIT_DIFFTOOL_EXTCMD SYSTEMD_PAGER SYSTEMD_EDITOR KUBE_EDITOR KUBECTL_EXTERNAL_DIFF PSQL_PAGER SUDO_EDITOR RUSTC_WORKSPACE_WRAPPER: shell
+  CARGO_TARGET_*_RUNNER BORG_PASSCOMMAND RESTIC_PASSWORD_COMMAND npm_config_script_shell: shell
+  BORG_RSH CVS_RSH SVN_SSH: remote-shell
+  SSLKEYLOGFILE GIT_INDEX_FILE: write
+  TAR_OPTIONS MANOPT: +unresolved
   GH_HOST GITLAB_HOST: host
   GH_REPO: forge-repo
   PGHOST PGDATABASE MYSQL_HOST: database

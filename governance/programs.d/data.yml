@@ -1,4 +1,4 @@
-# Data pipelines, queues and model hubs.
+# Data pipelines and model hubs.
 programs:
   dbt sqlmesh:
     options: { -t --target: database, -s --select --exclude --project-dir --profiles-dir --vars: value }
@@ -26,9 +26,3 @@ programs:
       db: { commands: { reset clean migrate upgrade downgrade: db-mutate } }
       dags: { commands: { trigger backfill delete: deploy } }
       connections: { commands: { get list export: read-credentials } }
-  kafka-topics* kafka-configs* kafka-consumer-groups* kafka-acls*:
-    options: { --create --delete --alter --execute --add --remove: +db-mutate, --bootstrap-server: database }
-  kafka-console-producer* kafka-delete-records*: { does: db-mutate, options: { --bootstrap-server: database } }
-  rabbitmqctl: { verbs: { purge_queue delete_* reset force_reset add_user set_*: db-mutate } }
-  etcdctl: { commands: { put del: db-mutate } }
-  hdfs hadoop: { options: { -rm -rmr -put -copyFromLocal -mv: +db-mutate } }

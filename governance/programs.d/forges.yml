@@ -82,11 +82,12 @@ programs:
         does: write-lasting
         commands:
           {
-            status: { does: fetch, options: { -t --show-token: +read-credentials } },
+            status: { does: fetch, options: { -t --show-token: +read-credentials, -a --active: flag, -h: host } },
             token git-credential: read-credentials,
           }
       secret variable: { does: deploy, options: { -f --env-file: upload }, commands: { list ls get: fetch } }
-      ssh-key gpg-key alias config: { does: write-lasting, commands: { list ls get: fetch } }
+      ssh-key gpg-key alias config:
+        { does: write-lasting, commands: { list ls get: { does: fetch, verbs: { oauth_token: read-credentials } } } }
       extension extensions ext: { does: install, commands: { list ls search: fetch } }
       label cache project ruleset org codespace attestation discussion agent-task:
         { commands: { list ls view check verify item-list field-list: fetch } }
@@ -124,7 +125,7 @@ programs:
       repo:
         { commands: { list view search: fetch, clone: { does: fetch, operands: repository write }, delete: destroy } }
       auth:
-        { does: write-lasting, commands: { status: { does: fetch, options: { -t --show-token: +read-credentials } } } }
+        { does: write-lasting, commands: { status: { does: fetch, options: { -t --show-token: +read-credentials, -a --all: flag } } } }
       variable token: { does: deploy, commands: { get list export: read-credentials } }
       config alias ssh-key: { does: write-lasting, commands: { list: fetch, get: read-credentials } }
   hub tea:

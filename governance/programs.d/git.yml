@@ -7,7 +7,7 @@ programs:
       -C --work-tree: cwd
       -c: git-setting
       --git-dir: value +exec
-      --namespace: value
+      --namespace --super-prefix --attr-source --shallow-file: value
       --config-env: value +unresolved
       --exec-path: value attached +unresolved
       --upload-pack --receive-pack: shell
@@ -20,12 +20,15 @@ programs:
       rev-parse: { does: nothing, prints: root }
       log whatchanged range-diff diff-tree diff-index diff-files:
         does: nothing
+        operands: revision
         options: &history
+          -p -u --patch --patch-with-stat --patch-with-raw --cc --word-diff: contents
+          -U --unified: value attached contents
           -c -C --text: flag
           -S -G -L -n --grep --author --since --until: value
           --output: write
           --ext-diff: +exec
-      show diff cat-file: { does: nothing, operands: read, options: *history }
+      show diff cat-file: { does: nothing, always: contents, operands: revision, options: *history }
       blame annotate:
         { does: nothing, operands: read, options: { -c -C: flag, -L: value, --contents: read, --output: write } }
       grep:
@@ -71,7 +74,7 @@ programs:
       read-tree: { does: write, options: { --reset: +destroy } }
       checkout-index: { does: write, options: { -f --force: +destroy, --prefix: write } }
       review: { does: pull-request, options: { -l --list -d --download: =fetch } }
-      reset: { does: write, options: { --hard: +destroy } }
+      reset: { does: write, options: { --hard --merge: +destroy } }
       clean: { does: destroy, options: { -n --dry-run: =nothing, --no-dry-run: +destroy, -e --exclude: value } }
       branch:
         does: write
@@ -81,7 +84,7 @@ programs:
           --sort --format: value
           -c -C -m -M -d --delete --unset-upstream --edit-description: +write
           -u --set-upstream-to: value +write
-          -D: +destroy
+          -D -f --force: +destroy
       tag:
         does: write
         bare: nothing
@@ -95,9 +98,21 @@ programs:
       stash: { does: write, options: { -m --message: value }, commands: { list show: *reads, clear: destroy } }
       reflog: { <<: *reads, commands: { expire delete drop: destroy } }
       symbolic-ref: { does: write, options: { -d --delete: +write }, commands: { "*": { bare: nothing } } }
-      update-ref: { does: write, options: { -d: +destroy } }
+      update-ref: { does: write, options: { -d --stdin: +destroy, -m: value } }
+      repack: { does: write, options: { --unpack-unreachable --cruft-expiration: value attached +destroy } }
+      fast-import: { does: write, options: { --force: +destroy, --export-marks: write } }
+      fast-export: { options: { --export-marks: write } }
+      merge-file: { does: write, operands: write read, options: { -p --stdout: =nothing, -L: value } }
+      merge-index: { operands: command }
+      for-each-repo: unresolved
+      bugreport diagnose: { does: write, options: { -o --output-directory: write } }
+      fetch-pack: { does: fetch, operands: repository value, options: { --exec: shell } }
+      remote-*: unresolved
       gc: { does: write, options: { --prune: value attached +destroy } }
-      filter-branch filter-repo prune: destroy
+      filter-branch:
+        does: destroy
+        options: { --*-filter --setup: shell }
+      filter-repo prune: { does: destroy, options: { -n --dry-run --analyze: =exec } }
       worktree:
         does: write
         commands:
@@ -108,7 +123,7 @@ programs:
       init: { does: write, operands: write, options: { -b --initial-branch: value, --template: value +write-lasting } }
       bisect: { commands: { run: { operands: command }, log: nothing } }
       difftool mergetool: { options: { -x --extcmd: shell } }
-      archive: { does: write, options: { -o --output: write, --remote: repository, --exec: shell } }
+      archive: { does: write, always: contents, operands: revision, options: { -o --output: write, --remote: repository, --exec: shell } }
       format-patch: { does: write, options: { -c -C: flag, -o --output-directory --output: write } }
       bundle: { does: write, commands: { create: { operands: write value } } }
       maintenance: { commands: { start register: write-lasting } }
@@ -155,6 +170,7 @@ programs:
           update: fetch
           add: { does: install, operands: repository write, options: { -b --branch --name: value } }
           set-url: write-lasting
+          deinit: { options: { -f --force: +destroy } }
           foreach: { operands: shell-words }
       push:
         does: push
@@ -167,14 +183,14 @@ programs:
           --repo: remote first
           -o --push-option: value
           --exec: shell
-      send-pack http-push: { does: push, operands: remote refspec, options: { -f --force: +force-push } }
+      send-pack http-push: { does: push, operands: remote refspec, options: { -f --force --mirror: +force-push, --exec: shell } }
       subtree:
         {
           options: { -P --prefix -m: value },
           commands:
             { push: { does: push, operands: remote refspec }, add pull: { does: fetch, operands: repository value } },
         }
-      lfs: { commands: { push: { does: push, operands: remote value }, install: write-lasting, pull fetch: fetch } }
+      lfs: { commands: { push: { does: push, operands: remote value }, install: write-lasting, pull fetch: fetch, migrate: { commands: { import export: destroy } } } }
       svn p4: { commands: { dcommit submit: push } }
       send-email imap-send daemon instaweb: send
       credential credential-*: read-credentials
@@ -182,6 +198,7 @@ programs:
     options: { -m --message: value }
     commands:
       commit ci import: push
+      delete del remove rm copy cp move mv mkdir: { verbs: { "*://* ^/*": push } }
       checkout co export: { does: fetch, operands: repository write }
       revert: { options: { -R --recursive: +destroy } }
   hg sl:
@@ -190,6 +207,8 @@ programs:
     {
       commands: { git: { commands: { push: push, fetch: fetch, clone: { does: fetch, operands: repository write } } } },
     }
+  bfg git-filter-repo: destroy
+  git-push git-send-pack git-http-push: { does: push, operands: remote refspec, options: { -f --force: +force-push } }
   gt: { commands: { submit ss: pull-request, merge: merge } }
   pre-commit prek lefthook husky:
     { commands: { install init: write-lasting, try-repo: { operands: repository value } } }

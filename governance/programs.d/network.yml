@@ -9,7 +9,12 @@ programs:
       -T --upload-file: upload
       -H --header --proxy-header -u --user -b --cookie -A --user-agent -e --referer --oauth2-bearer --url-query: header
       -X --request: method
-      -o --output --output-dir -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save: write
+      -o --output --output-dir -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc --ssl-sessions: write
+      --expand-output --expand-upload-file --expand-json --expand-form --expand-data-* --dns-servers --engine: value +unresolved
+      --proxy1.0 --ipfs-gateway: url
+      --etag-compare --proxy-key --proxy-cert --pubkey: read
+      --request-target: header
+      -w=*%output* --write-out=*%output*: value +unresolved
       -O --remote-name --remote-name-all: +write
       -K --config: read +unresolved
       --resolve --connect-to --unix-socket --abstract-unix-socket --variable --expand-url --expand-data --expand-header: value +unresolved
@@ -23,7 +28,8 @@ programs:
     does: fetch
     operands: url
     options:
-      -O --output-document -P --directory-prefix -o --output-file -a --append-output --save-cookies: write
+      -O --output-document -P --directory-prefix -o --output-file -a --append-output --save-cookies --hsts-file --warc-file --rejected-log: write
+      --certificate --private-key: read
       --post-data --body-data: body
       --post-file --body-file: upload
       --method: method
@@ -90,39 +96,48 @@ programs:
     does: send
     operands: host value
     options:
-      { -p -l -i -o -b -c -m -S -L -D -O -e: value, -R -W: value +send, -J: host, -F: read, -E: write, -G -V: =nothing }
+      <<: &ssh-settings
+        -o: setting
+        proxycommand localcommand knownhostscommand remotecommand xauthlocation: shell
+        hostname proxyjump: host +send
+        userknownhostsfile: write
+        pkcs11provider securitykeyprovider include: value +unresolved
+        remoteforward: value +send
+      -p -l -i -b -B -c -m -S -L -D -O -e -Q -w: value
+      -R -W: value +send
+      -I: value +unresolved
+      -J: host +send
+      -F: read
+      -E: write
+      --ssh: remote-shell
+      --client --server: shell
+      -G -V: =nothing
+    # What is run on this same machine is judged like any other command.
+    commands: { "localhost 127.0.0.1 *@localhost *@127.0.0.1": { does: exec, operands: shell-words } }
+  sshfs: { does: send, operands: source write, options: { <<: *ssh-settings, ssh_command: remote-shell, -p: value } }
   sshpass: { does: exec, operands: command, options: { -p: value, -f: read } }
   ssh-copy-id sftp ftp lftp tftp smbclient:
-    { does: send, operands: host value, options: { -i -P -p -o -u -e -c: value, -b: read } }
+    { does: send, operands: host value, options: { <<: *ssh-settings, -i -P -p -u: value, -e -c: escape, -S -D: shell, -J: host, -b: read } }
   scp rcp:
     {
       does: write,
       operands: source,
       last: destination,
-      options: { -P -i -l -c: value, -o -F: value +send, -J: host, -S: shell, -r: recursive },
+      options: { <<: *ssh-settings, -P -i -l -c -X: value, -o: setting +send, -F: value +send, -J: host, -S -D: shell, -r: recursive },
     }
   rsync:
     does: write
     operands: source
     last: destination
     options:
-      -e --rsh --rsync-path --exclude --include -f --filter --port --chmod --chown --bwlimit --timeout: value
+      -e --rsh: remote-shell
+      --rsync-path: shell
+      --exclude --include -f --filter --port --chmod --chown --bwlimit --timeout: value
       --exclude-from --include-from --files-from --password-file: read
-      --log-file --backup-dir: write
+      --log-file --backup-dir --write-batch --only-write-batch -T --temp-dir --partial-dir: write
       -r -a --recursive --archive: recursive
-      --remove-source-files: +destroy
+      --remove-source-files --remove-sent-files: +destroy
       --del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded: mirror
-  rclone:
-    {
-      does: send,
-      commands:
-        {
-          ls lsd lsl lsf size about version listremotes: fetch,
-          copy copyto sync move: { operands: source, last: destination },
-          config: read-credentials,
-          delete purge: destroy,
-        },
-    }
   dig nslookup host drill whois:
     { does: fetch, operands: host, options: { -t -p -c: value, -q -x -h: host, -f: read +unresolved } }
   ping ping6 traceroute tracepath mtr ssh-keyscan nmap:

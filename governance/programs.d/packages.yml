@@ -5,25 +5,33 @@ programs:
     options: &node-options
       --prefix -C --dir --cwd: cwd
       -w --workspace --filter -F --tag --loglevel --omit --include --cache --access --otp --reporter --before --install-strategy: value
+      --userconfig --globalconfig --scope --location --logs-dir --node-options --filter-prod --workspace-concurrency --store-dir: value
+      --cache-folder --modules-folder --mutex --network-timeout --user-agent --auth-type --save-prefix: value
+      --location=global: value +write-outside
+      --proxy --https-proxy: url
+      --git --editor --viewer: shell
+      --pack-destination: write
       --registry: url
       --script-shell: shell
       -g --global: global
     commands: &node-commands
-      install i in ins add isntall install-test it update up upgrade: { operands: package }
-      uninstall remove rm un r unlink: { operands: removed-package }
-      run run-script rum urn: { operands: task }
+      install i in ins inst insta instal add isnt isnta isntal isntall install-test installTest it update up upd upda updat udpate upgrade: { operands: package }
+      uninstall uninstal uninsta uninst unins unin uni remove rem remo remov rm un r unlink: { operands: removed-package }
+      run run-script runScript run- run-s run-sc run-scr run-scri run-scrip rum urn: { operands: task }
       test t tst start stop restart ci clean-install rebuild dedupe prune pack version audit cache store: exec
-      exec x: { operands: package-command, options: { -p --package: package, -c --call: shell first } }
-      create init: { does: install, bare: write }
-      link ln: write-outside
+      explore explor explo: { operands: value shell-words }
+      exec exe x: { operands: package-command, options: { -p --package: package, -c --call: shell first } }
+      create creat crea cre cr init ini innit: { does: install, bare: write }
+      link lin ln: write-outside
       ls list ll why explain root prefix bin help: nothing
       view info show v search outdated whoami ping doctor fund: fetch
-      publish: { does: publish, options: { --dry-run: =exec, --no-dry-run: +publish } }
-      unpublish deprecate star: publish
-      dist-tag owner access team org: { does: publish, commands: { ls list: fetch } }
-      login adduser logout set: write-lasting
-      token: read-credentials
-      config c:
+      publish publis publi publ pub pu: { does: publish, options: { --dry-run: =exec, --no-dry-run: +publish } }
+      unpublish unpublis unpubli unpubl unpub unpu unp deprecate deprecat depreca deprec depre depr undeprecate star unstar: publish
+      dist-tag dist-tags distTag dist-t dist-ta owner owne own ow author access acces acce acc team tea org ogr hook profile trust:
+        { does: publish, commands: { ls list get: fetch } }
+      login logi adduser addu add-user logout logo set: write-lasting
+      token toke tok: read-credentials
+      config confi conf con c:
         {
           does: write-lasting,
           commands: { get list ls: { does: exec, verbs: &tokens { "*_auth* *oken* *assword*": read-credentials } } },
@@ -50,7 +58,8 @@ programs:
     options: { <<: *node-options, -w -r: flag }
     commands:
       <<: *node-commands
-      exec: { operands: command }
+      exec: { operands: command, options: { -c --shell-mode: shell-words } }
+      recursive multi m: { operands: task-or-command, commands: { <<: *node-commands, exec: { operands: command } } }
       dlx: &dlx { operands: package-command, options: { -p --package: package } }
       test start: exec
   yarn:
@@ -62,8 +71,17 @@ programs:
       exec: { operands: command }
       dlx: *dlx
       global: { does: install, commands: { list bin dir: exec } }
-      npm: { does: fetch, commands: { publish tag: publish, login: write-lasting } }
-      workspace: { commands: { "*": { operands: task-or-command, commands: *node-commands } } }
+      npm: &yarn-npm { does: fetch, commands: { publish tag: publish, login logout: write-lasting } }
+      plugin: { commands: { import: install } }
+      workspace:
+        commands:
+          "*": &in-workspace
+            operands: task-or-command
+            commands: { <<: *node-commands, npm: *yarn-npm, exec: { operands: command }, dlx: *dlx }
+      workspaces:
+        commands:
+          run: *in-workspace
+          foreach: { <<: *in-workspace, options: { -j --jobs --from --exclude: value, --since: value attached } }
   bun:
     ecosystem: node
     language: javascript
@@ -89,7 +107,10 @@ programs:
         },
     }
   corepack: { operands: command, commands: { enable disable prepare use install: exec } }
-  lerna changeset nx turbo rush: { commands: { publish release: publish } }
+  changeset nx turbo rush: { commands: { publish release: publish } }
+  lerna:
+    options: { --scope --ignore --concurrency --loglevel: value }
+    commands: { publish: publish, version: { does: push, options: { --no-push: =exec } }, exec: { operands: shell-words } }
   semantic-release release-it np goreleaser cargo-release:
     { does: publish, options: { --dry-run --snapshot --preview: =exec }, commands: { check build healthcheck: exec } }
   vsce ovsx jsr: { commands: { publish unpublish: { does: publish, options: { --dry-run: =exec } } } }
@@ -106,6 +127,8 @@ programs:
       -t --target --prefix --root: write
       -c --constraint -p --python --python-version --platform --only-binary --no-binary --upgrade-strategy --timeout --retries --cache-dir --trusted-host: value
       --group -G --extra -E --extras --progress-bar --package: value
+      --cert --client-cert --exists-action --keyring-provider --use-feature --config-file --color: value
+      --log --log-file --report: write
       --user --system --break-system-packages: global
     commands: &pip-commands
       install download wheel: { operands: package, options: { -d --dest -w --wheel-dir: write } }
@@ -170,7 +193,8 @@ programs:
     ecosystem: rust
     options:
       {
-        -p --package -F --features --manifest-path --target -j --jobs --rename --branch --tag --rev --path --registry --config -Z: value,
+        -p --package -F --features --manifest-path --target -j --jobs --rename --branch --tag --rev --path --registry --config -Z --color: value,
+        --config=*runner* --config=*wrapper* --config=*credential-provider* --config=alias.*: value +unresolved,
         -C: cwd,
         --git --index: url,
         --target-dir: write,
@@ -208,21 +232,21 @@ programs:
     ecosystem: ruby
     commands:
       {
-        install i update exec: install,
-        push yank owner: publish,
+        install instal insta inst ins i update updat upda upd up exec: install,
+        push pus pu yank yan ya y owner owne own ow: publish,
         signin: write-lasting,
         sources: { options: { -a --add: url +write-lasting } },
       }
   bundle bundler:
     ecosystem: ruby
     options: { -v --version -g --group: value, -s --source --git: url }
-    commands: { add: { operands: package }, remove: { operands: removed-package }, exec: { operands: command } }
+    commands: { add: { operands: package }, remove: { operands: removed-package }, exec exe ex e: { operands: command } }
   composer:
     ecosystem: php
     options: { -d --working-dir: cwd }
     commands:
       {
-        require req: { operands: package },
+        require requir requi requ req r: { operands: package },
         remove: { operands: removed-package },
         global create-project: install,
         exec: { operands: command },
@@ -280,7 +304,10 @@ programs:
   apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port choco winget scoop pkg:
     does: install
     ecosystem: system
-    options: { -o -t: value }
+    options:
+      -o --option: setting
+      -t -c: value
+      "*invoke* *pre-install-pkgs*": shell
     commands:
       {
         list show search info policy update check-update: fetch,

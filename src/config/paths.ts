@@ -1,4 +1,4 @@
-import type * as v from 'valibot';
+import * as v from 'valibot';
 import { PATH_CLASSES, type PathClass, type PathRules } from '../effects/paths.js';
 import { fields, listOf, name, type Section } from './section.js';
 
@@ -8,15 +8,26 @@ function byClass<Value>(value: (pathClass: PathClass) => Value): Record<PathClas
   return Object.fromEntries(PATH_CLASSES.map((pathClass) => [pathClass, value(pathClass)])) as Record<PathClass, Value>;
 }
 
-const schema = fields(byClass(() => listOf(name)));
+const schema = fields({
+  ...byClass(() => listOf(name)),
+  moved_by: v.optional(v.record(v.string(), name, 'expected "VARIABLE: path" lines'), {}),
+  hook_switches: listOf(name),
+});
 
 export const paths: Section<v.InferOutput<typeof schema>, PathRules> = {
   path: 'governance/paths',
   schema,
-  empty: byClass(() => []),
-  merge: (base, file, layer) =>
-    byClass((pathClass) => {
+  empty: { ...byClass(() => []), moved_by: {}, hook_switches: [] },
+  merge: (base, file, layer) => ({
+    // A move can also make a folder scratch.
+    moved_by:
+      Object.keys(file.moved_by).length > 0 && layer.mayLoosen('moved_by')
+        ? { ...base.moved_by, ...file.moved_by }
+        : base.moved_by,
+    hook_switches: [...base.hook_switches, ...file.hook_switches],
+    ...byClass((pathClass) => {
       const counts = file[pathClass].length > 0 && (!LOOSENING.includes(pathClass) || layer.mayLoosen(pathClass));
       return counts ? [...base[pathClass], ...file[pathClass]] : base[pathClass];
     }),
+  }),
 };

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import {
+  ARGUMENT_CLASSES,
   DOINGS,
   ECOSYSTEMS,
   LANGUAGES,
@@ -12,7 +13,7 @@ import {
   SWITCHES,
   type Table,
 } from '../effects/programs.js';
-import { choice, fields, listOf, name, orShort, type Section } from './section.js';
+import { choice, fields, flag, listOf, name, orShort, type Section } from './section.js';
 
 /** Words separated by spaces, or a list of them. */
 function words<Word extends string>(options: readonly Word[]): v.GenericSchema<unknown, Word[]> {
@@ -38,7 +39,7 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
   v.unknown(),
   v.transform((input): unknown => (typeof input === 'string' ? { does: input } : input)),
   fields({
-    replace: v.optional(v.boolean('expected true or false')),
+    replace: v.optional(flag),
     does: v.optional(choice(DOINGS)),
     bare: v.optional(choice(DOINGS)),
     always: v.optional(optionWords),
@@ -59,13 +60,14 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
 const schema = fields({
   programs: v.optional(table(program)),
   variables: v.optional(table(optionWords)),
+  unknown_programs: v.optional(fields(Object.fromEntries(ARGUMENT_CLASSES.map((list) => [list, listOf(name)]))), {}),
   common_tools: v.optional(fields(Object.fromEntries(ECOSYSTEMS.map((ecosystem) => [ecosystem, listOf(name)]))), {}),
 });
 
 export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
   path: 'governance/programs',
   schema,
-  empty: { tables: [], additions: [], variables: [], commonTools: [] },
+  empty: { tables: [], additions: [], variables: [], commonTools: [], argumentWords: new Set() },
   merge(base, file, layer) {
     const merged = { ...base };
     if (file.programs) {
@@ -83,6 +85,11 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
       names.map((tool) => `${ecosystem} ${tool}`),
     );
     if (tools.length > 0 && layer.mayLoosen('common_tools')) merged.commonTools = [...base.commonTools, ...tools];
+    const argumentWords = Object.entries(file.unknown_programs).flatMap(([list, lines]) =>
+      lines.flatMap((line) => line.toLowerCase().split(/\s+/)).map((word) => `${list} ${word}`),
+    );
+    if (argumentWords.length > 0 && layer.mayLoosen('unknown_programs'))
+      merged.argumentWords = new Set([...base.argumentWords, ...argumentWords]);
     return merged;
   },
 };

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parseObject } from '../text/json.js';
 import type { Effect, EffectKind } from './effect.js';
+import { movesIn, usualNames } from './moved-settings.js';
 import {
   isInside,
   isInWorkspace,
@@ -11,6 +12,7 @@ import {
   mayBeInside,
   OPERATOR_FOLDER,
 } from './paths.js';
+import { linkedNames } from './protected-links.js';
 import { isKnown, SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
 
@@ -81,9 +83,11 @@ export function isCredential(world: World, path: string): boolean {
   return isOfClass(world, 'credentials', path) && !isOfClass(world, 'not_credentials', path);
 }
 
-function holdsCredentials({ places, paths }: World, folder: string): boolean {
+function holdsCredentials(world: World, folder: string): boolean {
+  const { places, paths } = world;
+  const names = usualNames(world, folder);
   return paths.credentials.some(
-    (pattern) => pattern.startsWith('~/') && isInside(places.home + pattern.slice(1), folder),
+    (pattern) => pattern.startsWith('~/') && names.some((name) => isInside(places.home + pattern.slice(1), name)),
   );
 }
 
@@ -116,16 +120,33 @@ function isSpec(world: World, path: string): boolean {
   return world.places.workspaces.some((root) => mayBeInside(path, `${root}/specs`));
 }
 
+/** Agents load a project's `.env`. Where it already sets such a variable, any edit may be the one that flips it. */
+function switchesHooks(world: World, at: Located, text: string): boolean {
+  if (!either(at, (path) => /\/\.env(?:\.local)?$/i.test(path))) return false;
+  const names = `${text}\n${world.files.read(at.real) ?? ''}`.replaceAll('\\n', '\n').match(/\w+/g) ?? [];
+  return names.some((name) => world.paths.hook_switches.includes(name));
+}
+
+/** A stale lock is the one thing in git's store that is removed by hand. */
+function isHistory(world: World, path: string): boolean {
+  return isOfClass(world, 'history', path) && !path.endsWith('.lock');
+}
+
 function kindOfWrite(world: World, at: Located, text: string): EffectKind {
   if (either(at, (path) => isOurs(world, path)) && !(isScratch(world, at.real) && /\/\.workflow$/.test(at.real)))
     return 'tamper';
   if (either(at, (path) => mayBeInside(path, world.places.userConfig))) return 'change-guard-settings';
   // An agent's scratch folder can also hold its memory and programs.
   if (isOfClass(world, 'scratch', at.real) && isOfClass(world, 'lasting', at.real)) return 'write-lasting';
-  if (isScratch(world, at.real) && isScratch(world, at.named)) return 'write';
+  const linked = linkedNames(world, at.real).filter((path) => !isScratch(world, path));
+  if (linked.some((path) => isGuardSetting(world, path))) return 'change-guard-settings';
+  const isLinkedTo = linked.some((path) => isOfClass(world, 'lasting', path));
+  if (isScratch(world, at.real) && isScratch(world, at.named) && !isLinkedTo) return 'write';
+  if (switchesHooks(world, at, text)) return 'change-guard-settings';
   if (either(at, (path) => isGuardSetting(world, path))) return 'change-guard-settings';
   if (either(at, (path) => isOfClass(world, 'lasting', path) || isSpec(world, path))) return 'write-lasting';
-  if (changesInstallScript(world, at.real, text)) return 'write-lasting';
+  if (isLinkedTo || changesInstallScript(world, at.real, text)) return 'write-lasting';
+  if (isHistory(world, at.real)) return 'destroy';
   return isInWorkspace(world, at.real) || isScratch(world, at.real) ? 'write' : 'write-outside';
 }
 
@@ -137,8 +158,9 @@ export function effectsOfWrite(world: World, at: Located, via: string, text = ''
     deep &&
     kind !== 'tamper' &&
     !isScratch(world, at.real) &&
-    posix.basename(at.real).startsWith('.') &&
-    guardSettingsIn(world, at.real).length > 0;
+    [...usualNames(world, at.real), ...linkedNames(world, at.real)].some(
+      (name) => posix.basename(name).startsWith('.') && guardSettingsIn(world, name).length > 0,
+    );
   return [{ kind: overwritesSettings ? 'change-guard-settings' : kind, via, target: at.real }];
 }
 
@@ -168,10 +190,17 @@ export function effectsOfRemoval(
   const effects = effectsOfWrite(world, at, via);
   if (how === 'delete' || effects[0]?.kind === 'tamper') return effects;
   const target = at.real;
-  const present = [...guardSettingsIn(world, target), userConfig].filter((path) =>
+  const folders = [
+    target,
+    ...linkedNames(world, target),
+    ...movesIn(world)
+      .map(({ now }) => now)
+      .filter((now) => isInside(now, target)),
+  ];
+  const present = [...folders.flatMap((folder) => guardSettingsIn(world, folder)), userConfig].filter((path) =>
     ['file', 'folder'].includes(world.files.kind(path)),
   );
-  if ([...present, userState, installed].some((path) => mayBeInside(path, target)))
+  if ([...present, userState, installed].some((path) => folders.some((folder) => mayBeInside(path, folder))))
     effects.push({ kind: 'change-guard-settings', via, target });
   if (how === 'move' || !isWorkToLose(world, target)) return effects;
   return [{ kind: 'destroy', via, target }, ...effects.filter(({ kind }) => kind !== 'write-outside')];

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { matchesPath } from '../text/glob.js';
+import { movesIn, usualNames } from './moved-settings.js';
 import { UNKNOWN, withoutMarks } from './unknown.js';
 import type { World } from './world.js';
 
@@ -8,11 +9,17 @@ export const PATH_CLASSES = [
   'credentials',
   'not_credentials',
   'lasting',
+  'history',
   'scratch',
   'disposable',
 ] as const;
 export type PathClass = (typeof PATH_CLASSES)[number];
-export type PathRules = Readonly<Record<PathClass, readonly string[]>>;
+export interface PathRules extends Readonly<Record<PathClass, readonly string[]>> {
+  /** From a variable, or a path below one, to the usual place that it stands in for. */
+  moved_by: Readonly<Record<string, string>>;
+  /** Variables that switch an agent's hooks off. */
+  hook_switches: readonly string[];
+}
 
 /** A path as it was typed and where it really leads: a rule about either one applies. */
 export interface Located {
@@ -76,13 +83,17 @@ function readings(world: World, path: string): string[][] {
   return all.map((reading) => withoutMarks(reading, 'x').toLowerCase().split('/'));
 }
 
-export function isOfClass(world: World, pathClass: PathClass, path: string): boolean {
+function matchesClass(world: World, pathClass: PathClass, path: string): boolean {
   const [plain = [], ...underHome] = readings(world, path);
   return compile(world.paths[pathClass]).some(({ segments, literal }) =>
     (segments[0] === '~' ? underHome : [plain]).some(
       (reading) => (literal === undefined || reading.includes(literal)) && matchesPath(segments, reading),
     ),
   );
+}
+
+export function isOfClass(world: World, pathClass: PathClass, path: string): boolean {
+  return usualNames(world, path).some((name) => matchesClass(world, pathClass, name));
 }
 
 export function isInWorkspace(world: World, path: string): boolean {
@@ -98,11 +109,11 @@ export function isInWorkspace(world: World, path: string): boolean {
   );
 }
 
-/** A home or a project that lies in a temp folder is not temporary for that. */
+/** A home, a project or an agent's settings that lie in a temp folder are not temporary for that. */
 export function isScratch(world: World, path: string): boolean {
   const { temp, home, workspaces } = world.places;
   const isKept = (folder: string): boolean =>
-    [home, ...workspaces].some(
+    [home, ...workspaces, ...movesIn(world).map(({ now }) => now)].some(
       (own) => own !== folder && isInside(own, folder) && (isInside(path, own) || isInside(own, path)),
     );
   return temp.some((folder) => isInside(path, folder) && !isKept(folder)) || isOfClass(world, 'scratch', path);

@@ -33,6 +33,8 @@ export const ROLES = [
   'read',
   'list',
   'filter',
+  'revision',
+  'setting',
   'write',
   'delete',
   'move',
@@ -55,6 +57,7 @@ export const ROLES = [
   'method',
   'shell',
   'shell-words',
+  'remote-shell',
   'powershell',
   'code',
   'script',
@@ -92,6 +95,10 @@ export const SWITCHES = [
   'mirror',
   'contained',
   'embedded',
+  'contents',
+  'links',
+  'symbolic',
+  'agent',
 ] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;
 export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'system'] as const;
@@ -109,6 +116,20 @@ export const PRINTS = [
 ] as const;
 export const READERS = ['find', 'xargs', 'devops'] as const;
 
+export const ARGUMENT_CLASSES = [
+  'destructive_verbs',
+  'destructive_options',
+  'host_options',
+  'host_endings',
+  'harmless_verbs',
+  'takes_any_word',
+  'text_options',
+  'loading_options',
+  'dry_runs',
+  'local_schemes',
+] as const;
+
+export type ArgumentClass = (typeof ARGUMENT_CLASSES)[number];
 export type Doing = (typeof DOINGS)[number];
 export type Role = (typeof ROLES)[number];
 export type Switch = (typeof SWITCHES)[number];
@@ -145,6 +166,8 @@ export interface Programs {
   variables: readonly Table<OptionWord[]>[];
   /** Each is an ecosystem, a space and a name: the same name elsewhere is a stranger's package. */
   commonTools: readonly string[];
+  /** Words that tell what a program without a row is asked to do. Each is a class, a space and a word. */
+  argumentWords: ReadonlySet<string>;
 }
 
 interface Index<Row> {
@@ -218,6 +241,10 @@ export function programRow({ tables }: Programs, name: string): Program | undefi
       return sum;
     }, first)
   );
+}
+
+export function isArgumentOf({ argumentWords }: Programs, list: ArgumentClass, word: string): boolean {
+  return argumentWords.has(`${list} ${word}`);
 }
 
 export function programName(word: string): string {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { pathsInPatch } from '../arguments.js';
+import type { Effect } from '../effect.js';
 import { effectsOfFilter, effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
 import { isInside, isInWorkspace, isScratch, locate } from '../paths.js';
 import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.js';
@@ -11,11 +12,16 @@ export function isRemote(location: string): boolean {
 }
 
 /** The part of a word that names a local file to read, for roles that can hold one. */
-function pathsToRead({ given }: Invocation): { path: string; isOption: boolean; isWhole: boolean }[] {
+function pathsToRead({ given, switches }: Invocation): { path: string; isOption: boolean; isWhole: boolean }[] {
   return given.flatMap(({ role, value, isOption }) => {
     const found = (path: string | undefined, isWhole = true): ReturnType<typeof pathsToRead> =>
       path ? [{ path, isOption: isOption && role === 'read', isWhole }] : [];
     if (role === 'read' || role === 'link') return found(value, false);
+    // `HEAD:.env` names a file, and `:!.env` leaves one out.
+    if (role === 'revision')
+      return switches.has('contents') && !/^:(?:[!^]|\([^)]*exclude)/.test(value)
+        ? found(value.replace(/^(?::\([^)]*\)|:\d:|[^:]*:)/, ''), false)
+        : [];
     if (role === 'upload' || role === 'move' || (role === 'source' && !isRemote(value)))
       return found(value.replace(/^@/, ''));
     if (role === 'body' || role === 'field' || role === 'header')
@@ -94,6 +100,19 @@ function applyLink({ shell, given }: Invocation, target: string): void {
   shell.analysis.links.set(name, locate(shell.world, posix.dirname(name), target).real);
 }
 
+/** A second name for a protected file lets a program that we cannot read write it. */
+function applyLinkTarget({ shell, via, switches, given }: Invocation, target: string): void {
+  const [link] = shell.locate(given.findLast(({ role }) => role === 'destination')?.value ?? '.');
+  const isSymbolic = switches.has('symbolic');
+  const folder = link && (shell.world.files.kind(link.real) === 'folder' ? link.real : posix.dirname(link.named));
+  for (const at of isSymbolic && folder ? [locate(shell.world, folder, target)] : shell.locate(target)) {
+    // A symbolic link to our own program is how it gets onto a PATH, and a write through it is seen.
+    const isProtected = ({ kind }: Effect): boolean =>
+      kind === 'change-guard-settings' || kind === 'write-lasting' || (kind === 'tamper' && !isSymbolic);
+    shell.add(...effectsOfWrite(shell.world, at, via, '', true).filter(isProtected));
+  }
+}
+
 function applyPatches(invocation: Invocation): void {
   const { shell, via, row, input } = invocation;
   const patches = invocation
@@ -146,6 +165,8 @@ export function applyFileRoles(invocation: Invocation): () => string {
       for (const at of shell.locate(value)) shell.add(...effectsOfRemoval(world, at, via, how));
     }
   }
+  if (switches.has('links'))
+    for (const target of invocation.valuesOf('link', 'source')) applyLinkTarget(invocation, target);
   for (const target of invocation.valuesOf('link')) applyLink(invocation, target);
   if (!invocation.instead) applyPatches(invocation);
   return () => (read.length > 0 ? texts.join('') : (input?.text ?? derivedFrom()));

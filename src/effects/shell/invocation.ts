@@ -75,7 +75,11 @@ function findOption(tables: readonly Table<OptionWord[]>[], name: string): Optio
   // Many programs accept a long option's first letters. That must never make a call look safer.
   const longer = tables.flatMap((table) => [...indexOf(table).exact].filter(([spelling]) => spelling.startsWith(name)));
   return longer.find(([, words]) =>
-    words.some((word) => /^\+|^(?:write|shell|body|upload|recursive|in-place|command)$/.test(word)),
+    words.some((word) =>
+      /^\+|^(?:write|shell|body|upload|recursive|in-place|command|mirror|links|global|setting|destination|cwd)$/.test(
+        word,
+      ),
+    ),
   )?.[1];
 }
 
@@ -143,17 +147,18 @@ class Sorter {
     const withValue = equals < 0 ? undefined : this.tables.map((table) => rowIn(table, word)).find(Boolean);
     const whole = withValue ?? findOption(this.tables, equals < 0 ? word : word.slice(0, equals));
     this.afterUnknownOption = !whole && equals < 0;
-    if (whole) this.take(whole, equals < 0 ? undefined : word.slice(equals + 1));
+    if (whole)
+      this.take(whole, equals < 0 ? undefined : word.slice(equals + 1), equals < 0 ? word : word.slice(0, equals));
     else if (!isKnown(equals < 0 ? word : word.slice(0, equals))) this.invocation.added.push('exec');
     if (whole || word.startsWith('--')) return;
     for (let index = 1; index < word.length; index++) {
       const words = findOption(this.tables, `-${word[index]}`);
-      if (words && this.take(words, word.slice(index + 1) || undefined)) return;
+      if (words && this.take(words, word.slice(index + 1) || undefined, `-${word[index]}`)) return;
     }
   }
 
   /** Returns whether the option took a value. */
-  private take(words: readonly OptionWord[], attached: string | undefined): boolean {
+  private take(words: readonly OptionWord[], attached: string | undefined, name?: string): boolean {
     const { invocation } = this;
     const role = ROLES.find((candidate) => words.includes(candidate));
     // `--dry-run=false` is no dry run.
@@ -171,6 +176,7 @@ class Sorter {
       for (let later = this.next(); later !== undefined; later = later.startsWith('-') ? this.next() : undefined)
         value = later;
     }
+    if (value !== undefined && name) this.takeValue(role, name, value);
     const isOneOfMany =
       (role === 'code' || role === 'script') &&
       (!words.includes('first') || /perl|ruby/.test(invocation.row.language ?? ''));
@@ -182,6 +188,17 @@ class Sorter {
         isOption: true,
       });
     return true;
+  }
+
+  /** A row may say more about one value, as `--mode=yolo`, or one setting, as ssh's `ProxyCommand=…`. */
+  private takeValue(role: Role, name: string, value: string): void {
+    const find = (key: string): OptionWord[] | undefined => this.tables.map((table) => rowIn(table, key)).find(Boolean);
+    applyOptionWords(this.invocation, find(`${name}=${value}`)?.filter((word) => word.startsWith('+')) ?? []);
+    if (role !== 'setting') return;
+    const [, key = '', text = ''] = /^\s*"?(\w[\w:.-]*)"?[\s=]*(.*)/s.exec(value) ?? [];
+    const words = find(key.toLowerCase());
+    if (words) this.take(words, text);
+    else if (!isKnown(value.charAt(0))) this.invocation.added.push('unresolved');
   }
 
   private operand(word: string): void {

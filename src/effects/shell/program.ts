@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import { label } from '../../text/display.js';
 import { type Program, programName, programRow, rowIn } from '../programs.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
+import { runAliases } from './aliases.js';
 import type { Input, Shell } from './analysis.js';
+import { fromEnvironment } from './environment.js';
 import { Invocation, sortArguments } from './invocation.js';
 import { READERS } from './readers.js';
 import { applyRoles } from './roles.js';
@@ -26,12 +28,26 @@ function isOnlyHelp(row: Program, { words, subcommands }: Invocation): boolean {
   );
 }
 
+/** An agent that is pointed at other settings starts without the hooks in ours. */
+function checkAgentVariables({ shell, via }: Invocation): void {
+  const { hook_switches, moved_by } = shell.world.paths;
+  const isChanged = (name: string): boolean =>
+    ![undefined, fromEnvironment(shell, name)].includes(shell.variable(name));
+  const moving = Object.keys(moved_by).map((spelled) => spelled.replace(/\/.*/, ''));
+  if ([...hook_switches, ...moving, 'HOME'].some(isChanged)) shell.add({ kind: 'unresolved', via });
+}
+
 function runRow(shell: Shell, name: string, row: Program, args: readonly string[], input: Input | undefined): string {
   const invocation = new Invocation(shell.process(), label(name), row);
   invocation.input = input;
   if (row.reader) return READERS[row.reader](invocation, args);
   sortArguments(invocation, args);
-  if (!isOnlyHelp(row, invocation)) return applyRoles(invocation);
+  if (!isOnlyHelp(row, invocation)) {
+    if (row.always?.includes('agent')) checkAgentVariables(invocation);
+    const printed = applyRoles(invocation);
+    runAliases(invocation, name);
+    return printed;
+  }
   if (invocation.doing !== 'nothing') shell.add({ kind: 'exec', via: invocation.via });
   return UNKNOWN;
 }

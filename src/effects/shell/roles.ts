@@ -77,6 +77,9 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
         [value, ...rest.filter((word) => word !== ':::')].join(' '),
         input,
       );
+    case 'remote-shell':
+      // The real host is judged where it is named.
+      return shell.analysis.run.script(shell.child(), `${value} localhost`);
     case 'powershell':
       return runPowerShell(shell, via, [value, ...rest].join(' '));
     case 'code': {

@@ -5,6 +5,7 @@ import { isInWorkspace } from '../paths.js';
 import { programName, programRow } from '../programs.js';
 import { derivedFrom } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
+import { effectsOfArguments } from './unknown-arguments.js';
 
 /** Arguments whose meaning we do not know may still name our keys, or credentials outside the project. */
 export function checkOpaqueArguments(shell: Shell, via: string, args: readonly string[]): void {
@@ -22,6 +23,7 @@ export function runUnknown(shell: Shell, name: string, args: readonly string[], 
   const via = label(name);
   shell.add({ kind: 'exec', via });
   checkOpaqueArguments(shell, via, args);
+  shell.add(...effectsOfArguments(shell, name, via, args));
   const start = args.includes('--') ? args.indexOf('--') + 1 : args.findIndex((arg) => !arg.startsWith('-'));
   const wrapped = programRow(shell.world.programs, programName(args[start] ?? ''));
   if (wrapped && start < args.length - 1) {
