@@ -45,7 +45,7 @@
 #   ecosystem  Of its packages and tasks: node, python, rust, go, ruby, php, make, just or system.
 #   prints     What its output is: arguments, input, paths (below its folder), temp, root, folder, dirname, basename,
 #              program or setup (shell code that is safe to eval).
-#   reader     A grammar that rows cannot express: find, xargs, devops.
+#   reader     A grammar that rows cannot express: find, xargs, parallel, env, devops.
 #
 # Roles:
 #   value, target                  Nothing; what the effect applies to, and a yes is remembered for.

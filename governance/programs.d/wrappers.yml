@@ -1,64 +1,146 @@
 # Shells, and programs that run another command. ../programs.yml explains the format.
 programs:
-  sh bash zsh dash ksh mksh ash fish csh tcsh:
+  sh bash rbash zsh rzsh dash ksh ksh93 mksh oksh yash posh ash hush fish csh tcsh:
     does: nothing
     language: shell
     stdin: code
     operands: script
-    options: { -c --command: code first, -o -O: value, --rcfile --init-file: read +exec, -s: first, -i: +exec, -n: =nothing }
-  env:
+    options:
+      -c --command: code first
+      -o -O +o +O --emulate: value
+      +e +x +u +v +f +h +m +a +B +H +C: flag
+      --init-command: shell
+      --rcfile --init-file: script +exec
+      -s: first
+      -i: +exec
+      -n: =nothing
+  env genv:
     does: nothing
+    reader: env
     bare: read-credentials
     operands: command
-    options: { -u --unset -a --argv0 -P: value, -C --chdir: cwd, -S --split-string: shell-words first }
+    options: { -u --unset -a --argv0 -P -L -U: value, -C --chdir: cwd, -S --split-string: shell-words first }
+
+  # Builtins of bash and zsh that do not change the shell's variables or folder.
+  print: { does: nothing, prints: arguments, options: { -z -s -S: +unresolved } }
+  jobs: { does: nothing, options: { -x: command } }
+  whence where pushln rehash bindkey zparseopts integer float limit unlimit unsetopt: nothing
+  compgen complete: { does: nothing, options: { -C -F: shell, -W -A -G -P -S -X -o: value } }
+  enable: { options: { -f: value +unresolved } }
+  fc: { does: unresolved, options: { -e: shell, -l: =read-credentials } }
+  emulate: { does: nothing, options: { -c: shell, -o: value +unresolved } }
+  sched: { does: unresolved, bare: nothing, operands: value shell-words }
+  zpty: { does: unresolved, operands: value shell-words }
+  zmodload:
+    does: unresolved
+    bare: nothing
+    commands: { zsh/datetime zsh/mathfunc zsh/stat zsh/zutil zsh/pcre zsh/regex: { does: nothing, commands: { "*": unresolved } } }
+  autoload: { does: unresolved, commands: { colors compinit is-at-least: { does: exec, commands: { "*": unresolved } } } }
+  zstyle: { options: { -e: +unresolved } }
+  functions: { does: nothing, options: { -c -M -u -U: +unresolved } }
+  zargs zmv zle zregexparse ztcp zsocket zftp sysopen syswrite zf_* add-zsh-hook: unresolved
 
   # Run another command.
   command: { does: nothing, operands: command, options: { -v -V: value first } }
-  builtin nohup setsid unbuffer chronic caffeinate busybox toybox noglob nocorrect cross-env:
+  "builtin nohup gnohup setsid unbuffer chronic busybox toybox noglob nocorrect coproc cross-env - !":
     { does: nothing, operands: command }
+  repeat: { does: nothing, operands: value command }
+  caffeinate: { does: nothing, operands: command, options: { -t -w: value } }
   exec: { does: nothing, operands: command, options: { -a: value } }
   time gtime: { does: nothing, operands: command, options: { -f --format: value, -o --output: write } }
   timeout gtimeout: { does: nothing, operands: value command, options: { -k --kill-after -s --signal: value } }
-  nice ionice stdbuf: { does: nothing, operands: command, options: { -n --adjustment -c --class -i -o -e: value } }
-  taskset chrt: { does: nothing, operands: value command, options: { -p --pid: +exec } }
+  nice gnice ionice stdbuf gstdbuf:
+    does: nothing
+    operands: command
+    options: { -n --adjustment -c --class --classdata -i --input -o --output -e --error: value }
+  taskset: { does: nothing, operands: value command, options: { -p --pid: +exec } }
+  chrt:
+    does: nothing
+    operands: value command
+    options: { -p --pid: +exec, -T -P -D --sched-runtime --sched-period --sched-deadline: value }
+  prlimit choom uclampset setpriv runcon eatmydata nocache ifne cpulimit trickle taskpolicy sandbox-exec systemd-inhibit systemd-cat rlwrap daemonize setlock:
+    does: exec
+    operands: command
+    options:
+      -n -m -M -p -l -t -u -r -f --pid --adjust --reuid --regid --ruid --rgid --euid --egid --groups: value
+      --inh-caps --ambient-caps --bounding-set --securebits --pdeathsig --selinux-label --apparmor-profile: value
   sudo doas pkexec run0:
-    {
-      does: exec,
-      operands: command,
-      options: { -u --user -g --group -p --prompt -C -h -r -t -T -U: value, -D --chdir: cwd, -e --edit: write },
-    }
+    does: exec
+    operands: command
+    options:
+      -u --user -g --group -p --prompt -C --close-from -h --host -r --role -t --type -T --command-timeout -U --other-user -a: value
+      -D --chdir -R --chroot: cwd
+      -e --edit: write
+    language: shell
+    stdin: code
   sudoedit: { does: write, operands: write }
-  su runuser sg:
-    {
-      does: exec,
-      language: shell,
-      stdin: code,
-      operands: value command,
-      options: { -c --command: shell, -u --user: value first, -s --shell -g: value },
-    }
-  chroot gosu su-exec setarch faketime: { does: exec, operands: value command }
-  unshare nsenter firejail fakeroot valgrind proxychains proxychains4 torsocks dbus-run-session:
-    { does: exec, operands: command, options: { -t --target: value } }
-  strace ltrace: { does: exec, operands: command, options: { -e -p -s -u -E -P: value, -o: write } }
+  su runuser:
+    does: exec
+    language: shell
+    stdin: code
+    operands: value command
+    options:
+      -c --command --session-command: shell
+      -u --user: value first
+      -s --shell -g --group -G --supp-group -w --whitelist-environment: value
+    commands: { "-": { operands: value command } }
+  sg newgrp: { does: exec, language: shell, stdin: code, operands: value shell-words, options: { -c: shell } }
+  chroot:
+    { does: exec, language: shell, stdin: code, operands: value command, options: { --userspec --groups: value } }
+  gosu su-exec setarch faketime setuidgid envdir logsave: { does: exec, operands: value command }
+  unshare:
+    does: exec
+    language: shell
+    stdin: code
+    operands: command
+    options:
+      -S --setuid -G --setgid --map-user --map-group --map-users --map-groups --propagation --setgroups --monotonic --boottime: value
+      -w --wd -R --root: cwd
+  nsenter:
+    does: exec
+    language: shell
+    stdin: code
+    operands: command
+    options: { -t --target -S --setuid -G --setgid: value, -W --wdns: cwd }
+  firejail fakeroot valgrind proxychains proxychains4 torsocks dbus-run-session linux32 linux64:
+    { does: exec, operands: command, options: { -f -i -s --config-file: value } }
+  strace ltrace:
+    does: exec
+    operands: command
+    options: { -e -p -s -u -E -P -a -b -I -O -S -U -X --attach --user --env --trace-path: value, -o --output: write }
   perf samply rr:
     options: { -e --event -p --pid -F --freq -r --repeat --call-graph: value, -o --output: write }
     commands: { stat record trace: { operands: command } }
   gdb lldb: { options: { -p: value, -ex -iex --eval-command -o --one-line: escape, --args: command } }
   ccache sccache heaptrack numactl bear scan-build: { operands: command }
   xvfb-run: { does: exec, operands: command, options: { -s --server-args -n --server-num -f -e: value } }
-  watch: { does: nothing, operands: shell-words, options: { -n --interval: value } }
+  watch: { does: nothing, operands: shell-words, options: { -n --interval -q --equexit: value, -x --exec: command } }
   watchexec entr:
     { does: exec, operands: shell-words, options: { -e --exts -w --watch -i --ignore -f --filter: value } }
-  flock: { does: write, operands: list command, options: { -w --timeout -E: value, -c --command: shell } }
-  script: { does: write, operands: write command, options: { -c --command: shell } }
+  flock:
+    does: write
+    operands: list command
+    options: { -w --wait --timeout -E --conflict-exit-code: value, -c --command: shell }
+  script:
+    does: write
+    language: shell
+    stdin: code
+    operands: write command
+    options:
+      -c --command: shell
+      -E --echo -m --logging-format -o --output-limit: value
+      -I --log-in -O --log-out -B --log-io -T --log-timing: write
   parallel:
-    {
-      does: exec,
-      operands: shell-words,
-      language: shell,
-      stdin: code,
-      options: { -j --jobs -n -N -I --colsep: value, -a --arg-file: read, -S --sshlogin: host +send },
-    }
+    does: exec
+    reader: parallel
+    operands: shell-words
+    options:
+      -j --jobs -P -n -N -L --max-args --colsep --delay --timeout --retries --halt --tagstring --load --memfree --env: value
+      -I --rpl --arg-sep --arg-file-sep -d --delimiter: value +unresolved
+      -a --arg-file: read
+      --joblog --results: write
+      --workdir --wd: cwd
+      -S --sshlogin: host +send
   hyperfine concurrently:
     {
       does: exec,
@@ -118,3 +200,7 @@ programs:
       show-environment showenv: read-credentials
   screen: { operands: command, options: { -S -p: value }, commands: { stuff: { operands: shell } } }
   ssh-agent: { operands: command, prints: setup }
+
+variables:
+  NULLCMD READNULLCMD FCEDIT: shell
+  BASH_ALIASES BASH_CMDS aliases galiases saliases functions commands fpath FPATH module_path: +unresolved

@@ -114,7 +114,7 @@ export const PRINTS = [
   'program',
   'setup',
 ] as const;
-export const READERS = ['find', 'xargs', 'devops'] as const;
+export const READERS = ['find', 'xargs', 'parallel', 'env', 'devops'] as const;
 
 export const ARGUMENT_CLASSES = [
   'destructive_verbs',

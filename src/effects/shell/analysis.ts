@@ -3,7 +3,7 @@ import { isInside, type Located, locate } from '../paths.js';
 import { derivedFrom, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
 import { fromEnvironment } from './environment.js';
-import type { Node } from './syntax.js';
+import type { Node } from './tree.js';
 
 const MAX_STEPS = 50_000;
 const MAX_DEPTH = 40;
@@ -19,6 +19,11 @@ export function hasLiveSubscript(text: string): boolean {
   return start >= 0 && /\$\(|`/.test(text.slice(start));
 }
 
+/** The same, in text that is hardly anything else. */
+export function isLiveSubscript(text: string): boolean {
+  return /\w\[[^\]\n]{0,100}(?:\$\(|`[^`\s]{1,100}(?:\s|`\]$))/.test(text);
+}
+
 /** What a command reads on standard input. */
 export interface Input {
   text: string;
@@ -30,6 +35,8 @@ export interface Interpreter {
   node(shell: Shell, node: Node, input?: Input): string;
   script(shell: Shell, text: string, input?: Input): string;
   words(shell: Shell, words: readonly string[], input?: Input): string;
+  /** Expands text as a here-document's is expanded. */
+  live(shell: Shell, text: string): string;
   /** Sets a variable for the programs that this shell starts. */
   export(shell: Shell, name: string, value: string): void;
 }
@@ -47,8 +54,8 @@ export class Analysis {
   readonly open = new Set<unknown>();
   /** The branch that the call itself last switched to. */
   branch: string | undefined;
-  /** Some variable has held text that arithmetic would run. */
-  holdsSubscript = false;
+  /** The last text of a variable or an argument that arithmetic would run. */
+  subscript: string | undefined;
   private steps = 0;
   private chars = 0;
   private depth = 0;
@@ -139,7 +146,7 @@ export class Shell {
   }
 
   assign(name: string, value: string | undefined): void {
-    this.analysis.holdsSubscript ||= hasLiveSubscript(value ?? '');
+    if (hasLiveSubscript(value ?? '')) this.analysis.subscript = value;
     if (value === undefined) this.own().variables.delete(name);
     else this.own().variables.set(name, value);
   }

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import { matchesName } from '../../text/glob.js';
 import { derivedFrom, isKnown, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
-import type { Input, Shell } from './analysis.js';
+import { hasLiveSubscript, type Input, type Shell } from './analysis.js';
 import { fromEnvironment } from './environment.js';
-import type { Part, Word } from './syntax.js';
+import { expandAgain, refuse } from './hidden.js';
+import type { Part, Word } from './tree.js';
 
-function lookUp(shell: Shell, name: string): string | undefined {
+function lookUp(shell: Shell, given: string): string | undefined {
+  const name = shell.variable(`nameref ${given}`) ?? given;
   if (name === '@' || name === '*') return shell.parameters?.join(' ');
   if (/^[1-9]$/.test(name)) return shell.parameters && (shell.parameters[Number(name) - 1] ?? '');
   return shell.variable(name) ?? fromEnvironment(shell, name);
@@ -18,6 +20,7 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
       return part.text;
     case 'variable': {
       const value = lookUp(shell, part.name);
+      if (part.isIndirect && value && hasLiveSubscript(value)) return expandAgain(shell, 'the shell', value);
       // A name that cannot be known may be that of any secret.
       if (part.isIndirect) return value !== undefined && isKnown(value) ? (lookUp(shell, value) ?? UNKNOWN) : SECRET;
       if (part.ifSet) {
@@ -27,7 +30,8 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
       }
       const fallback = part.fallback && expandText(shell, part.fallback);
       if (part.assigns && !value) shell.assign(part.name, fallback ?? '');
-      for (const change of part.changes ?? []) expandText(shell, change);
+      const changes = (part.changes ?? []).map((change) => expandText(shell, change));
+      if (changes.some((change) => change.includes(SECRET))) return SECRET;
       // A found file's name with its ending changed is still a name in the same place.
       if (part.changes)
         return value && !value.startsWith('/') && isFileName(value) ? `./${SOME_FILE}` : derivedFrom(value ?? '');
@@ -48,6 +52,13 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
     case 'number':
       for (const script of part.scripts) analysis.run.node(shell, script);
       return '0';
+    case 'unread': {
+      if (!part.isPlain) return expandAgain(shell, 'the shell', part.text);
+      const text = analysis.run.live(shell, part.text);
+      // Outside its substitutions, the text may hold no qualifier, no other substitution and no assignment.
+      if (/(?<!\$)\(|=/.test(part.text.replace(/^"?\$\([^()]*\)/, ''))) refuse(shell, 'the shell', part.text);
+      return derivedFrom(text);
+    }
   }
 }
 
@@ -66,12 +77,19 @@ export function expandText(shell: Shell, word: Word, input?: Input): string {
   return text;
 }
 
+/** Every letter of a range, since any may complete a name. Of numbers, the ends stand for the rest. */
+function range(first: string, last: string): string[] {
+  if (!/^\D\D$/.test(first + last)) return [...new Set([first, last])];
+  const [from, to] = [first.charCodeAt(0), last.charCodeAt(0)];
+  return Array.from({ length: Math.abs(to - from) + 1 }, (_, step) => String.fromCharCode(from + Math.sign(to - from) * step));
+}
+
 function alternatives(shell: Shell, text: string): string[] {
-  const braces = /\{([^{},]*,[^{}]*)\}|\{-?\w{1,9}\.\.-?\w{1,9}\}/.exec(text);
+  const braces = /\{([^{},]*,[^{}]*)\}|\{(-?\w{1,9})\.\.(-?\w{1,9})(?:\.\.-?\d{1,9})?\}/.exec(text);
   if (!braces) return [text];
   shell.analysis.spend(text.length);
   const [before, after] = [text.slice(0, braces.index), text.slice(braces.index + braces[0].length)];
-  const choices = braces[1]?.split(',') ?? [/\d/.test(braces[0]) ? '0' : '?'];
+  const choices = braces[1]?.split(',') ?? range(braces[2] ?? '', braces[3] ?? '');
   return shell.analysis.nested(() => choices.flatMap((choice) => alternatives(shell, before + choice + after)));
 }
 

@@ -68,6 +68,13 @@ function printedArguments({ shell, via, words }: Invocation): string {
       .replaceAll('\\t', '\t')
       .replace(/\\0(?!\d)/g, '\n')
       .replace(/\\(?:x[\da-f]{1,2}|[0-7]{1,4}|u[\da-f]{1,4})/gi, UNKNOWN);
+  if (via === 'print') {
+    const start = words.findIndex((word) => !word.startsWith('-'));
+    const flags = words.slice(0, Math.max(0, start)).join('');
+    if (flags.includes('f')) return derivedFrom(...words);
+    const text = words.slice(start < 0 ? words.length : start).join(/[lN]/.test(flags) ? '\n' : ' ');
+    return `${/[rR]/.test(flags) ? text : withLines(text)}\n`;
+  }
   if (via !== 'printf') {
     const text = words
       .slice(

@@ -6,6 +6,7 @@ import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknow
 import type { Shell } from './analysis.js';
 import { readFile, writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
+import { env, onEach, parallel, xargs } from './runners.js';
 import { applyRoles } from './roles.js';
 
 const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
@@ -16,7 +17,6 @@ const PROTECTED = [
   '.claude/settings.json',
   '.claude/settings.local.json',
 ];
-const XARGS_VALUE = /^(?:-[InLPsEdaJRS]|--(?:max-args|max-procs|max-lines|max-chars|delimiter|arg-file|eof))$/;
 
 function devops(invocation: Invocation, args: readonly string[]): string {
   const [command = 'help', ...rest] = args;
@@ -59,12 +59,6 @@ function singledOut(shell: Shell, start: string, args: readonly string[]): strin
     .filter((path) => shell.locate(path).some(({ real }) => shell.world.files.kind(real) === 'file'));
 }
 
-/** Removing each file that a search finds empties folders as a recursive delete does. */
-function onEach(command: readonly string[], item: string): string[] {
-  const [program = '', ...rest] = command;
-  return posix.basename(program) === 'rm' && item.includes(SOME_FILE) ? [program, '-r', ...rest] : [...command];
-}
-
 function find(invocation: Invocation, args: readonly string[]): string {
   const { shell, via } = invocation;
   const words = args.filter((arg) => !/^-[HLPEx]$/.test(arg));
@@ -103,32 +97,8 @@ function find(invocation: Invocation, args: readonly string[]): string {
   return printed || `${paths.join('\n')}\n`;
 }
 
-function xargs(invocation: Invocation, args: readonly string[]): string {
-  const { shell, input } = invocation;
-  let placeholder: string | undefined;
-  let text = input?.text ?? UNKNOWN;
-  let index = 0;
-  for (; args[index]?.startsWith('-'); index++) {
-    const word = args[index] ?? '';
-    const value = XARGS_VALUE.test(word.replace(/^-[0rtx]+(?=[A-Za-z]$)/, '-'))
-      ? args[++index]
-      : word.replace(/^(?:-[0rtx]*\w|--[\w-]+=?)/, '');
-    if (/^-[0rtx]*[IiJ]|^--replace/.test(word)) placeholder = value || '{}';
-    if (/^-a|^--arg-file/.test(word)) text = readFile(shell, value ?? '', invocation.via)();
-  }
-  const command = onEach(index < args.length ? args.slice(index) : ['echo'], text);
-  const items = text
-    .replace(/['"\\]/g, '')
-    .split(placeholder ? '\n' : /\s+/)
-    .filter(Boolean);
-  const given = items.length === 0 ? [derivedFrom(text)] : items;
-  const run = (words: string[]): string => shell.analysis.run.words(shell.child(), words);
-  if (!placeholder) return run([...command, ...given]);
-  return given.map((item) => run(command.map((word) => word.replaceAll(placeholder, () => item)))).join('');
-}
-
 /** Grammars that a row cannot express. */
 export const READERS: Record<
   NonNullable<Program['reader']>,
   (invocation: Invocation, args: readonly string[]) => string
-> = { devops, find, xargs };
+> = { devops, env, find, parallel, xargs };

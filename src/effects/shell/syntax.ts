@@ -1,75 +1,45 @@
 import type * as bash from 'unbash';
-import { forEachChild, parse } from 'unbash';
+import { forEachChild } from 'unbash';
+import { bodyOf, joinedWord, parseSource, readLive } from './source.js';
+import { type Assignment, expanding, literal, type Node, type Part, type Redirect, refused, sequence, type Word, wordOf } from './tree.js';
+import { afterFlags, codeInQualifier, hasActiveQualifier, hasBareFlag, seesHiddenFiles } from './zsh.js';
 
-// The only file that knows unbash. It turns that tree into the few shapes that matter for effects.
+// Turns unbash's tree into ours. unbash reports no error for much that it misreads, so a form counts as understood only
+// where it is named here.
 
-export type Part =
-  | { kind: 'text'; text: string; isQuoted: boolean }
-  | {
-      kind: 'variable';
-      name: string;
-      isQuoted: boolean;
-      /** The word of `${X:-y}`, or of `${X:=y}`, which also `assigns` it. */
-      fallback?: Word;
-      assigns?: boolean;
-      /** The word of `${X:+y}`. */
-      ifSet?: Word;
-      /** `${!X}`: the variable that X names. */
-      isIndirect?: boolean;
-      /** The words of an operation such as `${X%y}`, whose result we do not work out. */
-      changes?: Word[];
+const SUBSTITUTION = /\$[({[]|`/;
+const COMPARES_NUMBERS = /^-(?:eq|ne|[lg][te]|[vRt])$/;
+
+/** Where quotes do not protect it, or the parser gave up, text may hold a substitution that has no node. */
+function unread(text: string): Part[] {
+  return SUBSTITUTION.test(text) ? [{ kind: 'unread', text, isPlain: false }] : [];
+}
+
+/** Every expansion in a place where a shell may ignore quotes: arithmetic, a subscript, or the inside of `${…}`. */
+function liveParts(node: bash.SyntaxNode): Part[] {
+  switch (node.type) {
+    case 'ArithmeticCommandExpansion':
+      return [{ kind: 'output', script: script(node.script, node.text), isQuoted: true }];
+    case 'SimpleExpansion':
+    case 'ParameterExpansion':
+    case 'CommandExpansion':
+    case 'ProcessSubstitution':
+    case 'ArithmeticExpansion':
+    case 'ExtendedGlob':
+      return parts(node, true);
+    default: {
+      const found: Part[][] = [];
+      forEachChild(node, (child) => void found.push(liveParts(child)));
+      return found.length === 0 && 'value' in node && typeof node.value === 'string' ? unread(node.value) : found.flat();
     }
-  | { kind: 'output'; script: Node; isQuoted: boolean }
-  | { kind: 'pipe'; script: Node; writes: boolean }
-  /** Arithmetic or a length: harmless text, whatever runs to make it. */
-  | { kind: 'number'; scripts: Node[] };
-
-export interface Word {
-  parts: Part[];
-  /** Has an unquoted glob or brace expansion. */
-  expands: boolean;
-}
-
-export interface Assignment {
-  name: string;
-  values: Word[];
-  isPlain: boolean;
-}
-
-export interface Redirect {
-  kind: 'read' | 'write' | 'append' | 'text';
-  word: Word;
-  /** It moves standard input or output, not some other descriptor. */
-  isStandard: boolean;
-}
-
-export type Node =
-  | { kind: 'command'; assignments: Assignment[]; words: Word[]; redirects: Redirect[] }
-  | { kind: 'sequence' | 'pipeline'; nodes: Node[] }
-  | { kind: 'chain'; nodes: Node[]; operators: readonly string[] }
-  | { kind: 'subshell' | 'branch' | 'loop'; body: Node }
-  | { kind: 'for'; name: string; words: Word[]; body: Node }
-  | { kind: 'function'; name: string; body: Node }
-  | { kind: 'redirected'; body: Node; redirects: Redirect[] }
-  /** Text and variables are taken for numbers here. */
-  | { kind: 'arithmetic'; text: string }
-  | { kind: 'broken' };
-
-const sequence = (nodes: Node[]): Node => ({ kind: 'sequence', nodes });
-const literal = (text: string): Word => ({ parts: [{ kind: 'text', text, isQuoted: true }], expands: false });
-
-function scriptsIn(node: bash.SyntaxNode, found: Node[] = []): Node[] {
-  forEachChild(node, (child) =>
-    child.type === 'Script' ? found.push({ kind: 'subshell', body: script(child) }) : scriptsIn(child, found),
-  );
-  return found;
+  }
 }
 
 /** The text in a node that no substitution makes. */
 function plainTextIn(node: bash.SyntaxNode): string {
   if (node.type === 'Script') return '';
   if (node.type === 'Literal' || node.type === 'SingleQuoted' || node.type === 'AnsiCQuoted') return node.value;
-  if (node.type === 'Word' && !node.parts) return node.value;
+  if ((node.type === 'Word' || node.type === 'ArithmeticWord') && !node.parts) return node.value;
   let text = '';
   forEachChild(node, (child) => {
     text += plainTextIn(child);
@@ -77,18 +47,63 @@ function plainTextIn(node: bash.SyntaxNode): string {
   return text;
 }
 
-function arithmetic(node: bash.SyntaxNode): Node[] {
-  return [...scriptsIn(node), { kind: 'arithmetic', text: plainTextIn(node) }];
+function arithmetic(node: bash.SyntaxNode | undefined): Node[] {
+  return node ? [expanding(wordOf(...liveParts(node))), { kind: 'arithmetic', text: plainTextIn(node) }] : [];
+}
+
+/** An expression that the parser dropped, whole or in part, is read from its text. */
+function expression(from: bash.ArithmeticExpression | undefined, text: string): Node[] {
+  const read = from ? from.end - from.pos : 0;
+  const isWhole = read >= text.trim().length;
+  return isWhole || !SUBSTITUTION.test(text) ? arithmetic(from) : [expanding(wordOf(...unread(text)))];
+}
+
+function test(from: bash.SyntaxNode): Node[] {
+  if (from.type === 'Word') return [expanding(word(from))];
+  const found: Node[][] = [];
+  forEachChild(from, (child) => void found.push(test(child)));
+  const isNumeric = (from.type === 'TestUnary' || from.type === 'TestBinary') && COMPARES_NUMBERS.test(from.operator);
+  return [...found.flat(), ...(isNumeric ? [{ kind: 'arithmetic', text: plainTextIn(from) } as const] : [])];
+}
+
+function parameter(part: bash.ParameterExpansionPart, isQuoted: boolean): Part {
+  const { parameter: name, operation, prefix, index } = part;
+  const changed = (...inner: Part[]): Part => ({ kind: 'variable', name, isQuoted, changes: [wordOf(...inner)] });
+  const assignsInZsh = /^\$\{\w+::=/.test(part.text);
+  if (!/^(?:\w+|[-@*#?$!])$/.test(name) || operation?.type === 'Unknown' || assignsInZsh) {
+    const { name: inner, text, isPlain } = afterFlags(part.text);
+    return { kind: 'variable', name: inner, isQuoted, changes: [wordOf({ kind: 'unread', text, isPlain })] };
+  }
+  // `@P` runs the substitutions in the variable's text.
+  if (operation?.type === 'Transform' && !/^[QEAKakUuL]$/.test(operation.operand.text))
+    return changed(...liveParts(operation), refused());
+  const isList = index?.text === '@';
+  const numbers = [...(isList ? [] : arithmetic(index)), ...(operation?.type === 'Slice' ? arithmetic(operation) : [])];
+  if (prefix === '!') numbers.push({ kind: 'arithmetic', text: '' });
+  if (prefix === '!' && !index && !operation) return { kind: 'variable', name, isQuoted, isIndirect: true };
+  if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
+    const operand = word(operation.operand);
+    if (isQuoted) operand.parts.push(...(operation.operand.parts ?? []).filter(({ type }) => /^(?:Single|AnsiC)Quoted$/.test(type)).flatMap(liveParts));
+    if (!isQuoted && plainTextIn(operation.operand).includes('(') && /(?:^|[^'"])\)$/.test(operation.operand.text))
+      operand.parts.push(refused(operation.operand.text));
+    return operation.operator.endsWith('+')
+      ? { kind: 'variable', name, isQuoted, ifSet: operand }
+      : { kind: 'variable', name, isQuoted, fallback: operand, assigns: operation.operator.endsWith('=') };
+  }
+  const inner = operation && operation.type !== 'Slice' ? liveParts(operation) : [];
+  if (prefix === '#') return { kind: 'number', scripts: [...numbers, expanding(wordOf(...inner))] };
+  const keepsValue = !operation || (operation.type === 'Default' && operation.operator.endsWith('?') && inner.length === 0);
+  const changes = !prefix && (!index || isList) && keepsValue ? undefined : [wordOf({ kind: 'number', scripts: numbers }, ...inner)];
+  // An array is kept as one text, and even in quotes gives a word for each element.
+  return { kind: 'variable', name, isQuoted: isQuoted && !isList, changes };
 }
 
 function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
   switch (part.type) {
     case 'Literal':
+      return [{ kind: 'text', text: part.value, isQuoted }, ...(hasBareFlag(part.text) ? [refused()] : [])];
     case 'Glob':
-      return [
-        { kind: 'text', text: part.value, isQuoted },
-        ...(part.type === 'Glob' && part.parts ? hidden(part) : []),
-      ];
+      return [{ kind: 'text', text: part.value, isQuoted }, ...hidden(part.parts)];
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       return [{ kind: 'text', text: part.value, isQuoted: true }];
@@ -97,41 +112,20 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
       return [{ kind: 'text', text: '', isQuoted: true }, ...part.parts.flatMap((inner) => parts(inner, true))];
     case 'SimpleExpansion':
       return [{ kind: 'variable', name: part.text.slice(1), isQuoted }];
-    case 'ParameterExpansion': {
-      const { parameter: name, operation, prefix, index } = part;
-      // This one runs the substitutions in the variable's text.
-      if (part.text.endsWith('@P}')) return [{ kind: 'number', scripts: [...scriptsIn(part), { kind: 'broken' }] }];
-      if (prefix === '#') return [{ kind: 'number', scripts: scriptsIn(part) }];
-      if (prefix === '!' && !index && !operation) return [{ kind: 'variable', name, isQuoted, isIndirect: true }];
-      if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
-        const operand = word(operation.operand);
-        return operation.operator.endsWith('+')
-          ? [{ kind: 'variable', name, isQuoted, ifSet: operand }]
-          : [{ kind: 'variable', name, isQuoted, fallback: operand, assigns: operation.operator.endsWith('=') }];
-      }
-      const isPlain =
-        !prefix &&
-        (!index || index.text === '@') &&
-        (!operation || (operation.type === 'Default' && operation.operator.endsWith('?') && !operation.operand.parts));
-      const changes = isPlain
-        ? undefined
-        : [
-            {
-              parts: [{ kind: 'number', scripts: prefix || index ? arithmetic(part) : scriptsIn(part) } as const],
-              expands: false,
-            },
-          ];
-      // An array is kept as one text, and even in quotes gives a word for each element.
-      return [{ kind: 'variable', name, isQuoted: isQuoted && index?.text !== '@', changes }];
-    }
+    case 'ParameterExpansion':
+      return [parameter(part, isQuoted)];
     case 'CommandExpansion':
-      return [{ kind: 'output', script: script(part.script), isQuoted }];
+      return [{ kind: 'output', script: script(part.script, part.text), isQuoted }];
     case 'ProcessSubstitution':
-      return [{ kind: 'pipe', script: script(part.script), writes: part.operator === '>' }];
+      return [{ kind: 'pipe', script: script(part.script, part.text), writes: part.operator === '>' }];
     case 'ArithmeticExpansion':
-      return [{ kind: 'number', scripts: arithmetic(part) }];
+      return [{ kind: 'number', scripts: expression(part.expression, part.text.slice(part.text[1] === '[' ? 2 : 3, part.text[1] === '[' ? -1 : -2)) }];
     case 'ExtendedGlob':
-      return [{ kind: 'text', text: '*', isQuoted: false }, ...hidden(part)];
+      return [
+        { kind: 'text', text: seesHiddenFiles(part.pattern) ? '{*,.*}' : '*', isQuoted: false },
+        ...hidden(part.parts),
+        ...(hasActiveQualifier(part.pattern) ? [refused(codeInQualifier(part.pattern))] : []),
+      ];
     case 'BraceExpansion':
       return part.parts
         ? [
@@ -143,25 +137,40 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
   }
 }
 
-function hidden(node: bash.SyntaxNode): Part[] {
-  const scripts = scriptsIn(node);
-  return scripts.length > 0 ? [{ kind: 'number', scripts }] : [];
+function hidden(inner: readonly bash.WordPart[] = []): Part[] {
+  const found = inner.flatMap(liveParts);
+  return found.length > 0 ? [{ kind: 'number', scripts: [expanding(wordOf(...found))] }] : [];
 }
 
-function word(from: bash.Word): Word {
-  if (!from.parts)
-    return { parts: [{ kind: 'text', text: from.value, isQuoted: from.text.startsWith('\\') }], expands: false };
+function word(given: bash.Word): Word {
+  const from = joinedWord(given);
+  if (!from) return wordOf({ kind: 'unread', text: given.text, isPlain: false });
+  // To zsh, `=git` is the path of that program.
+  if (/^=[a-z][\w.-]*$/.test(from.text)) return literal(`/usr/bin/${from.text.slice(1)}`);
+  if (!from.parts) {
+    const isMisread = hasBareFlag(from.text) || /\$[({]|`/.test(from.text.replace(/\\./gs, '_'));
+    return isMisread ? wordOf({ kind: 'unread', text: from.text, isPlain: false }) : wordOf({ kind: 'text', text: from.value, isQuoted: from.text.startsWith('\\') });
+  }
   const expands = from.parts.some(
     ({ type }) => type === 'Glob' || type === 'ExtendedGlob' || type === 'BraceExpansion',
   );
   return { parts: from.parts.flatMap((part) => parts(part, false)), expands };
 }
 
+/** Text in which expansions are live and quotes are not. */
+export function parseLive(text: string): Word {
+  const read = readLive(text);
+  if (typeof read === 'string') return literal(read);
+  return read ? wordOf(...read.flatMap((part) => parts(part, true))) : wordOf(refused(text));
+}
+
 function assignment(from: bash.Assignment): Assignment {
-  const values = from.value.type === 'Word' ? [word(from.value)] : from.value.elements.map(word);
+  const elements = from.value.type === 'Word' ? [] : from.value.elements;
+  const values = from.value.type === 'Word' ? [word(from.value)] : elements.map(word);
+  const subscripts = [from.index, ...elements.filter(({ text }) => text.startsWith('['))].flatMap(arithmetic);
   return {
     name: from.name,
-    values: from.index ? [...values, word(from.index)] : values,
+    values: subscripts.length > 0 ? [...values, wordOf({ kind: 'number', scripts: subscripts })] : values,
     isPlain: !from.append && !from.index,
   };
 }
@@ -181,10 +190,8 @@ function redirects(from: bash.Redirection): Redirect[] {
   const descriptor = from.descriptor?.type === 'FileDescriptor' ? from.descriptor.value : from.descriptor && -1;
   const isStandard = descriptor === undefined || descriptor === (from.operator.startsWith('<') ? 0 : 1);
   if (from.type === 'HereDoc') {
-    const body = from.body.parts
-      ? { parts: from.body.parts.flatMap((part) => parts(part, true)), expands: false }
-      : literal(from.body.text);
-    return [{ kind: 'text', word: body, isStandard }];
+    const text = bodyOf(from);
+    return [{ kind: 'text', word: from.delimiter?.quoted ? literal(text) : parseLive(text), isStandard }];
   }
   if (!from.target || (from.operator.endsWith('&') && /^(?:\d+-?|-)$/.test(from.target.text))) return [];
   const target = word(from.target);
@@ -203,6 +210,22 @@ function redirects(from: bash.Redirection): Redirect[] {
   }));
 }
 
+/** To bash, `>! x` writes the file `!` and passes x on. To zsh, it writes x. Both are judged. */
+function command(from: bash.Command): Node {
+  const assignments = from.prefix.flatMap((item) => (item.type === 'Assignment' ? [assignment(item)] : []));
+  const given = [...(from.name ? [from.name] : []), ...from.args];
+  const words = given.map(argument);
+  const asBash = { kind: 'command', assignments, words, redirects: from.redirects.flatMap(redirects) } as const;
+  const forced = from.redirects.find((item) => item.type === 'Redirect' && item.operator.includes('>') && item.target?.text.startsWith('!'));
+  if (forced?.type !== 'Redirect' || !forced.target) return asBash;
+  const at = given.findIndex(({ pos }) => pos >= forced.end);
+  const target = forced.target.text === '!' ? words[at] : undefined;
+  if (!target || from.redirects.some((item) => item !== forced && item.type === 'Redirect' && item.target?.text.startsWith('!')))
+    return sequence([asBash, { kind: 'broken', guess: `>${forced.target.text.slice(1)}` }]);
+  const written = redirects(forced).map((redirect) => ({ ...redirect, word: target }));
+  return sequence([asBash, { ...asBash, words: words.filter((_, index) => index !== at), redirects: [...asBash.redirects, ...written] }]);
+}
+
 function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.Statement): Node {
   const branch = (...inner: bash.CompoundList[]): Node => ({ kind: 'branch', body: sequence(inner.map(node)) });
   switch (from.type) {
@@ -215,12 +238,7 @@ function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.St
     case 'Pipeline':
       return { kind: from.commands.length > 1 ? 'pipeline' : 'sequence', nodes: from.commands.map(node) };
     case 'Command':
-      return {
-        kind: 'command',
-        assignments: from.prefix.flatMap((item) => (item.type === 'Assignment' ? [assignment(item)] : [])),
-        words: [...(from.name ? [from.name] : []), ...from.args].map(argument),
-        redirects: from.redirects.flatMap(redirects),
-      };
+      return command(from);
     case 'Redirected':
       return { kind: 'redirected', body: node(from.command), redirects: from.redirects.flatMap(redirects) };
     case 'BraceGroup':
@@ -237,7 +255,7 @@ function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.St
       ]);
     case 'Case':
       return sequence([
-        ...[from.word, ...from.items.flatMap((item) => item.pattern)].flatMap((inner) => scriptsIn(inner)),
+        expanding(...[from.word, ...from.items.flatMap((item) => item.pattern)].map(word)),
         ...from.items.map((item) => branch(item.body)),
       ]);
     case 'While':
@@ -249,23 +267,28 @@ function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.St
     }
     case 'ArithmeticFor':
       return sequence([
-        ...[from.initialize, from.test, from.update].flatMap((inner) => (inner ? arithmetic(inner) : [])),
+        ...[from.initialize, from.test, from.update].flatMap(arithmetic),
         { kind: 'loop', body: node(from.body) },
       ]);
     case 'Function':
-      return { kind: 'function', name: from.name.value, body: node(from.body) };
+      return sequence([
+        { kind: 'function', name: from.name.value, body: node(from.body) },
+        // zsh expands a function's name.
+        ...(/^[\w:.+@/-]+$/.test(from.name.text) ? [] : [expanding(word(from.name), wordOf(refused()))]),
+      ]);
     case 'TestCommand':
+      return sequence(test(from));
     case 'ArithmeticCommand':
-      return sequence(arithmetic(from));
+      return sequence(expression(from.expression, from.body));
   }
 }
 
 /** unbash is tolerant, so each nested script's errors are looked at. What did parse is still judged. */
-function script(from: bash.ParsedScript | undefined): Node {
+function script(from: bash.ParsedScript | undefined, text: string): Node {
   const nodes = from?.commands.map(node) ?? [];
-  return sequence(!from || from.errors?.length ? [...nodes, { kind: 'broken' }] : nodes);
+  return sequence(!from || from.errors?.length ? [...nodes, { kind: 'broken', guess: text }] : nodes);
 }
 
 export function parseScript(text: string): Node {
-  return script(parse(text));
+  return script(parseSource(text), text);
 }

@@ -1,16 +1,22 @@
 import type { Effect } from '../effect.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
-import { Analysis, hasLiveSubscript, type Input, type Interpreter, Shell, TooComplex } from './analysis.js';
-import { runBuiltin, setVariable } from './builtins.js';
+import { Analysis, hasLiveSubscript, type Input, type Interpreter, isLiveSubscript, Shell, TooComplex } from './analysis.js';
+import { runBuiltin } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
 import { readFile, writeFile } from './files.js';
 import { runProgram } from './program.js';
-import { type Node, parseScript, type Redirect } from './syntax.js';
+import { parseLive, parseScript } from './syntax.js';
+import type { Node, Redirect } from './tree.js';
+import { expandAgain, refuse } from './hidden.js';
+import { setVariable } from './variables.js';
+import { runMisplaced } from './misplaced.js';
 
 const VIA = 'the shell';
 const STANDARD_OUTPUT = /^\/dev\/(?:stdout|fd\/1)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
+/** Functions that the shell calls by itself, with arguments of its own. */
+const HOOK = /^(?:command_not_found_handler?|TRAP[A-Z\d]+|chpwd|precmd|preexec|periodic|zshexit|zshaddhistory|zsh_directory_name)$/;
 
 type Command = Extract<Node, { kind: 'command' }>;
 
@@ -66,9 +72,10 @@ function command(shell: Shell, { assignments, words, redirects }: Command, input
 function runWords(shell: Shell, argv: readonly string[], input?: Input): string {
   const { analysis } = shell;
   analysis.spend(argv.length);
+  analysis.subscript = argv.find(isLiveSubscript) ?? analysis.subscript;
   return analysis.nested(() => {
     const body = shell.functions.get(argv[0] ?? '');
-    if (!body || analysis.open.has(body)) return runBuiltin(shell, argv, input) ?? runProgram(shell, argv, input);
+    if (!body || analysis.open.has(body)) return runBuiltin(shell, argv, input) ?? runMisplaced(shell, argv, input) ?? runProgram(shell, argv, input);
     const { parameters, shadowed } = shell;
     shell.parameters = argv.slice(1);
     shell.shadowed = new Map();
@@ -147,14 +154,21 @@ function walk(shell: Shell, node: Node, input?: Input): string {
     }
     case 'function':
       shell.define(node.name, node.body);
+      if (HOOK.test(node.name)) walk(Object.assign(shell.child(), { parameters: undefined }), node.body);
       return '';
     case 'redirected':
       return redirected(shell, node.redirects, input, (given) => walk(shell, node.body, given));
-    case 'arithmetic':
-      if (shell.analysis.holdsSubscript || hasLiveSubscript(node.text)) shell.add({ kind: 'unresolved', via: VIA });
+    case 'expansion':
+      for (const word of node.words) expandText(shell, word, input);
       return '';
+    case 'arithmetic': {
+      const text = hasLiveSubscript(node.text) ? node.text : shell.analysis.subscript;
+      shell.analysis.subscript = undefined;
+      if (text) expandAgain(shell, VIA, text);
+      return '';
+    }
     case 'broken':
-      shell.add({ kind: 'unresolved', via: VIA });
+      refuse(shell, VIA, node.guess);
       return UNKNOWN;
   }
 }
@@ -162,6 +176,10 @@ function walk(shell: Shell, node: Node, input?: Input): string {
 const interpreter: Interpreter = {
   node: (shell, node, input) => shell.analysis.nested(() => walk(shell, node, input)),
   words: runWords,
+  live(shell, text) {
+    shell.analysis.spend(text.length);
+    return shell.analysis.nested(() => expandText(shell, parseLive(text)));
+  },
   export: (shell, name, value) => setVariable(shell, name, value, true),
   script(shell, text, input) {
     shell.analysis.spend(text.length);
