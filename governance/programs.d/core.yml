@@ -3,7 +3,7 @@ programs:
   devops devops-guard: { reader: devops }
 
   # Read-only, but for the options and operands that say otherwise.
-  "true false : test [ sleep seq expr factor yes wait exit return break continue shift getopts let shopt umask ulimit times jobs dirs": nothing
+  "true false : test [ sleep seq expr factor yes wait exit return break continue shift getopts let shopt umask ulimit times dirs": nothing
   whoami id groups who w users uname arch nproc uptime free vm_stat sw_vers lscpu lsblk lsb_release getconf locale tty clear tput cal: nothing
   pgrep pidof pstree lsof netstat top df type whereis whatis apropos help tr col: nothing
   echo: { does: nothing, prints: arguments }

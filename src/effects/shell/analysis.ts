@@ -50,6 +50,8 @@ export class Analysis {
   readonly links = new Map<string, string>();
   /** Local clones that the call itself makes, and their origins. */
   readonly clones = new Map<string, string>();
+  /** Text with escapes that `echo` printed, and what zsh and dash print in its place. */
+  readonly echoed = new Map<string, string>();
   /** Scripts and tasks that are being looked into, so that one which calls itself ends. */
   readonly open = new Set<unknown>();
   /** The branch that the call itself last switched to. */

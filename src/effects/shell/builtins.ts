@@ -1,10 +1,8 @@
-import { ROLES, rowInLast } from '../programs.js';
-import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
-import { hasLiveSubscript, type Input, type Shell, TooComplex } from './analysis.js';
-import { applyOptionWords, Invocation } from './invocation.js';
+import { derivedFrom, isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
+import { type Input, type Shell, TooComplex } from './analysis.js';
 import { judgeCallbacks } from './callbacks.js';
-import { declare, printEnvironment, read, setVariable } from './variables.js';
 import { runScriptFile } from './scripts.js';
+import { declare, printEnvironment, read, setVariable } from './variables.js';
 
 const MAX_FOLDERS = 8;
 const MAX_FOLDER_DEPTH = 100;
@@ -101,8 +99,10 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
     case 'set':
       if (args.length === 0) return printEnvironment(shell, name);
       if (/^[-+]A$/.test(args[0] ?? '')) setVariable(shell, args[1] ?? '', args.slice(2).join(' '), false);
-      else if (args.includes('--') || !/^[-+]/.test(args[0] ?? '')) shell.parameters = args.slice(args.indexOf('--') + 1);
-      else if (args.some((arg, at) => !/^[-+]./.test(arg) && !/^[-+]\w*o$/.test(args[at - 1] ?? ''))) shell.parameters = undefined;
+      else if (args.includes('--') || !/^[-+]/.test(args[0] ?? ''))
+        shell.parameters = args.slice(args.indexOf('--') + 1);
+      else if (args.some((arg, at) => !/^[-+]./.test(arg) && !/^[-+]\w*o$/.test(args[at - 1] ?? '')))
+        shell.parameters = undefined;
       return '';
     case 'eval':
       return run.script(shell, (/^--?$/.test(args[0] ?? '') ? args.slice(1) : args).join(' '), input);

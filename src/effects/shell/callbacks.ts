@@ -22,18 +22,24 @@ function expandedBy(name: string, args: readonly string[]): string[] {
     case 'print':
     case 'printf':
       if (args.some((arg) => /^-\w*P/.test(arg))) return args.filter(isLive);
-      return (/%[-\d.]*[*dioxXufeg]/.test(args.join(' ')) ? args.filter(isLiveSubscript) : []).concat(valuesOf(args, 'v').filter(hasLiveSubscript));
+      return (/%[-\d.]*[*dioxXufeg]/.test(args.join(' ')) ? args.filter(isLiveSubscript) : []).concat(
+        valuesOf(args, 'v').filter(hasLiveSubscript),
+      );
     case 'export':
     case 'declare':
     case 'typeset':
     case 'local':
     case 'readonly':
-      return args.filter((arg) => (/^\w+\+?=/.test(arg) ? /^\w+\+?=\(/.test(arg) && isLive(arg) : hasLiveSubscript(arg)));
+      return args.filter((arg) =>
+        /^\w+\+?=/.test(arg) ? /^\w+\+?=\(/.test(arg) && isLive(arg) : hasLiveSubscript(arg),
+      );
     case 'test':
     case '[':
       return args.filter((arg, at) => hasLiveSubscript(arg) && (args[at - 1] === '-v' || isLiveSubscript(arg)));
     default:
-      return /^(?:read|unset|let|wait|shift|exit|return|break|continue|repeat|integer|float|getopts|mapfile|readarray)$/.test(name)
+      return /^(?:read|unset|let|wait|shift|exit|return|break|continue|repeat|integer|float|getopts|mapfile|readarray)$/.test(
+        name,
+      )
         ? args.filter(hasLiveSubscript)
         : [];
   }
@@ -53,10 +59,14 @@ function unfollowed(name: string, args: readonly string[]): string | undefined {
     case 'alias':
       return has(/^[-+]\w*[gs]/) && has(/=/) ? '' : undefined;
     case 'set':
-      return has(/^-[a-z]*[kH]/) || args.some((arg, at) => /^-\w*o$/.test(args[at - 1] ?? '') && changesSyntax(arg)) ? '' : undefined;
+      return has(/^-[a-z]*[kH]/) || args.some((arg, at) => /^-\w*o$/.test(args[at - 1] ?? '') && changesSyntax(arg))
+        ? ''
+        : undefined;
     case 'setopt':
     case 'unsetopt':
-      return has(/^-|[^\w]/) || args.some((arg) => changesSyntax(arg) && /^no/i.test(arg) === (name === 'unsetopt')) ? '' : undefined;
+      return has(/^-|[^\w]/) || args.some((arg) => changesSyntax(arg) && /^no/i.test(arg) === (name === 'unsetopt'))
+        ? ''
+        : undefined;
     default:
       return undefined;
   }

@@ -81,7 +81,9 @@ export function expandText(shell: Shell, word: Word, input?: Input): string {
 function range(first: string, last: string): string[] {
   if (!/^\D\D$/.test(first + last)) return [...new Set([first, last])];
   const [from, to] = [first.charCodeAt(0), last.charCodeAt(0)];
-  return Array.from({ length: Math.abs(to - from) + 1 }, (_, step) => String.fromCharCode(from + Math.sign(to - from) * step));
+  return Array.from({ length: Math.abs(to - from) + 1 }, (_, step) =>
+    String.fromCharCode(from + Math.sign(to - from) * step),
+  );
 }
 
 function alternatives(shell: Shell, text: string): string[] {

@@ -3,7 +3,7 @@ import { pathsInPatch } from '../arguments.js';
 import type { Effect } from '../effect.js';
 import { effectsOfFilter, effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
 import { isInside, isInWorkspace, isScratch, locate } from '../paths.js';
-import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.js';
+import { derivedFrom, isKnown, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import { contentOf, readFile, writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
 
@@ -83,10 +83,15 @@ function applyMount({ shell, via }: Invocation, mount: string): void {
 }
 
 /** Throwing away one file's changes is an edit like any other; a whole folder's are work that is lost. */
-function applyDiscard({ shell, via }: Invocation, pathspec: string): void {
+function applyDiscard({ shell, via, words }: Invocation, pathspec: string): void {
+  // A list of files may be all of them. Other unknown text is a branch, unless only a path can stand there.
+  const isPath = via.endsWith('restore') || words.slice(0, words.lastIndexOf(pathspec)).includes('--');
+  const isListed =
+    (pathspec.includes(SOME_FILE) || (isPath && pathspec === UNKNOWN)) &&
+    !words.some((word) => /^--(?:ours|theirs)$/.test(word));
   for (const at of shell.locate(pathspec.replace(/^:\/?$/, '.'))) {
     const kind = shell.world.files.kind(at.real);
-    const isMany = kind === 'folder' || /(?:^|\/)\.{0,2}$|\*|^:/.test(pathspec);
+    const isMany = isListed || kind === 'folder' || /(?:^|\/)\.{0,2}$|\*|^:/.test(pathspec);
     if (isMany && !isScratch(shell.world, at.real)) shell.add({ kind: 'destroy', via, target: at.real });
     else if (kind === 'file' || /\.\w+$/.test(pathspec)) shell.add(...effectsOfWrite(shell.world, at, via));
   }

@@ -13,11 +13,15 @@ export function refuse(shell: Shell, via: string, guess = ''): void {
   const { analysis } = shell;
   shell.add({ kind: 'unresolved', via });
   if (analysis.open.has(refuse)) return;
-  const pieces = guess.split(/(?<!\$)\{|[()};&|\n`]/).filter((piece) => piece.trim());
+  const pieces = guess
+    .replace(/\(\w*e:['"]?|['"]?:\)/g, ';')
+    .split(/(?<!\$)\{|[()};&|\n`]/)
+    .filter((piece) => piece.trim());
   analysis.open.add(refuse);
   try {
     analysis.keeping(isGrave, () => {
-      for (const piece of pieces.slice(0, MAX_GUESSES)) analysis.run.script(shell.child(), piece.replace(/^\s*(?:do|then|else)\s/, ''));
+      for (const piece of pieces.slice(0, MAX_GUESSES))
+        analysis.run.script(shell.child(), piece.replace(/^\s*(?:do|then|else)\s/, ''));
     });
   } finally {
     analysis.open.delete(refuse);

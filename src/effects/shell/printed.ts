@@ -16,13 +16,13 @@ export function printedBy(invocation: Invocation, readText: () => string): strin
         : filtered(readText());
     case 'paths':
       return `${invocation.valuesOf('list', 'read')[0] ?? '.'}/${SOME_FILE}\n`.replace(
-        /^(.*\.\w+)\/.\n$/,
-        `./${SOME_FILE}\n`,
+        /^.*(\.\w+)\/.\n$/,
+        `./${SOME_FILE}$1\n`,
       );
     case 'temp': {
       const path =
         first && !first.includes('/') && !words.includes('-t')
-          ? `./${SOME_FILE}`
+          ? `./tmp.${SOME_FILE}`
           : `${first.startsWith('/') ? posix.dirname(first) : shell.world.places.temp[0]}/tmp.${shell.analysis.effects.length}`;
       // It exists from here on, so a `cd` into it cannot fail.
       shell.add({ kind: 'write', via: invocation.via, target: path });
@@ -66,7 +66,7 @@ function printedArguments({ shell, via, words }: Invocation): string {
     text
       .replaceAll('\\n', '\n')
       .replaceAll('\\t', '\t')
-      .replace(/\\0(?!\d)/g, '\n')
+      .replace(/\\0(?!\d)/g, '\0')
       .replace(/\\(?:x[\da-f]{1,2}|[0-7]{1,4}|u[\da-f]{1,4})/gi, UNKNOWN);
   if (via === 'print') {
     const start = words.findIndex((word) => !word.startsWith('-'));
@@ -84,6 +84,7 @@ function printedArguments({ shell, via, words }: Invocation): string {
         ),
       )
       .join(' ');
+    if (withLines(text) !== text) shell.analysis.echoed.set(text, withLines(text));
     return `${/^-n?e/.test(words[0] ?? '') ? withLines(text) : text}\n`;
   }
   const [format = '', ...values] = words[0] === '--' ? words.slice(1) : words;

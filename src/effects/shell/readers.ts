@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { matchesName } from '../../text/glob.js';
 import { effectsOfRemoval } from '../file-effects.js';
 import type { Program } from '../programs.js';
-import { derivedFrom, isArbitrary, isKnown, SOME_FILE, UNKNOWN } from '../unknown.js';
+import { isArbitrary, isKnown, SOME_FILE } from '../unknown.js';
 import type { Shell } from './analysis.js';
-import { readFile, writeFile } from './files.js';
+import { writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
-import { env, onEach, parallel, xargs } from './runners.js';
 import { applyRoles } from './roles.js';
+import { env, onEach, parallel, xargs } from './runners.js';
 
 const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
 const PROTECTED = [

@@ -71,12 +71,7 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
     case 'shell':
     case 'shell-words':
       shell.add({ kind: 'exec', via });
-      // GNU parallel appends the words after `:::`.
-      return shell.analysis.run.script(
-        shell.child(),
-        [value, ...rest.filter((word) => word !== ':::')].join(' '),
-        input,
-      );
+      return shell.analysis.run.script(shell.child(), [value, ...rest].join(' '), input);
     case 'remote-shell':
       // The real host is judged where it is named.
       return shell.analysis.run.script(shell.child(), `${value} localhost`);
@@ -86,6 +81,7 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
       const printsResult =
         language === 'javascript' && invocation.words.some((word) => /^(?:-pe?|--print)$/.test(word));
       const code = printsResult ? `${value}\n;console.log(${value})` : value;
+      if (language === 'shell' && rest.length > 0) shell.assign('0', rest[0]);
       return runCode(shell, { via, language, args: language === 'shell' ? rest.slice(1) : rest, input }, code);
     }
     case 'script':
@@ -189,7 +185,9 @@ export function applyRoles(invocation: Invocation): string {
     (row.language === 'shell' || !invocation.switches.has('first')) &&
     !invocation.instead
   ) {
-    printed.push(runPipedCode(shell, { via, language: row.language ?? 'other', args: [], input }));
+    printed.push(
+      runPipedCode(shell, { via, language: row.language ?? 'other', args: invocation.valuesOf('value'), input }),
+    );
   }
   const known = printed.filter((text) => text !== undefined);
   return known.length > 0 && !row.prints ? known.join('') : printedBy(invocation, readText);

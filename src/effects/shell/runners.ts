@@ -46,12 +46,16 @@ export function xargs({ shell, input, via }: Invocation, args: readonly string[]
   const placeholder = replaced === '' ? '{}' : replaced;
   // What is printed holds a line break in place of a NUL.
   const delimiter = options.has('0') ? '\n' : options.get('d')?.replace(/^\\t$/, '\t').replace(/^\\.+/, '\n');
-  const lines = text.replace(/\n$/, '').split(delimiter || '\n').filter(Boolean);
+  const lines = text
+    .replace(/\n$/, '')
+    .split(delimiter || '\n')
+    .filter(Boolean);
   const rows = lines.map((line) => (delimiter ? [line] : placeholder ? [wordsIn(line).join(' ')] : wordsIn(line)));
   const items = rows.length > 0 ? rows.flat() : [derivedFrom(text)];
   const command = onEach(start < args.length ? args.slice(start) : ['echo'], text);
   const run = (words: string[]): string => shell.analysis.run.words(shell.child(), words);
-  if (placeholder) return items.map((item) => run(command.map((word) => word.replaceAll(placeholder, () => item)))).join('');
+  if (placeholder)
+    return items.map((item) => run(command.map((word) => word.replaceAll(placeholder, () => item)))).join('');
   const byLine = options.get('L') ?? options.get('l');
   const groups = byLine === undefined || rows.length === 0 ? items.map((item) => [item]) : rows;
   const size = Math.max(1, Number(byLine ?? options.get('n') ?? items.length) || 1);
@@ -94,7 +98,9 @@ export function parallel(invocation: Invocation, args: readonly string[]): strin
   if (!template && input?.isPiped && end < 0) shell.add({ kind: 'pipe-to-shell', via });
   const line = template ? [template.value, ...template.rest].join(' ') : '';
   if (line.includes('{=')) shell.add({ kind: 'unresolved', via });
-  const filled = line.replace(/\{(\d?)([./#%]{0,2})\}/g, (_, place, change) => (change ? `"\${${place || 1}%.*}"` : `"$${place || '@'}"`));
+  const filled = line.replace(/\{(\d?)([./#%]{0,2})\}/g, (_, place, change) =>
+    change ? `"\${${place || 1}%.*}"` : `"$${place || '@'}"`,
+  );
   let jobs: string[][] = [[]];
   for (const source of sources) {
     shell.analysis.spend(jobs.length * source.length * 200);

@@ -22,7 +22,8 @@ export function joinedWord(word: bash.Word): bash.Word | undefined {
   let [text, at] = ['', 0];
   const visit = (node: bash.SyntaxNode): void => {
     if (!KEEPS_LINES.test(node.type)) return void forEachChild(node, visit);
-    text += joinLines(word.text.slice(at, node.pos - word.pos)) + word.text.slice(node.pos - word.pos, node.end - word.pos);
+    text +=
+      joinLines(word.text.slice(at, node.pos - word.pos)) + word.text.slice(node.pos - word.pos, node.end - word.pos);
     at = node.end - word.pos;
   };
   visit(word);
@@ -40,7 +41,9 @@ export function bodyOf({ body, delimiter, operator }: bash.HereDoc): string {
 /** Reads text in which expansions are live and quotes are not, as in a here-document. A string if it has none. */
 export function readLive(text: string): readonly bash.WordPart[] | string | undefined {
   const end = '\u0004';
-  const document = text.includes(end) ? undefined : onlyCommand(`: <<${end}\n${text}${text.endsWith('\n') ? '' : '\n'}${end}`)?.redirects[0];
+  const document = text.includes(end)
+    ? undefined
+    : onlyCommand(`: <<${end}\n${text}${text.endsWith('\n') ? '' : '\n'}${end}`)?.redirects[0];
   if (document?.type !== 'HereDoc') return undefined;
   return document.body.parts ?? text.replace(/\\([$`\\])/g, '$1');
 }

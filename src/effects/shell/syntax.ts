@@ -1,7 +1,18 @@
 import type * as bash from 'unbash';
 import { forEachChild } from 'unbash';
 import { bodyOf, joinedWord, parseSource, readLive } from './source.js';
-import { type Assignment, expanding, literal, type Node, type Part, type Redirect, refused, sequence, type Word, wordOf } from './tree.js';
+import {
+  type Assignment,
+  expanding,
+  literal,
+  type Node,
+  type Part,
+  type Redirect,
+  refused,
+  sequence,
+  type Word,
+  wordOf,
+} from './tree.js';
 import { afterFlags, codeInQualifier, hasActiveQualifier, hasBareFlag, seesHiddenFiles } from './zsh.js';
 
 // Turns unbash's tree into ours. unbash reports no error for much that it misreads, so a form counts as understood only
@@ -30,7 +41,9 @@ function liveParts(node: bash.SyntaxNode): Part[] {
     default: {
       const found: Part[][] = [];
       forEachChild(node, (child) => void found.push(liveParts(child)));
-      return found.length === 0 && 'value' in node && typeof node.value === 'string' ? unread(node.value) : found.flat();
+      return found.length === 0 && 'value' in node && typeof node.value === 'string'
+        ? unread(node.value)
+        : found.flat();
     }
   }
 }
@@ -83,7 +96,12 @@ function parameter(part: bash.ParameterExpansionPart, isQuoted: boolean): Part {
   if (prefix === '!' && !index && !operation) return { kind: 'variable', name, isQuoted, isIndirect: true };
   if (operation?.type === 'Default' && /[-=+]$/.test(operation.operator) && !prefix && !index) {
     const operand = word(operation.operand);
-    if (isQuoted) operand.parts.push(...(operation.operand.parts ?? []).filter(({ type }) => /^(?:Single|AnsiC)Quoted$/.test(type)).flatMap(liveParts));
+    if (isQuoted)
+      operand.parts.push(
+        ...(operation.operand.parts ?? [])
+          .filter(({ type }) => /^(?:Single|AnsiC)Quoted$/.test(type))
+          .flatMap(liveParts),
+      );
     if (!isQuoted && plainTextIn(operation.operand).includes('(') && /(?:^|[^'"])\)$/.test(operation.operand.text))
       operand.parts.push(refused(operation.operand.text));
     return operation.operator.endsWith('+')
@@ -92,8 +110,10 @@ function parameter(part: bash.ParameterExpansionPart, isQuoted: boolean): Part {
   }
   const inner = operation && operation.type !== 'Slice' ? liveParts(operation) : [];
   if (prefix === '#') return { kind: 'number', scripts: [...numbers, expanding(wordOf(...inner))] };
-  const keepsValue = !operation || (operation.type === 'Default' && operation.operator.endsWith('?') && inner.length === 0);
-  const changes = !prefix && (!index || isList) && keepsValue ? undefined : [wordOf({ kind: 'number', scripts: numbers }, ...inner)];
+  const keepsValue =
+    !operation || (operation.type === 'Default' && operation.operator.endsWith('?') && inner.length === 0);
+  const changes =
+    !prefix && (!index || isList) && keepsValue ? undefined : [wordOf({ kind: 'number', scripts: numbers }, ...inner)];
   // An array is kept as one text, and even in quotes gives a word for each element.
   return { kind: 'variable', name, isQuoted: isQuoted && !isList, changes };
 }
@@ -119,7 +139,15 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
     case 'ProcessSubstitution':
       return [{ kind: 'pipe', script: script(part.script, part.text), writes: part.operator === '>' }];
     case 'ArithmeticExpansion':
-      return [{ kind: 'number', scripts: expression(part.expression, part.text.slice(part.text[1] === '[' ? 2 : 3, part.text[1] === '[' ? -1 : -2)) }];
+      return [
+        {
+          kind: 'number',
+          scripts: expression(
+            part.expression,
+            part.text.slice(part.text[1] === '[' ? 2 : 3, part.text[1] === '[' ? -1 : -2),
+          ),
+        },
+      ];
     case 'ExtendedGlob':
       return [
         { kind: 'text', text: seesHiddenFiles(part.pattern) ? '{*,.*}' : '*', isQuoted: false },
@@ -145,16 +173,22 @@ function hidden(inner: readonly bash.WordPart[] = []): Part[] {
 function word(given: bash.Word): Word {
   const from = joinedWord(given);
   if (!from) return wordOf({ kind: 'unread', text: given.text, isPlain: false });
+  if (from.text.startsWith('=(')) return wordOf(refused(from.text));
   // To zsh, `=git` is the path of that program.
   if (/^=[a-z][\w.-]*$/.test(from.text)) return literal(`/usr/bin/${from.text.slice(1)}`);
   if (!from.parts) {
     const isMisread = hasBareFlag(from.text) || /\$[({]|`/.test(from.text.replace(/\\./gs, '_'));
-    return isMisread ? wordOf({ kind: 'unread', text: from.text, isPlain: false }) : wordOf({ kind: 'text', text: from.value, isQuoted: from.text.startsWith('\\') });
+    return isMisread
+      ? wordOf({ kind: 'unread', text: from.text, isPlain: false })
+      : wordOf({ kind: 'text', text: from.value, isQuoted: from.text.startsWith('\\') });
   }
   const expands = from.parts.some(
     ({ type }) => type === 'Glob' || type === 'ExtendedGlob' || type === 'BraceExpansion',
   );
-  return { parts: from.parts.flatMap((part) => parts(part, false)), expands };
+  // Quotes protect nothing in zsh's `$a[…]`, or in `{a[…]}>file`.
+  const subscript =
+    /^\{\w+\[|^[^']*\$#?\w+\[/.test(from.text) && from.parts.length > 1 ? unread(plainTextIn(from)) : [];
+  return { parts: [...from.parts.flatMap((part) => parts(part, false)), ...subscript], expands };
 }
 
 /** Text in which expansions are live and quotes are not. */
@@ -167,7 +201,8 @@ export function parseLive(text: string): Word {
 function assignment(from: bash.Assignment): Assignment {
   const elements = from.value.type === 'Word' ? [] : from.value.elements;
   const values = from.value.type === 'Word' ? [word(from.value)] : elements.map(word);
-  const subscripts = [from.index, ...elements.filter(({ text }) => text.startsWith('['))].flatMap(arithmetic);
+  const keys = elements.filter(({ text }) => text.startsWith('[')).map((element) => `a${plainTextIn(element)}`);
+  const subscripts = [...arithmetic(from.index), ...keys.map((text): Node => ({ kind: 'arithmetic', text }))];
   return {
     name: from.name,
     values: subscripts.length > 0 ? [...values, wordOf({ kind: 'number', scripts: subscripts })] : values,
@@ -187,6 +222,13 @@ function argument(from: bash.CommandArgument): Word {
 }
 
 function redirects(from: bash.Redirection): Redirect[] {
+  // In `{a[…]}>file` the subscript is expanded.
+  const name = from.descriptor?.type === 'FileDescriptorVariable' ? from.descriptor.name : '';
+  const subscript = wordOf({ kind: 'unread', text: name, isPlain: false });
+  return /^\w*$/.test(name) ? opened(from) : [{ kind: 'text', word: subscript, isStandard: false }, ...opened(from)];
+}
+
+function opened(from: bash.Redirection): Redirect[] {
   const descriptor = from.descriptor?.type === 'FileDescriptor' ? from.descriptor.value : from.descriptor && -1;
   const isStandard = descriptor === undefined || descriptor === (from.operator.startsWith('<') ? 0 : 1);
   if (from.type === 'HereDoc') {
@@ -216,14 +258,22 @@ function command(from: bash.Command): Node {
   const given = [...(from.name ? [from.name] : []), ...from.args];
   const words = given.map(argument);
   const asBash = { kind: 'command', assignments, words, redirects: from.redirects.flatMap(redirects) } as const;
-  const forced = from.redirects.find((item) => item.type === 'Redirect' && item.operator.includes('>') && item.target?.text.startsWith('!'));
+  const forced = from.redirects.find(
+    (item) => item.type === 'Redirect' && item.operator.includes('>') && item.target?.text.startsWith('!'),
+  );
   if (forced?.type !== 'Redirect' || !forced.target) return asBash;
   const at = given.findIndex(({ pos }) => pos >= forced.end);
   const target = forced.target.text === '!' ? words[at] : undefined;
-  if (!target || from.redirects.some((item) => item !== forced && item.type === 'Redirect' && item.target?.text.startsWith('!')))
+  if (
+    !target ||
+    from.redirects.some((item) => item !== forced && item.type === 'Redirect' && item.target?.text.startsWith('!'))
+  )
     return sequence([asBash, { kind: 'broken', guess: `>${forced.target.text.slice(1)}` }]);
   const written = redirects(forced).map((redirect) => ({ ...redirect, word: target }));
-  return sequence([asBash, { ...asBash, words: words.filter((_, index) => index !== at), redirects: [...asBash.redirects, ...written] }]);
+  return sequence([
+    asBash,
+    { ...asBash, words: words.filter((_, index) => index !== at), redirects: [...asBash.redirects, ...written] },
+  ]);
 }
 
 function node(from: bash.PipelineNode | bash.AndOr | bash.CompoundList | bash.Statement): Node {

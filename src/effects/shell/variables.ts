@@ -14,7 +14,9 @@ export function setVariable(shell: Shell, given: string, value: string, isExport
   const name = shell.variable(`nameref ${given}`) ?? given;
   shell.assign(name, value);
   // Too many places take a variable for a number to list them all.
-  if (isLiveSubscript(value) || (EXPANDED.test(name) && /\$[({[]|`|\\(?:044|140)/.test(value))) expandAgain(shell, 'a variable', value);
+  if (isLiveSubscript(value) || (EXPANDED.test(name) && /\$[({[]|`|\\(?:044|140)/.test(value)))
+    expandAgain(shell, 'a variable', value);
+  if (shell.variable(`number ${name}`)) shell.analysis.run.node(shell, { kind: 'arithmetic', text: '' });
   if (/^(?:BASH_)?ENV$/.test(name) && /\/|\.\w*(?:sh|rc)$/.test(value))
     runScriptFile(shell.child(), { via: 'a variable', path: value, language: 'shell', args: [], input: undefined });
   const words = rowInLast(shell.world.programs.variables, name);
@@ -35,13 +37,16 @@ export function declare(shell: Shell, [builtin = '', ...args]: readonly string[]
     return printEnvironment(shell, builtin);
   const isExported = builtin === 'export' || args.some((arg) => /^-\w*x/.test(arg));
   const isReference = builtin !== 'export' && args.some((arg) => /^-\w*n/.test(arg));
+  const isNumber = args.some((arg) => /^-\w*[iEF]/.test(arg));
   const changesCase = args.some((arg) => /^-\w*[luLRZ]/.test(arg));
   for (const arg of names) {
     const [, name, plus, value = ''] = /^(\w+)(\+?)=(.*)$/s.exec(arg) ?? [];
     const declared = name ?? arg;
     if (/^(?:local|declare|typeset)$/.test(builtin) && !args.includes('-g') && !shell.shadowed?.has(declared))
       shell.shadowed?.set(declared, shell.variable(declared));
-    if (isReference && /^\w+$/.test(value)) shell.assign(`nameref ${declared}`, shell.variable(`nameref ${value}`) ?? value);
+    if (isNumber) shell.assign(`number ${declared}`, 'yes');
+    if (isReference && /^\w+$/.test(value))
+      shell.assign(`nameref ${declared}`, shell.variable(`nameref ${value}`) ?? value);
     else if (isReference) expandAgain(shell, builtin, value);
     else if (name) setVariable(shell, name, plus || changesCase ? derivedFrom(value) : value, isExported);
     else if (!isKnown(arg)) shell.add({ kind: 'exec', via: builtin });
@@ -62,4 +67,3 @@ export function read(shell: Shell, args: readonly string[], input: Input | undef
   for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) setVariable(shell, name, value, false);
   return '';
 }
-

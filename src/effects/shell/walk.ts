@@ -1,22 +1,32 @@
 import type { Effect } from '../effect.js';
-import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
+import { derivedFrom, isArbitrary, isKnown, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
-import { Analysis, hasLiveSubscript, type Input, type Interpreter, isLiveSubscript, Shell, TooComplex } from './analysis.js';
+import {
+  Analysis,
+  hasLiveSubscript,
+  type Input,
+  type Interpreter,
+  isLiveSubscript,
+  Shell,
+  TooComplex,
+} from './analysis.js';
 import { runBuiltin } from './builtins.js';
 import { expandText, expandWord } from './expand.js';
 import { readFile, writeFile } from './files.js';
+import { expandAgain, refuse } from './hidden.js';
+import { runMisplaced } from './misplaced.js';
 import { runProgram } from './program.js';
+import { onEach } from './runners.js';
 import { parseLive, parseScript } from './syntax.js';
 import type { Node, Redirect } from './tree.js';
-import { expandAgain, refuse } from './hidden.js';
 import { setVariable } from './variables.js';
-import { runMisplaced } from './misplaced.js';
 
 const VIA = 'the shell';
 const STANDARD_OUTPUT = /^\/dev\/(?:stdout|fd\/1)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 /** Functions that the shell calls by itself, with arguments of its own. */
-const HOOK = /^(?:command_not_found_handler?|TRAP[A-Z\d]+|chpwd|precmd|preexec|periodic|zshexit|zshaddhistory|zsh_directory_name)$/;
+const HOOK =
+  /^(?:command_not_found_handler?|TRAP[A-Z\d]+|chpwd|precmd|preexec|periodic|zshexit|zshaddhistory|zsh_directory_name)$/;
 
 type Command = Extract<Node, { kind: 'command' }>;
 
@@ -63,7 +73,9 @@ function command(shell: Shell, { assignments, words, redirects }: Command, input
     setVariable(own, name, isPlain ? value : derivedFrom(value, shell.variable(name) ?? ''), argv.length > 0);
   }
   const printed = redirected(shell, redirects, input, (given) =>
-    argv.length > 0 ? runWords(own, argv, given) : (given?.text ?? ''),
+    argv.length > 0
+      ? runWords(own, onEach(argv, argv.includes(`./${SOME_FILE}`) ? SOME_FILE : ''), given)
+      : (given?.text ?? ''),
   );
   shell.folders = own.folders;
   return printed;
@@ -75,7 +87,8 @@ function runWords(shell: Shell, argv: readonly string[], input?: Input): string 
   analysis.subscript = argv.find(isLiveSubscript) ?? analysis.subscript;
   return analysis.nested(() => {
     const body = shell.functions.get(argv[0] ?? '');
-    if (!body || analysis.open.has(body)) return runBuiltin(shell, argv, input) ?? runMisplaced(shell, argv, input) ?? runProgram(shell, argv, input);
+    if (!body || analysis.open.has(body))
+      return runBuiltin(shell, argv, input) ?? runMisplaced(shell, argv, input) ?? runProgram(shell, argv, input);
     const { parameters, shadowed } = shell;
     shell.parameters = argv.slice(1);
     shell.shadowed = new Map();
@@ -134,7 +147,13 @@ function walk(shell: Shell, node: Node, input?: Input): string {
       return chain(shell, node.nodes, node.operators, input);
     case 'pipeline': {
       let piped = input;
-      for (const inner of node.nodes) piped = { text: walk(shell.child(), inner, piped), isPiped: true };
+      let last = shell;
+      for (const inner of node.nodes) {
+        last = shell.child();
+        piped = { text: walk(last, inner, piped), isPiped: true };
+      }
+      // zsh runs the last command in the shell itself.
+      shell.join(last);
       return piped?.text ?? '';
     }
     case 'subshell':
@@ -185,6 +204,11 @@ const interpreter: Interpreter = {
     shell.analysis.spend(text.length);
     // Unknown text in a script can be more commands, wherever it stands.
     if (isArbitrary(text)) shell.add({ kind: 'unresolved', via: VIA });
+    for (const [asBash, asZsh] of shell.analysis.echoed) {
+      shell.analysis.spend(text.length);
+      if (text.includes(asBash))
+        interpreter.node(shell.child(), parseScript(text.replaceAll(asBash, () => asZsh)), input);
+    }
     return interpreter.node(shell, parseScript(text), input);
   },
 };

@@ -29,7 +29,8 @@ export function seesHiddenFiles(pattern: string): boolean {
  */
 export function afterFlags(expansion: string): { name: string; text: string; isPlain: boolean } {
   const inside = expansion.slice(2, -1);
-  const flags = /^(?:\((?:[@ULCfFkvoOnaiuqtwWzM0]|p?[sj]([:./|_])[^$`()]{0,8}?\1){1,12}\))?[=^+#]{0,3}/.exec(inside)?.[0] ?? '';
+  const flags =
+    /^(?:\((?:[@ULCfFkvoOnaiuqtwWzM0]|p?[sj]([:./|_])[^$`()]{0,8}?\1){1,12}\))?[=^+#]{0,3}/.exec(inside)?.[0] ?? '';
   const text = inside.slice(flags.length);
   const name = /^\w*/.exec(text)?.[0] ?? '';
   return { name, text, isPlain: /^(?:"?\$[({]|(?:\w+|[@*])(?:$|[[:#%/-]))/.test(text) };
