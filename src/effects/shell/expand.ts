@@ -38,7 +38,7 @@ function textOf(shell: Shell, part: Part, input: Input | undefined): string {
       return value || (fallback ?? value ?? UNKNOWN);
     }
     case 'output':
-      return analysis.run.node(shell.child(), part.script, input).replace(/\n+$/, '');
+      return analysis.run.node(shell.child(), part.script, input).replaceAll('\0', '').replace(/\n+$/, '');
     case 'pipe': {
       const printed = analysis.run.node(
         shell.child(),

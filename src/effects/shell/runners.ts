@@ -44,8 +44,12 @@ export function xargs({ shell, input, via }: Invocation, args: readonly string[]
   const text = file === undefined ? (input?.text ?? UNKNOWN) : readFile(shell, file, via)();
   const replaced = options.get('I') ?? options.get('i') ?? options.get('J');
   const placeholder = replaced === '' ? '{}' : replaced;
-  // What is printed holds a line break in place of a NUL.
-  const delimiter = options.has('0') ? '\n' : options.get('d')?.replace(/^\\t$/, '\t').replace(/^\\.+/, '\n');
+  // A list of found files is kept as lines, whatever really parts them.
+  const nul = text.includes('\0') || isKnown(text) ? '\0' : '\n';
+  const delimiter =
+    options.has('0') || options.get('d') === '\\0'
+      ? nul
+      : options.get('d')?.replace(/^\\t$/, '\t').replace(/^\\.+/, '\n');
   const lines = text
     .replace(/\n$/, '')
     .split(delimiter || '\n')

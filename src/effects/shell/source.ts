@@ -55,7 +55,9 @@ function wordEnds(node: bash.SyntaxNode, ends: Set<number>): Set<number> {
 }
 
 /** Parses with zsh's harmless glob qualifiers blanked out. Only those that end a word are: the others are quoted text. */
-export function parseSource(text: string): bash.ParsedScript {
+export function parseSource(source: string): bash.ParsedScript {
+  // A shell skips NULs in a script.
+  const text = source.replaceAll('\0', '');
   const without = (isQualifier: (at: number) => boolean): string =>
     text.replace(plainQualifiers, (found, at: number) => (isQualifier(at) ? ' '.repeat(found.length) : found));
   const blanked = without(() => true);

@@ -61,7 +61,7 @@ export function printEnvironment(shell: Shell, via: string): string {
 }
 
 export function read(shell: Shell, args: readonly string[], input: Input | undefined): string {
-  const text = input?.text.trim() ?? UNKNOWN;
+  const text = input?.text.replaceAll('\0', '\n').trim() ?? UNKNOWN;
   const isOneWord = /^\S+$/.test(text) && !args.some((arg) => /^-\w*[dnNu]/.test(arg)) && !shell.variable('IFS');
   const value = isOneWord || (text.includes(SOME_FILE) && !/\s/.test(text)) ? text : derivedFrom(text);
   for (const name of [...args.filter((arg) => /^\w+$/.test(arg)), 'REPLY']) setVariable(shell, name, value, false);

@@ -131,7 +131,8 @@ function chain(shell: Shell, nodes: readonly Node[], operators: readonly string[
 
 /** The second round sees what the first one changed. Known lines of input each get a round, for `while read`. */
 function loop(shell: Shell, body: Node, input: Input | undefined): string {
-  const lines = input && isKnown(input.text) ? new Set(input.text.split('\n').filter(Boolean)) : [];
+  const lines =
+    input && isKnown(input.text) ? new Set(input.text.replaceAll('\0', '\n').split('\n').filter(Boolean)) : [];
   for (const text of lines) walk(shell.child(), body, { text, isPiped: false });
   return walk(shell, body, input) + walk(shell, body, input);
 }
