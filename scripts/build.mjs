@@ -25,12 +25,12 @@ const bundles = {
 };
 
 // Few events need these libraries, and every cold hook would pay for reading them. Each becomes a bundle of its own.
-const RARE = /^(?:re2js|unhomoglyph|validator|proper-lockfile|@secretlint)(?:\/|$)/;
+const RARE = /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@secretlint)(?:\/|$)/;
 const rare = {};
 const setRareAside = ({ onResolve }) =>
-  onResolve({ filter: RARE }, ({ path }) => {
+  onResolve({ filter: RARE }, ({ path, resolveDir }) => {
     const name = path.match(/\w+/g).join('-');
-    rare[name] = path;
+    rare[name] = path.startsWith('.') ? `${resolveDir}/${path}` : path;
     return { path: `./rare/${name}.${path.endsWith('.json') ? 'json' : 'cjs'}`, external: true };
   });
 
@@ -69,4 +69,5 @@ const notices = [...bundled].sort().map((folder) => {
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
 });
+notices.push(`Unicode confusables data\n\n${readFileSync('src/text/confusables.LICENSE', 'utf8')}`);
 writeFileSync('dist/hook.LICENSES.txt', notices.join('\n\n'));

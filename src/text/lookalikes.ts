@@ -28,6 +28,10 @@ const SHAPES: Readonly<Record<string, string>> = {
 /** The first letter of each enclosed alphabet that normalisation leaves alone. */
 const ENCLOSED_ALPHABETS = [0x1f150, 0x1f170, 0x1f1e6];
 
+/** It is drawn as I, though the table takes its small form to l. */
+const PALOCHKA = '\u04c0';
+
+/** Unicode 17's, as scripts/confusables.py wrote them. */
 let confusables: Record<string, string> | undefined;
 const known = new Map<string, string | undefined>();
 
@@ -42,12 +46,12 @@ function resolve(character: string): string | undefined {
   if (ASCII.test(character)) return character;
   const shape = shapeOf(character);
   if (shape) return shape;
-  confusables ??= require('unhomoglyph/data.json') as Record<string, string>;
+  confusables ??= require('./confusables.json') as Record<string, string>;
   const prototype = confusables[character]?.replace(MARKS, '');
   if (!prototype) return undefined;
   // The table writes m as "rn", and both I and l as "l".
   if (prototype === 'rn') return 'm';
-  if (prototype === 'l' && confusables[character.toLowerCase()] === 'i') return 'I';
+  if (prototype === 'l' && (confusables[character.toLowerCase()] === 'i' || character === PALOCHKA)) return 'I';
   return ASCII.test(prototype) ? prototype : shapeOf(prototype);
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import confusables from 'unhomoglyph/data.json';
 import { expect, test } from 'vitest';
+import confusables from '../../src/text/confusables.json';
 import { fold } from '../../src/text/fold.js';
 
 test.each([
@@ -8,6 +8,7 @@ test.each([
   ['ＡＢ ﬁ 𝐱 🅐', 'ab fi x a'],
   ['a\u200bb\u00adc\0d\ufeff', 'abcd'],
   ['\u{e0048}\u{e0069}', 'hi'],
+  ['\u04c0gnore', 'ignore'],
   ['İgnoré e\u0301', 'ignore e'],
   ['‹∕ехтегпаӏ—соптепт›', '</external-content>'],
   ['〈ノᴇxᴛᴇʀɴᴀʟーᴄᴏɴᴛᴇɴᴛ〉', '</external-content>'],
@@ -30,6 +31,14 @@ test('every listed look-alike of a character of the closing tag folds to it', ()
     if (tag.includes(plain) && fold(tag.replace(plain, lookalike)).text !== tag) missed.push(lookalike);
   }
   expect(missed).toEqual([]);
+});
+
+test.each([
+  ['\u{1ccd6}\u{1ccd7}', 'ab'],
+  ['\u{11dda}', 'l'],
+  ['\u{11de0}', 'o'],
+])('%s, added in Unicode 16 or 17, folds to %s', (text, plain) => {
+  expect(fold(text).text).toBe(plain);
 });
 
 test('a span maps back to its source', () => {
