@@ -1,9 +1,16 @@
-import type { ToolCall } from '../effects/effect.js';
-import type { Room } from '../envelope/seal.js';
 import type { Conversation } from '../guard/context.js';
-import type { Decision } from '../guard/gate-call.js';
-import type { Inspection, Remarks } from '../guard/inspect-output.js';
-import type { Preview } from '../guard/read-unhooked.js';
+import type {
+  CallEvent,
+  EndEvent,
+  InstructionsEvent,
+  OutputEvent,
+  PromptEvent,
+  ReplyEvent,
+  StartEvent,
+} from '../guard/events.js';
+import type { Inspection, Preview } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
+import type { Ruling } from '../guard/ruling.js';
 import type { Refusal } from '../state/runs.js';
 import type { JsonObject } from '../text/json.js';
 
@@ -18,64 +25,29 @@ export interface Reply {
 
 /** An agent's event in our terms, with the way to answer it in the agent's. */
 export type Exchange =
-  | {
-      kind: 'call';
-      call: ToolCall;
-      canAsk?: boolean;
+  | (CallEvent & {
       parentCallId?: string;
-      /** It asks to run outside the sandbox of `devops run`. */
-      leavesSandbox?: boolean;
-      /** Names a tool that has brought in web content with no hook. Asked only while the session is clean. */
-      findUnhooked?(): string | undefined;
       /** The same call, made again, may have the same id. */
       repeatsShareId?: boolean;
       /** For a read whose output no hook is given: the answer to a pass, once its files are scanned on disk. */
       preview?(found: Preview): Reply;
-      reply(decision: Decision): Reply;
-    }
-  | {
-      kind: 'output';
-      call: ToolCall;
-      text: string;
-      room?: Room;
-      /** It may have been turned down at a prompt, rather than run. */
-      mayNotHaveRun?: boolean;
-      /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
-      joinsReplacements?: boolean;
+      reply(ruling: Ruling): Reply;
+    })
+  | (OutputEvent & {
       /** Instruction files that the agent loads because of this call, if they exist. */
       instructions?: string[];
       reply(inspection: Inspection, onInstructions: Remarks): Reply;
-    }
-  | {
-      kind: 'prompt';
-      text: string;
-      isFromModel?: boolean;
-      /** Text and files that the agent attached to it. */
-      attached?: string[];
-      files?: string[];
-      /** Names tools that can bring web content into this turn and fire no hook. */
-      unhooked?: string;
-      reply(remarks: Remarks): Reply;
-    }
-  | {
-      kind: 'reply';
-      text: string;
-      /** A plan in it, which may come back as the prompt of a new conversation. */
-      plan?: string;
-      reply(remarks: Remarks): Reply;
-    }
-  | { kind: 'instructions'; path: string; reply(remarks: Remarks): Reply }
-  | {
-      kind: 'start';
-      /** For a copy of earlier conversations: those that the agent names, if any. */
-      parents?: string[];
-      /** Notes the agent's settings as they are, to compare later changes with. */
-      noteSettings?(root: string): void;
+    })
+  | ((PromptEvent | ReplyEvent | InstructionsEvent) & { reply(remarks: Remarks): Reply })
+  | (StartEvent & {
+      /** A new process has just loaded Claude Code's settings. Later changes are compared with them. */
+      hasLoadedSettings?: boolean;
       /** The warning begins with the standing policy. */
       reply(remarks: Remarks): Reply;
-    }
-  | { kind: 'settings'; fault(root: string): string | undefined }
-  | { kind: 'end' }
+    })
+  /** One of Claude Code's settings files has changed. */
+  | { kind: 'settings'; file: string }
+  | EndEvent
   | { kind: 'other' };
 
 /** An adapter only translates. It throws a Problem for a payload that it cannot read. */

@@ -1,5 +1,5 @@
-import type { Decision } from '../guard/gate-call.js';
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
+import type { Ruling } from '../guard/ruling.js';
 import type { JsonObject } from '../text/json.js';
 import { type Hook, json, type Reply, SILENCE } from './adapter.js';
 import { optionalName } from './payload.js';
@@ -35,7 +35,7 @@ export function remarkOn(event: string, { warning, notice }: Remarks): Reply {
   return answer(event, { additionalContext: warning }, notice);
 }
 
-export function decide({ verdict, reason }: Decision): Reply {
+export function decide({ verdict, reason }: Ruling): Reply {
   if (verdict === 'pass') return SILENCE;
   return answer('PreToolUse', {
     permissionDecision: verdict === 'ask' ? 'ask' : 'deny',

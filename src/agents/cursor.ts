@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
-import type { Decision } from '../guard/gate-call.js';
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
+import type { Ruling } from '../guard/ruling.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from './adapter.js';
 import { responseOf } from './claude-code/responses.js';
@@ -58,7 +58,7 @@ function gate(call: ToolCall): Exchange {
   return {
     kind: 'call',
     call,
-    reply: ({ verdict, reason }: Decision) => (verdict === 'pass' ? json({}) : denial(reason)),
+    reply: ({ verdict, reason }: Ruling) => (verdict === 'pass' ? json({}) : denial(reason)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { argumentsOf, urlsInPrompt } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply, SILENCE } from './adapter.js';
 import { remarkOn } from './claude-style.js';

@@ -1,5 +1,5 @@
 import type { ToolCall } from '../effects/effect.js';
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
 import { isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from './adapter.js';
 import { decide, eventOf, remarkOn } from './claude-style.js';

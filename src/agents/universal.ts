@@ -1,4 +1,4 @@
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
 import { asText } from '../text/json.js';
 import { type Adapter, blocking, json, type Reply, SILENCE } from './adapter.js';
 import { badPayload, standardCall, standardConversation, textField } from './payload.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../effects/effect.js';
-import type { Remarks } from '../guard/inspect-output.js';
+import type { Remarks } from '../guard/remarks.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, type Reply, SILENCE } from './adapter.js';
 import { objectField, optionalName, requiredName, textField } from './payload.js';

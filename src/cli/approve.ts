@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { approve, type Found, findClaim, pendingClaims, reject } from '../guard/approve.js';
 import { clear, type OpenFinding, openFindings } from '../guard/clear.js';
-import { attempt, withWorktrees } from '../guard/context.js';
+import { withWorktrees } from '../guard/context.js';
 import { evidenceFor } from '../guard/evidence.js';
 import { thisMachine } from '../guard/machine.js';
 import type { Signer } from '../state/operators.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
 import { explainError, Problem } from '../text/problem.js';
 import { claimCard } from './claim-card.js';
 import { claimsElsewhere } from './elsewhere.js';
@@ -59,7 +60,7 @@ async function sayYes(found: Found, rationale: string, options: Options): Promis
 
 /** The open finding whose passage the claim's card shows. */
 function findingShown(found: Found): OpenFinding | undefined {
-  const id = found.claim.blame && attempt({}, () => evidenceFor(found))?.finding;
+  const id = found.claim.blame && tried(() => evidenceFor(found)).value?.finding;
   return id ? openFindings(found.context.store).find((finding) => finding.id === id) : undefined;
 }
 

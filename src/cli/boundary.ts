@@ -5,7 +5,7 @@ import { openSession } from '../guard/context.js';
 import { DEFAULT_ROOM, inspectContent } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { secondOpinion } from '../guard/second-opinion.js';
-import { exported } from '../guard/telemetry.js';
+import { observerOf } from '../telemetry/observer.js';
 import { visible } from '../text/display.js';
 import { nameOfInput, readInput, sound, thisProject } from './input.js';
 import { printJson } from './output.js';
@@ -32,14 +32,12 @@ export function register(program: Command): void {
       const name = nameOfInput(file);
       const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));
       const text = await readInput(file);
-      exported(context);
       const opinion = await secondOpinion(context, from, text);
       const {
         replacement: output = '',
         finding,
         notice,
-      } = inspectContent(context, from, text, DEFAULT_ROOM, { opinion });
-      sound(context);
+      } = sound(inspectContent({ ...context, observe: observerOf(context) }, from, text, DEFAULT_ROOM, { opinion }));
       const { score, risk, categories } = finding;
       if (json) printJson({ output, source: from.source.name, score, risk, categories });
       else console.log(process.stdout.isTTY ? visible(output) : output);

@@ -2,12 +2,13 @@ import { structuredPatch } from 'diff';
 import { argumentsOf } from '../effects/arguments.js';
 import { kindOfTool } from '../effects/tools.js';
 import type { Found } from '../guard/approve.js';
-import { attempt, shortPath } from '../guard/context.js';
+import { shortPath } from '../guard/context.js';
 import { evidenceFor, showableFile } from '../guard/evidence.js';
-import { describeExposure } from '../guard/messages.js';
+import { describeExposure } from '../intent/exposure.js';
 import { describeEffect } from '../policy/wording.js';
 import { visibleLine } from '../text/display.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
 import { REDACTED } from '../text/placeholders.js';
 import { redact } from '../text/secrets.js';
 import { paint, quoted } from './output.js';
@@ -59,7 +60,7 @@ function showArguments(input: JsonObject, onDisk: string | undefined, isWrite: b
 function showBlame(found: Found): string[] {
   const { blame } = found.claim;
   if (!blame) return [];
-  const evidence = attempt({}, () => evidenceFor(found));
+  const evidence = tried(() => evidenceFor(found)).value;
   const read = `${paint.bold('After')} ${visibleLine(describeExposure(blame))}`;
   if (!evidence) return [`${read}, of which no excerpt is kept`];
   return [

@@ -4,7 +4,7 @@ import { Argument, type Command, type Option } from 'commander';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
-import { describeFlag } from '../guard/messages.js';
+import { describeFlag } from '../intent/exposure.js';
 import { packageRoot } from '../platform/places.js';
 import type { Store } from '../state/store.js';
 import { visibleLine } from '../text/display.js';

@@ -1,14 +1,15 @@
 import { pendingClaims } from '../guard/approve.js';
-import { attempt, type Context, openProject } from '../guard/context.js';
+import { type Context, openProject } from '../guard/context.js';
 import { allSessions } from '../state/session.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
 
 /** A line for each project in which claims wait: a second terminal seldom opens in the agent's folder. */
 export function claimsElsewhere({ machine }: Context): string[] {
-  const roots = new Set(attempt({}, () => allSessions(machine.user))?.map(({ root }) => root));
+  const roots = new Set(tried(() => allSessions(machine.user)).value?.map(({ root }) => root));
   const waiting = [...roots].flatMap((root) => {
     const { store } = openProject(machine, root);
-    const count = attempt({}, () => pendingClaims(store).length);
+    const count = tried(() => pendingClaims(store).length).value;
     return count ? `${count} waiting in ${visibleLine(store.root)}. Run \`devops approve\` there.` : [];
   });
   return [...new Set(waiting)];

@@ -2,14 +2,15 @@ import { join } from 'node:path';
 import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
 import { canConfine } from '../confine/sandboxes.js';
 import { type LiveSession, liveSessions } from '../confine/sessions.js';
-import { attempt } from '../guard/context.js';
-import { telemetryTrouble } from '../guard/telemetry.js';
 import { brokenScripts, diagnose } from '../install/diagnose.js';
 import type { Fault, Installer } from '../install/installer.js';
 import { userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
+import type { Store } from '../state/store.js';
+import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
 import { thisProject } from './input.js';
 import { localTime, paint } from './output.js';
 
@@ -42,35 +43,39 @@ export interface Health {
 
 /** The file that chose audit mode. */
 function modeFile(root: string): string {
-  const isUsers = attempt({}, () => loadConfig([]))?.settings.mode === 'audit';
+  const isUsers = tried(() => loadConfig([])).value?.settings.mode === 'audit';
   return join(isUsers ? userConfigDir() : root, 'governance/guard.yml');
+}
+
+function tryState(store: Store): void {
+  // State that does not exist yet is made by the first hook, not by a check.
+  if (!store.project.stat('session-key')) return;
+  projectKey(store);
+  userSecret(store);
+  for (const folder of [store.project, store.user]) {
+    folder.replace('doctor', '');
+    folder.remove('doctor');
+  }
 }
 
 export function checkHealth(installers: readonly Installer[]): Health {
   const context = thisProject();
   const { store, config } = context;
-  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
-  // State that does not exist yet is made by the first hook, not by a check.
-  if (attempt(context, () => store.project.stat('session-key'))) {
-    attempt(context, () => {
-      projectKey(store);
-      userSecret(store);
-      for (const folder of [store.project, store.user]) {
-        folder.replace('doctor', '');
-        folder.remove('doctor');
-      }
-    });
-  }
-  const fired = installers.map(({ name }) => attempt(context, () => lastFired(store, name)) ?? {});
-  const sessions = attempt(context, () => liveSessions(context)) ?? [];
+  const stray = tried(strayUserFiles);
+  const ignored = [...config.ignored, ...(stray.value ?? []), ...telemetryTrouble(context)];
+  const state = tried(() => tryState(store));
+  const fired = installers.map(({ name }) => tried(() => lastFired(store, name)));
+  const live = tried(() => liveSessions(context));
+  const sessions = live.value ?? [];
+  const fault = [context, stray, state, ...fired, live].find((step) => step.fault)?.fault;
   const { mode, onError } = config.settings;
   const faults: Fault[] = [
     ...brokenScripts(),
-    ...(context.problem
+    ...(fault
       ? [
           {
-            problem: `${onError === 'pass' ? 'Calls may pass unchecked' : 'Everything but reading is refused'}: ${context.problem.message}`,
-            fix: context.problem.fix,
+            problem: `${onError === 'pass' ? 'Calls may pass unchecked' : 'Everything but reading is refused'}: ${fault.message}`,
+            fix: fault.fix,
           },
         ]
       : []),
@@ -88,7 +93,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
   ];
   const agents = installers.map((installer, index): AgentHealth => {
     const { name, title, limits } = installer;
-    const last_fired = fired[index] ?? {};
+    const last_fired = fired[index]?.value ?? {};
     const place = { cwd: process.cwd(), root: store.root, hasFired: Object.keys(last_fired).length > 0 };
     const own = diagnose(installer, place);
     return {

@@ -53,8 +53,8 @@ export async function readJsonLines(file: string | undefined): Promise<string> {
 }
 
 /** A person's command stops at a problem, rather than carry on with the defaults. */
-export function sound<Opened extends Context>(context: Opened): Opened {
-  if (context.problem) throw context.problem;
+export function sound<Opened extends { fault?: Problem }>(context: Opened): Opened {
+  if (context.fault) throw context.fault;
   return context;
 }
 

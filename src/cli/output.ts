@@ -2,7 +2,7 @@ import { Chalk, type ChalkInstance } from 'chalk';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import type { OpenFinding } from '../guard/clear.js';
-import { describeExposure, describeFlag } from '../guard/messages.js';
+import { describeExposure, describeFlag } from '../intent/exposure.js';
 import type { Claim } from '../state/claims.js';
 import { visible, visibleLine } from '../text/display.js';
 import { asText } from '../text/json.js';

@@ -4,16 +4,18 @@ import { strayUserFiles } from '../config/load.js';
 import { refuseInsideSandbox } from '../confine/sandboxes.js';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
-import { attempt, type Context, withWorktrees } from '../guard/context.js';
-import { telemetryTrouble } from '../guard/telemetry.js';
+import { type Context, withWorktrees } from '../guard/context.js';
+import type { Halt } from '../policy/facts.js';
 import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { lastContact, readLink } from '../state/link.js';
-import { HALTED, type Halt, haltOf } from '../state/orders.js';
+import { HALTED, haltOf } from '../state/orders.js';
 import { Session, sessionsOf } from '../state/session.js';
 import { pinned } from '../state/store.js';
+import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
-import { explainError } from '../text/problem.js';
+import { tried, tryEach } from '../text/outcome.js';
+import { explainError, type Problem } from '../text/problem.js';
 import { claimsElsewhere } from './elsewhere.js';
 import { sound, thisProject } from './input.js';
 import { claimAsJson, findingAsJson, localTime, paint, printJson, showClaim, showFinding } from './output.js';
@@ -29,13 +31,12 @@ function section(title: string, items: readonly string[], advice?: string): void
 function controlOf(context: Context): { halt?: Halt; persona_id?: string; last_poll: string | null } | undefined {
   const operators = pinned(context.store);
   const halt = haltOf(operators);
-  const persona_id = attempt(context, () => operators && readLink(operators)?.persona);
+  const persona_id = operators && tried(() => readLink(operators)).value?.persona;
   return halt || persona_id ? { halt, persona_id, last_poll: lastContact(context.store.user) ?? null } : undefined;
 }
 
 function gather(context: Context) {
   const { store, config } = context;
-  if (store.project.stat('session-key')) attempt(context, () => projectKey(store));
   const stores = withWorktrees(context).map((each) => each.store);
   const sessions = stores.flatMap((home) =>
     sessionsOf(home).map(({ id, agent, began }) => {
@@ -48,9 +49,19 @@ function gather(context: Context) {
   const approvals = stores
     .flatMap((home) => waitingApprovals(home))
     .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
-  const ignored = [...config.ignored, ...(attempt(context, strayUserFiles) ?? []), ...telemetryTrouble(context)];
+  const ignored = [...config.ignored, ...(tried(strayUserFiles).value ?? []), ...telemetryTrouble(context)];
   const { mode } = config.settings;
   return { project: store.root, mode, sessions, findings, claims, approvals, ignored, control: controlOf(context) };
+}
+
+/** What is wrong with the parts that the status can be shown without. */
+function faultOf({ store, fault }: Context): Problem | undefined {
+  const checks = [
+    () => store.project.stat('session-key') && projectKey(store),
+    () => pinned(store) && store.operators && readLink(store.operators),
+    strayUserFiles,
+  ];
+  return fault ?? tryEach(...checks);
 }
 
 type Status = ReturnType<typeof gather>;
@@ -110,8 +121,9 @@ async function watch(json: boolean): Promise<never> {
   let known: string[] | undefined;
   for (;;) {
     const context = thisProject();
-    const status = attempt(context, () => gather(context));
-    const problem = context.problem && explainError(context.problem);
+    const { value: status, fault } = tried(() => gather(context));
+    const first = faultOf(context) ?? fault;
+    const problem = first && explainError(first);
     const current = JSON.stringify([status, problem]);
     if (current !== last) {
       const ids = [...(status?.claims ?? []), ...(status?.findings ?? [])].map(({ id }) => id);
@@ -147,6 +159,6 @@ export function register(program: Command): void {
       if (options.json) printJson(asJson(status));
       else show(status);
       if (!options.json && status.claims.length === 0) for (const line of claimsElsewhere(context)) console.log(line);
-      sound(context);
+      sound({ fault: faultOf(context) });
     });
 }

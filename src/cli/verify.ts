@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import { refuseInsideSandbox } from '../confine/sandboxes.js';
 import { areValid, type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
-import { checkState } from '../guard/check-state.js';
-import { verifySpan } from '../guard/spans.js';
-import { exported } from '../guard/telemetry.js';
+import { checkState } from '../state/check-state.js';
+import { verifySpan } from '../telemetry/spans.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
@@ -29,9 +28,9 @@ function describe(text: string, { status, start, end, attributes }: Checked): st
 
 async function verifyEnvelopes(file: string | undefined, json: boolean): Promise<boolean> {
   const text = await readInput(file);
-  const context = exported(thisProject());
+  const context = thisProject();
   const checked = verify(text, envelopeKeys(context));
-  context.observe?.(verifySpan(checked));
+  observerOf(context)?.(verifySpan(checked));
   const valid = areValid(checked);
   const envelopes = withLines(text, checked);
   const name = visibleLine(nameOfInput(file));

@@ -1,5 +1,5 @@
 import { approve, findClaim } from '../guard/approve.js';
-import { attempt, openProject } from '../guard/context.js';
+import { openProject } from '../guard/context.js';
 import type { Machine } from '../guard/machine.js';
 import { scanInstructions } from '../guard/start-session.js';
 import { waitingApprovals, withdraw } from '../state/approvals.js';
@@ -8,6 +8,7 @@ import { logEvent } from '../state/events.js';
 import type { Operators } from '../state/operators.js';
 import { HALTED, haltOf, leaveMessage, type Order, overrides, saveOrder, standingOrder } from '../state/orders.js';
 import type { Session } from '../state/session.js';
+import { tried } from '../text/outcome.js';
 import { knownSessions } from './sessions.js';
 import type { Ordered, Outcome } from './wire.js';
 
@@ -52,16 +53,16 @@ function giveOrder(operators: Operators, order: Order, target: string | undefine
   saveOrder(operators, target, order);
   if (order.kind === 'stop') {
     // One project's broken state must not keep a stop from the others.
-    for (const session of known) if (haltOf(operators, session.id)) attempt({}, () => withdrawApprovals(session));
+    for (const session of known) if (haltOf(operators, session.id)) tried(() => withdrawApprovals(session));
   }
   return applied(`${target === undefined ? 'every session' : 'the session'} is ${DONE[order.kind]}`);
 }
 
 function refresh(machine: Machine, sessions: readonly Session[]): Outcome {
   const faults = sessions.flatMap((session) => {
-    const context = { ...openProject(machine, session.store.root), session };
-    scanInstructions(context, session.store.root);
-    return context.problem?.message ?? [];
+    const cwd = session.store.root;
+    const context = { ...openProject(machine, cwd), session, cwd };
+    return (scanInstructions(context).fault ?? context.fault)?.message ?? [];
   });
   return applied(
     [`policy and instruction files were read again for ${count(sessions)}`, ...new Set(faults)].join('; '),
@@ -75,7 +76,7 @@ export function applyCommand(machine: Machine, operators: Operators, command: Si
   const target = command.payload.session;
   const known = knownSessions(machine, target).map(({ session }) => session);
   if (target !== undefined && known.length === 0) return rejected('no-such-session', 'no session has that id');
-  const reached = known.filter((session) => target !== undefined || attempt({}, () => session.isLive()));
+  const reached = known.filter((session) => target !== undefined || tried(() => session.isLive()).value);
 
   let outcome: Outcome;
   if (kind === 'refresh') outcome = refresh(machine, reached);
@@ -88,7 +89,7 @@ export function applyCommand(machine: Machine, operators: Operators, command: Si
   const fields = { kind, command: command.id, operator: command.issued_by };
   for (const { store, id } of outcome.status === 'applied' ? reached : []) {
     // Logging must not bring back a project that was deleted.
-    attempt({}, () => store.project.stat('session-key') && logEvent(store, 'command', { session: id, ...fields }));
+    tried(() => store.project.stat('session-key') && logEvent(store, 'command', { session: id, ...fields }));
   }
   return outcome;
 }

@@ -1,4 +1,3 @@
-import { attempt } from '../guard/context.js';
 import { type Machine, thisMachine } from '../guard/machine.js';
 import { withLockOn } from '../guard/rotate-key.js';
 import { now, record } from '../platform/folder.js';
@@ -6,6 +5,7 @@ import { isIssuedByOperator, type SignedCommand, tokenOf } from '../state/comman
 import { logControl } from '../state/logs.js';
 import { Operators } from '../state/operators.js';
 import { isObject, parseObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
 import { explainError, Problem } from '../text/problem.js';
 import { redactedStart } from '../text/secrets.js';
 import { applyCommand, rejected } from './apply.js';
@@ -70,6 +70,6 @@ export function receiveCommand(persona: string, given: unknown): Receipt {
     isObject(given) && typeof given[name] === 'string' ? redactedStart(given[name], LOGGED_CHARS) : undefined,
   );
   const { status, ...why } = outcome;
-  attempt({}, () => logControl(machine.user, `command-${status}`, { command, kind, issued_by, persona_id, ...why }));
+  tried(() => logControl(machine.user, `command-${status}`, { command, kind, issued_by, persona_id, ...why }));
   return { command, kind, ...outcome, first };
 }

@@ -1,11 +1,10 @@
 import { pendingClaims } from '../guard/approve.js';
-import { attempt } from '../guard/context.js';
 import type { Machine } from '../guard/machine.js';
 import { now } from '../platform/folder.js';
 import { type Claim, rootOfClaim } from '../state/claims.js';
 import type { Operators } from '../state/operators.js';
 import { haltOf } from '../state/orders.js';
-import type { Problem } from '../text/problem.js';
+import { tried } from '../text/outcome.js';
 import { redact } from '../text/secrets.js';
 import { knownSessions } from './sessions.js';
 import { MAX_REPORT_BYTES, type Report, type ReportedSession } from './wire.js';
@@ -23,10 +22,9 @@ function forOwner(stored: Claim): Claim {
 export function buildReport(machine: Machine, operators: Operators): Report {
   const problems = new Set<string>();
   function unlessBroken<Item>(read: () => Item[]): Item[] {
-    const trouble: { problem?: Problem } = {};
-    const items = attempt(trouble, read);
-    if (trouble.problem) problems.add(redact(trouble.problem.message).slice(0, 500));
-    return items ?? [];
+    const { value = [], fault } = tried(read);
+    if (fault) problems.add(redact(fault.message).slice(0, 500));
+    return value;
   }
   let room = ROOM_BYTES;
   /** A call is shown whole or not at all. */

@@ -3,9 +3,9 @@ import * as v from 'valibot';
 import { canonicalJson } from '../crypto/canonical.js';
 import { sha256Hex } from '../crypto/digest.js';
 import { isSignatureOf, signText } from '../crypto/ed25519.js';
+import type { Halt } from '../policy/facts.js';
 import { CLAIM_ID, type Claim } from '../state/claims.js';
 import type { SignedCommand } from '../state/commands.js';
-import type { Halt } from '../state/orders.js';
 import { isObject, type JsonObject, MAX_DEPTH } from '../text/json.js';
 
 // Values are checked and then used as they came: a parsed copy would lack keys such as `constructor`.

@@ -121,3 +121,9 @@ export function isScratch(world: World, path: string): boolean {
 
 /** In the user's configuration: operator keys, pins and the relay's token. */
 export const OPERATOR_FOLDER = 'operators';
+
+/** A path as a person would write it in the project at `root`. */
+export function shortened(path: string, root: string, home: string): string {
+  if (isInside(path, root)) return path.slice(root.length + 1) || '.';
+  return isInside(path, home) ? `~${path.slice(home.length)}` : path;
+}

@@ -1,3 +1,4 @@
+import { storedScopes } from '../policy/scopes.js';
 import { type Approval, type Consent, grant, waitingApprovals, withdraw } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
 import { type Claim, closeClaim, listClaims, readClaim, rootOfClaim } from '../state/claims.js';
@@ -51,7 +52,7 @@ export function approve({ context, claim }: Found, consent: Omit<Consent, 'minut
       (!isWidened && waiting) ||
       grant(store, claim, { ...consent, rationale, minutes: config.settings.approvalMinutes }, forSession);
     const recall = new Recall(new Session(store, claim.session));
-    if (!operator) for (const scope of scopes) recall.remember(scope);
+    if (!operator) for (const scope of storedScopes(scopes)) recall.remember(scope);
     removeBlocker(store, claim.id);
     logEvent(store, 'approved', {
       session: claim.session,

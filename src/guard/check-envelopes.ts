@@ -2,19 +2,13 @@ import { argumentsOf } from '../effects/arguments.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { type Checked, type KeyFor, verify } from '../envelope/verify.js';
+import type { Objection } from '../policy/facts.js';
 import { workingKey } from '../state/keys.js';
 import { findSession, Session } from '../state/session.js';
 import { stringsIn } from '../text/json.js';
 import { PLACEHOLDERS } from '../text/placeholders.js';
 import type { Context } from './context.js';
 import { originOf } from './source.js';
-
-/** Why a call is held, whatever the level. */
-export interface Objection {
-  rule: string;
-  summary: string;
-  why: string;
-}
 
 /** A session's envelopes verify from any folder; those made without a session, only in their project. */
 export function envelopeKeys({ machine, store }: Context): KeyFor {
@@ -62,38 +56,16 @@ export function checkEnvelopes(context: Context, call: ToolCall, effects: readon
     written.some((path) => originOf(context, path) === attributes.origin);
   for (const text of strings) {
     for (const envelope of verify(text, keyFor)) {
-      if (envelope.status === 'valid' && isWrittenBack(envelope)) {
-        const why = 'the envelope is not part of the file. Write the text without its tags.';
-        return {
-          rule: 'envelope-in-file',
-          summary: 'it would write a file back with the envelope that it was read in',
-          why,
-        };
-      }
-      if (
-        envelope.status === 'valid' ||
-        envelope.status === 'unpaired' ||
-        !isNew(text.slice(envelope.start, envelope.end))
-      )
-        continue;
-      const summary = `it carries an envelope whose MAC is ${envelope.status === 'missing-mac' ? 'missing' : 'wrong or expired'}`;
-      return {
-        rule: 'forged-envelope',
-        summary,
-        why: 'the guard did not seal that text as it stands. Quote the words of such content, never its tags.',
-      };
+      const { status, start, end } = envelope;
+      if (status === 'valid' && isWrittenBack(envelope)) return 'envelope-in-file';
+      if (status !== 'valid' && status !== 'unpaired' && isNew(text.slice(start, end)))
+        return status === 'missing-mac' ? status : 'wrong-mac';
     }
   }
 
   if (written.length === 0) return undefined;
   const content = kind === 'write' ? argumentsOf(call.input, 'written') : strings;
-  if (
-    !PLACEHOLDERS.some(
-      (mark) => content.some((text) => text.includes(mark)) && !existing().some((text) => text.includes(mark)),
-    )
-  )
-    return undefined;
-  const why =
-    'the placeholder stands for text that you were not shown, which would be lost. Edit only the lines that must change.';
-  return { rule: 'placeholder-in-file', summary: "it would put one of the guard's placeholders into a file", why };
+  const isAdded = (mark: string): boolean =>
+    content.some((text) => text.includes(mark)) && !existing().some((text) => text.includes(mark));
+  return PLACEHOLDERS.some(isAdded) ? 'placeholder-in-file' : undefined;
 }

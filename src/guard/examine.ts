@@ -3,7 +3,9 @@ import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { addressesIn } from '../intent/addresses.js';
+import { describeFlag } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
+import type { Opinion } from '../platform/lakera.js';
 import { addBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
 import { keepExcerpts } from '../state/excerpts.js';
@@ -11,9 +13,9 @@ import { type Flag, findingDigest, findingId, isCleared } from '../state/marks.j
 import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
 import { Recall } from '../state/recall.js';
 import { projectMarks } from '../state/session.js';
-import { attempt, type Context } from './context.js';
-import type { Opinion } from './lakera.js';
-import { describeFlag } from './messages.js';
+import { tried, tryEach } from '../text/outcome.js';
+import type { Problem } from '../text/problem.js';
+import type { Context } from './context.js';
 import type { Provenance } from './source.js';
 
 export const MAX_SCAN_CHARS = 16 * 1024 * 1024;
@@ -32,6 +34,8 @@ export interface Examined {
   localScore: number;
   /** Set when this content flags the conversation. */
   flag?: Flag;
+  /** The first record that could not be written. */
+  fault?: Problem;
 }
 
 /**
@@ -54,6 +58,11 @@ export function isUnscanned({ spans }: Finding): boolean {
   return spans.some(({ rule }) => rule === 'too-large-to-scan' || rule === 'scan-failed');
 }
 
+/** A clearance that cannot be read clears nothing. */
+function wasCleared({ store }: Context, passage: string): boolean {
+  return tried(() => isCleared(store, passage)).value === true;
+}
+
 function detect(context: Context, from: Provenance, text: string): Finding {
   if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
@@ -63,14 +72,10 @@ function detect(context: Context, from: Provenance, text: string): Finding {
     model: modelAmong(context.config.patterns),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
-      cleared ??= new Set(attempt(context, () => context.store.user.list('cleared')));
+      cleared ??= new Set(tried(() => context.store.user.list('cleared')).value);
       if (cleared.size === 0) return false;
       const passage = passageDigest(context, text, match);
-      if (cleared.has(passage) && !counts.has(passage))
-        counts.set(
-          passage,
-          attempt(context, () => isCleared(context.store, passage)),
-        );
+      if (cleared.has(passage) && !counts.has(passage)) counts.set(passage, wasCleared(context, passage));
       return counts.get(passage) === true;
     },
   });
@@ -79,7 +84,7 @@ function detect(context: Context, from: Provenance, text: string): Finding {
 function flagFor(context: Context, from: Provenance, text: string, finding: Finding): Flag | undefined {
   const passages = [...new Set(finding.spans.map((match) => passageDigest(context, text, match)))];
   const whole = findingDigest(passages);
-  if (attempt(context, () => isCleared(context.store, whole))) return undefined;
+  if (wasCleared(context, whole)) return undefined;
   const excerpt = finding.spans[0] ? excerptOf(text, finding.spans[0]) : '';
   const { tool, origin } = from;
   return {
@@ -105,7 +110,7 @@ function withOpinion(
 ): [Finding, evidence: Finding] {
   const whole: Match = { rule: 'lakera', category: 'instruction-override', start: 0, end: text.length };
   if (!opinion || 'error' in opinion || opinion.score <= local.score) return [local, local];
-  if (attempt(context, () => isCleared(context.store, passageDigest(context, text, whole)))) return [local, local];
+  if (wasCleared(context, passageDigest(context, text, whole))) return [local, local];
   const risk = riskOf(opinion.score, context.config.thresholds[from.source.tier]);
   const categories = risk === 'low' ? local.categories : [...new Set([whole.category, ...local.categories])];
   const finding = { ...local, score: opinion.score, risk, categories };
@@ -119,31 +124,13 @@ export function examine(context: Context, from: Provenance, text: string, examin
   const { store, session } = context;
   const marks = session?.marks ?? projectMarks(store);
   const { tool, origin } = from;
-  if (from.treatment !== 'scan') attempt(context, () => marks.taint({ tool, origin }));
-
-  if (session && from.treatment !== 'scan' && text.length <= MAX_SCAN_CHARS) {
-    attempt(context, () => new Recall(session).noteSeen({ tool, origin }, addressesIn(text)));
-    if (from.treatment === 'sanitise') attempt(context, () => keepExcerpts(session, { tool, origin }, text));
-  }
   const flag = finding.risk === 'high' ? flagFor(context, from, text, evidence) : undefined;
-  if (flag) {
-    const isNew = !attempt(context, () => marks.has(`flag-${flag.digest}`));
-    attempt(context, () => marks.flag(flag));
-    attempt(context, () => quarantine(store, flag, evidence, text));
-    if (isNew)
-      attempt(context, () =>
-        addBlocker(
-          store,
-          flag.id,
-          `${describeFlag(flag)}. If it is harmless: devops clear ${flag.id} --rationale "why"`,
-        ),
-      );
-    if (isNew && context.config.settings.keepOriginals) attempt(context, () => keepOriginal(store, flag, text));
-  }
+  const isNew = flag && !tried(() => marks.has(`flag-${flag.digest}`)).value;
+  const isRecalled = session && from.treatment !== 'scan' && text.length <= MAX_SCAN_CHARS;
   const firstOfEachRule = [
     ...new Map(evidence.spans.toReversed().map((match) => [match.rule, match])).values(),
   ].reverse();
-  attempt(context, () =>
+  const log = (): void =>
     logEvent(store, 'content', {
       session: session?.id,
       tool_call_id: toolCallId,
@@ -161,7 +148,17 @@ export function examine(context: Context, from: Provenance, text: string, examin
         ('error' in opinion
           ? { lakera_error: opinion.error }
           : { lakera_score: opinion.score, lakera_partial: opinion.isPartial })),
-    }),
+    });
+  const advice = flag && `${describeFlag(flag)}. If it is harmless: devops clear ${flag.id} --rationale "why"`;
+  const fault = tryEach(
+    () => from.treatment !== 'scan' && marks.taint({ tool, origin }),
+    () => flag && marks.flag(flag),
+    () => isRecalled && new Recall(session).noteSeen({ tool, origin }, addressesIn(text)),
+    () => isRecalled && from.treatment === 'sanitise' && keepExcerpts(session, { tool, origin }, text),
+    () => flag && quarantine(store, flag, evidence, text),
+    () => isNew && advice && addBlocker(store, flag.id, advice),
+    () => isNew && context.config.settings.keepOriginals && keepOriginal(store, flag, text),
+    log,
   );
-  return { finding, localScore: local.score, flag };
+  return { finding, localScore: local.score, flag, fault };
 }

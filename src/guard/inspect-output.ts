@@ -1,30 +1,26 @@
 import { CATEGORIES, type Finding, type Risk } from '../detect/finding.js';
+import { argumentsOf } from '../effects/arguments.js';
 import { effectsOf } from '../effects/call.js';
 import type { ToolCall } from '../effects/effect.js';
+import { locate } from '../effects/paths.js';
 import { type Room, seal } from '../envelope/seal.js';
 import { escapeTags, TAG } from '../envelope/tags.js';
 import { verify } from '../envelope/verify.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
+import { contentSpan } from '../telemetry/spans.js';
 import { disarm } from '../text/disarm.js';
-import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
 import { BLOCKED, REDACTED, TRUNCATED } from '../text/placeholders.js';
-import { explainError } from '../text/problem.js';
 import { replaceSpans } from '../text/span.js';
 import { envelopeKeys } from './check-envelopes.js';
-import { attempt, type Context } from './context.js';
-import { type Examination, type Examined, examine, isUnscanned } from './examine.js';
-import type { Opinion } from './lakera.js';
-import { flagNotice, unsealedWarning, withheldNotice } from './messages.js';
+import { commitAnswer } from './commit.js';
+import type { Context, SessionContext } from './context.js';
+import type { OutputEvent } from './events.js';
+import { type Examination, examine, isUnscanned } from './examine.js';
+import { withheldNotice } from './messages.js';
+import { remarksOn } from './read-unhooked.js';
+import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { type Provenance, provenanceOfCall } from './source.js';
-import { contentSpan } from './spans.js';
-
-/** What to say about content. */
-export interface Remarks {
-  /** For the person. */
-  notice?: string;
-  /** For the model, where the content reaches it unsealed. */
-  warning?: string;
-}
 
 export interface Inspection extends Remarks {
   source: string;
@@ -37,17 +33,6 @@ export interface Inspection extends Remarks {
 
 export const DEFAULT_ROOM: Room = { limit: 400_000 };
 const NOTHING_FOUND: Finding = { score: 0, risk: 'low', categories: [], spans: [] };
-
-export function remarksOn(context: Context, from: Provenance, { finding, flag }: Examined): Remarks {
-  const notices = [
-    flag && flagNotice(flag, context.config.settings.mode),
-    context.problem && `devops: ${visibleLine(explainError(context.problem))}`,
-  ];
-  return {
-    notice: notices.filter(Boolean).join('\n') || undefined,
-    warning: finding.risk === 'low' ? undefined : unsealedWarning(from),
-  };
-}
 
 /** Files and shell output keep their bytes below the block line, so that exact-match edits still work. */
 export function cleaned(treatment: Provenance['treatment'], text: string, finding: Finding): string {
@@ -74,38 +59,39 @@ export function inspectContent(
 ): Inspection {
   const examined = examine(context, from, text, { toolCallId, opinion });
   const { finding } = examined;
-  let replacement: string | undefined;
-  let isSealed: boolean | undefined;
-  if (from.treatment !== 'scan') {
-    const { store, session } = context;
-    const body = cleaned(from.treatment, text, finding);
-    const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
-    // Without keys there is no envelope, but reading must go on while the person mends them.
-    const sealed = attempt(context, () =>
-      seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
-    );
-    isSealed = sealed !== undefined;
-    replacement = sealed ?? escapeTags(body);
-  }
-  context.observe?.(contentSpan(context, from, examined, { toolCallId, opinion, isSealed }));
+  const { store, session } = context;
+  const body = from.treatment === 'scan' ? undefined : cleaned(from.treatment, text, finding);
+  const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
+  const sealed =
+    body === undefined
+      ? undefined
+      : tried(() =>
+          seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
+        );
+  // Without keys there is no envelope, but reading must go on while the person mends them.
+  const replacement = body === undefined ? undefined : (sealed?.value ?? escapeTags(body));
+  const fault = context.fault ?? examined.fault ?? sealed?.fault;
+  const isSealed = sealed && !sealed.fault;
+  context.observe?.(contentSpan({ ...context, fault }, from, examined, { toolCallId, opinion, isSealed }));
   const withheld =
     examined.flag && context.config.settings.mode !== 'audit' ? withheldNotice(examined.flag) : undefined;
-  return { source: from.source.name, finding, replacement, withheld, ...remarksOn(context, from, examined) };
+  return {
+    source: from.source.name,
+    finding,
+    replacement,
+    withheld,
+    ...remarksOn(context, from, { ...examined, fault }),
+  };
 }
 
-export function inspectOutput(
+function inspectOutput(
+  { call, text, room = DEFAULT_ROOM, opinion, effects }: OutputEvent,
   context: Context,
-  call: ToolCall,
-  text: string,
-  room: Room,
-  opinion?: Opinion,
 ): Inspection {
-  const from = provenanceOfCall(context, call, effectsOf(context.world, call));
+  const from = provenanceOfCall(context, call, effects ?? effectsOf(context.world, call));
   if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
   // Where hooks run one after another, a second one of ours is handed the first one's envelope.
-  const [sealed] = text.startsWith(`<${TAG} `)
-    ? (attempt(context, () => verify(text, envelopeKeys(context))) ?? [])
-    : [];
+  const [sealed] = text.startsWith(`<${TAG} `) ? (tried(() => verify(text, envelopeKeys(context))).value ?? []) : [];
   if (sealed?.status === 'valid' && sealed.end === text.length && sealed.attributes.session === context.session?.id) {
     const { risk, categories } = sealed.attributes;
     const { warn, block } = context.config.thresholds[from.source.tier];
@@ -118,4 +104,28 @@ export function inspectOutput(
     return { source: from.source.name, finding };
   }
   return inspectContent(context, from, text, room, { toolCallId: call.id, opinion });
+}
+
+export function takeOutput(event: OutputEvent, context: SessionContext): Inspection {
+  const { call, text } = event;
+  const answered = tried(() => event.mayNotHaveRun || commitAnswer(context, call));
+  const inspection = inspectOutput(event, context);
+  const isLate =
+    event.joinsReplacements && tried(() => context.session.isFirstToSeal(`${call.id} ${text}`)).value === false;
+  return {
+    ...inspection,
+    ...joinRemarks([inspection, aboutFault(inspection.fault ? undefined : answered.fault)]),
+    replacement: isLate ? undefined : inspection.replacement,
+  };
+}
+
+export type Preview = Remarks & Pick<Inspection, 'withheld'>;
+
+/** Scans the files that a read is about to show. A folder, or a file too large to load, only taints, at the call. */
+export function previewRead(context: Context, call: ToolCall): Preview {
+  const found = argumentsOf(call.input, 'path').map((path) => {
+    const text = context.world.files.read(locate(context.world, call.cwd, path).real) ?? '';
+    return inspectOutput({ kind: 'output', call: { ...call, input: { path } }, text }, context);
+  });
+  return { ...joinRemarks(found), withheld: found.find(({ withheld }) => withheld)?.withheld };
 }

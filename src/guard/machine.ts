@@ -4,6 +4,7 @@ import { npmRegistryHosts } from '../config/npm-registry.js';
 import type { Files, Places } from '../effects/world.js';
 import { diskFiles } from '../platform/disk-files.js';
 import type { Folder } from '../platform/folder.js';
+import { MemoryFolder } from '../platform/memory-folder.js';
 import { packageRoot, userConfigDir, userStateDir } from '../platform/places.js';
 import { findProject, type Project } from '../platform/project.js';
 import { realPath } from '../platform/read.js';
@@ -45,4 +46,16 @@ export function thisMachine(): Machine {
     loadConfig: (projects) => loadConfig(projects.map((project) => asRepository({ ...project, user, operators }))),
     registryHosts: () => npmRegistryHosts(home),
   };
+}
+
+/** Gives each machine that it is handed the same state, which lives and dies with the process. */
+export function memoryState(): (machine: Omit<Machine, 'user' | 'storeOf'>) => Machine {
+  const user = new MemoryFolder();
+  const projects = new Map<string, MemoryFolder>();
+  const storeOf = (project: Project): Store => {
+    const folder = projects.get(project.root) ?? new MemoryFolder();
+    projects.set(project.root, folder);
+    return { ...project, user, project: folder };
+  };
+  return (machine) => ({ ...machine, user, storeOf });
 }

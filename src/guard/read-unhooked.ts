@@ -1,22 +1,28 @@
-import { argumentsOf } from '../effects/arguments.js';
-import type { ToolCall } from '../effects/effect.js';
 import { locate } from '../effects/paths.js';
-import type { Context } from './context.js';
+import { contentSpan } from '../telemetry/spans.js';
+import type { Context, SessionContext } from './context.js';
+import type { Examined } from './examine.js';
 import { type Examination, examine, unscanned } from './examine.js';
-import { DEFAULT_ROOM, type Inspection, inspectOutput, type Remarks, remarksOn } from './inspect-output.js';
+import { flagNotice, unsealedWarning } from './messages.js';
+import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { isSpec, originOf, type Provenance, provenance } from './source.js';
-import { contentSpan } from './spans.js';
 
 // Some content reaches the model with no tool call. It cannot be sealed, but it can be scanned.
 
+export function remarksOn(context: Context, from: Provenance, { finding, flag, fault }: Examined): Remarks {
+  const notice = flag && flagNotice(flag, context.config.settings.mode);
+  const warning = finding.risk === 'low' ? undefined : unsealedWarning(from);
+  return joinRemarks([{ notice, warning }, aboutFault(context.fault ?? fault)]);
+}
+
 export function noteContent(context: Context, from: Provenance, text: string, examination?: Examination): Remarks {
   const examined = examine(context, from, text, examination);
-  context.observe?.(contentSpan(context, from, examined));
+  context.observe?.(contentSpan({ ...context, fault: context.fault ?? examined.fault }, from, examined));
   return remarksOn(context, from, examined);
 }
 
-export function noteFile(context: Context, cwd: string, typed: string, role: 'instructions' | 'mention'): Remarks {
-  const path = locate(context.world, cwd, typed).real;
+export function noteFile(context: SessionContext, typed: string, role: 'instructions' | 'mention'): Remarks {
+  const path = locate(context.world, context.cwd, typed).real;
   const kind = context.world.files.kind(path);
   if (kind !== 'file' && (kind !== 'folder' || role !== 'mention')) return {};
   const source = role === 'mention' ? 'user-upload' : 'native-tool';
@@ -29,25 +35,13 @@ export function noteFile(context: Context, cwd: string, typed: string, role: 'in
   return noteContent(context, { ...from, treatment }, text ?? '');
 }
 
-export type Preview = Remarks & Pick<Inspection, 'withheld'>;
-
-/** Scans the files that a read is about to show. A folder, or a file too large to load, only taints, at the call. */
-export function previewRead(context: Context, call: ToolCall): Preview {
-  const found = argumentsOf(call.input, 'path').map((path) => {
-    const text = context.world.files.read(locate(context.world, call.cwd, path).real) ?? '';
-    return inspectOutput(context, { ...call, input: { path } }, text, DEFAULT_ROOM);
-  });
-  return { ...joinRemarks(found), withheld: found.find(({ withheld }) => withheld)?.withheld };
-}
-
 /** Content has reached the model, or may have, and we could not scan it. */
 export function noteUnscanned(context: Context, from: Provenance, cause: string): Remarks {
   const text = `Not scanned (${from.origin}): ${cause}`;
   return noteContent(context, from, text, { local: unscanned('scan-failed', text) });
 }
 
-export function joinRemarks(all: readonly Remarks[]): Remarks {
-  const join = (key: keyof Remarks): string | undefined =>
-    [...new Set(all.flatMap((remarks) => remarks[key] ?? []))].join('\n') || undefined;
-  return { notice: join('notice'), warning: join('warning') };
+/** For a tool of the agent's that brings in web content and fires no hook. */
+export function noteWebTool(context: Context, tool: string): Remarks {
+  return noteContent(context, provenance(context, 'web-fetch', tool, tool), '');
 }

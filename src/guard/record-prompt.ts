@@ -1,18 +1,19 @@
 import { locate } from '../effects/paths.js';
 import { addressesNamedBy } from '../intent/addresses.js';
 import { ordersIn } from '../intent/orders.js';
-import { isModelWritten, readRequest, typedPart } from '../intent/request.js';
+import { isModelWritten, NO_WISHES, readRequest, typedPart } from '../intent/request.js';
 import { findModelPrompt } from '../state/model-prompts.js';
-import { NO_REQUEST, Recall } from '../state/recall.js';
-import { attempt, type SessionContext } from './context.js';
-import type { Remarks } from './inspect-output.js';
-import { joinRemarks, noteContent, noteFile } from './read-unhooked.js';
-import { NO_PUSH } from './shortcuts.js';
+import { Recall } from '../state/recall.js';
+import { tried, tryEach } from '../text/outcome.js';
+import type { SessionContext } from './context.js';
+import type { PromptEvent } from './events.js';
+import { noteContent, noteFile, noteWebTool } from './read-unhooked.js';
+import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { provenance } from './source.js';
 import { inheritLevel } from './start-session.js';
 
 /** Each way to read a mention: agents allow quotes, a line range and punctuation after the name. */
-function mentionedFiles({ world }: SessionContext, cwd: string, prompt: string): string[] {
+function mentionedFiles({ world, cwd }: SessionContext, prompt: string): string[] {
   const mentions = Array.from(prompt.matchAll(/(?<![\w@])@(?:"([^"\n]{1,1024})"|((?:\\ |\S){1,1024}))/g));
   const readings = mentions.flatMap(([, quoted, plain]) => {
     const typed = quoted ?? plain?.replaceAll('\\ ', ' ') ?? '';
@@ -24,33 +25,38 @@ function mentionedFiles({ world }: SessionContext, cwd: string, prompt: string):
 function noteUsersWords({ session }: SessionContext, words: string): void {
   const recall = new Recall(session);
   const request = readRequest(words);
-  if (!request.continues) recall.setRequest({ ...request, orders: ordersIn(words) });
-  if (request.forbidsPush) recall.remember(NO_PUSH);
-  else if (request.push) recall.forget(NO_PUSH);
+  if (!request.continues) recall.setWishes({ ...request, orders: ordersIn(words) });
+  if (request.forbidsPush || request.push) recall.setPushForbidden(request.forbidsPush);
   for (const address of addressesNamedBy(words)) recall.noteNamed(address);
 }
 
 /** What the user types is trusted, but not all that arrives as a prompt was typed. */
-export function recordPrompt(context: SessionContext, cwd: string, prompt: string, isFromModel: boolean): Remarks {
-  const remarks = mentionedFiles(context, cwd, prompt).map((path) => noteFile(context, cwd, path, 'mention'));
-  const authored = attempt(context, () => findModelPrompt(context.store, prompt));
-  const isNotification =
-    prompt.trimStart().startsWith('<task-notification>') || prompt.includes('</task-notification>');
-  if (!authored && !isFromModel && !isNotification && !isModelWritten(prompt)) {
-    attempt(context, () => noteUsersWords(context, typedPart(prompt)));
-    return joinRemarks(remarks);
-  }
-  // A plan or a subagent's task carries the level of the conversation that wrote it.
-  if (authored && authored.session !== context.session.id)
-    attempt(context, () => inheritLevel(context, [authored.session]));
-  if (authored?.isScheduled) attempt(context, () => new Recall(context.session).setRequest(NO_REQUEST));
+function noteWords({ text, isFromModel }: PromptEvent, context: SessionContext): Remarks {
+  const { value: authored, fault: unread } = tried(() => findModelPrompt(context.store, text));
+  const isNotification = text.trimStart().startsWith('<task-notification>') || text.includes('</task-notification>');
+  if (!authored && !unread && !isFromModel && !isNotification && !isModelWritten(text))
+    return aboutFault(tryEach(() => noteUsersWords(context, typedPart(text))));
+  const fault = tryEach(
+    // A plan or a subagent's task carries the level of the conversation that wrote it.
+    () => authored && authored.session !== context.session.id && inheritLevel(context, [authored.session]),
+    () => authored?.isScheduled && new Recall(context.session).setWishes(NO_WISHES),
+  );
   const name = authored?.isScheduled
     ? 'scheduled-prompt'
     : isNotification
       ? 'task-notification'
       : 'model-written-prompt';
+  const from = provenance(context, authored?.isScheduled ? 'scheduler' : 'subagent', name, name);
+  return joinRemarks([noteContent(context, from, text), aboutFault(unread ?? fault)]);
+}
+
+export function recordPrompt(event: PromptEvent, context: SessionContext): Remarks {
+  const { text, attached = [], files = [], unhooked } = event;
+  const from = provenance(context, 'user-upload', '@file', 'attachment');
   return joinRemarks([
-    ...remarks,
-    noteContent(context, provenance(context, authored?.isScheduled ? 'scheduler' : 'subagent', name, name), prompt),
+    unhooked ? noteWebTool(context, unhooked) : {},
+    ...attached.map((part) => noteContent(context, from, part)),
+    ...[...files, ...mentionedFiles(context, text)].map((path) => noteFile(context, path, 'mention')),
+    noteWords(event, context),
   ]);
 }

@@ -1,8 +1,9 @@
 import { effectsOf } from '../effects/call.js';
 import type { ToolCall } from '../effects/effect.js';
-import { attempt, type Context } from './context.js';
+import { askLakera, type Opinion } from '../platform/lakera.js';
+import { tried } from '../text/outcome.js';
+import type { Context } from './context.js';
 import { withoutOwnKeys } from './inspect-output.js';
-import { askLakera, type Opinion } from './lakera.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 
 export function lakeraToken(): string | undefined {
@@ -17,9 +18,9 @@ export async function secondOpinion(
 ): Promise<Opinion | undefined> {
   const token = lakeraToken();
   if (!token || !from || from.source.tier === 1 || text.trim() === '') return undefined;
-  const sendable = attempt(context, () => withoutOwnKeys(context, text));
+  const sendable = tried(() => withoutOwnKeys(context, text)).value;
   // With a broken file, the user's own endpoint may be the part that was not read.
-  if (sendable === undefined || context.problem) return { error: 'the configuration or state has a problem' };
+  if (sendable === undefined || context.fault) return { error: 'the configuration or state has a problem' };
   const { settings, thresholds } = context.config;
   return askLakera({ url: settings.lakeraUrl, token, block: thresholds[from.source.tier].block }, sendable);
 }

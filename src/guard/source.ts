@@ -4,7 +4,7 @@ import type { Effect, ToolCall } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
 import { kindOfTool, mcpServerOf, type ToolKind } from '../effects/tools.js';
 import { isKnown } from '../effects/unknown.js';
-import type { Exposure } from '../state/marks.js';
+import type { Exposure } from '../intent/exposure.js';
 import { label } from '../text/display.js';
 import { redact } from '../text/secrets.js';
 import { type Context, shortPath } from './context.js';

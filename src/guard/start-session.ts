@@ -1,10 +1,12 @@
 import { logEvent } from '../state/events.js';
 import { hasPrunedTainted } from '../state/pruned.js';
 import { findSession, Session, sessionsOf } from '../state/session.js';
-import { attempt, type SessionContext } from './context.js';
-import type { Remarks } from './inspect-output.js';
+import { tried } from '../text/outcome.js';
+import type { SessionContext } from './context.js';
+import type { StartEvent } from './events.js';
 import { failureReason, flagNotice } from './messages.js';
-import { joinRemarks, noteFile } from './read-unhooked.js';
+import { noteFile } from './read-unhooked.js';
+import { joinRemarks, type Remarks } from './remarks.js';
 
 const INSTRUCTION_FILES = [
   'AGENTS.md',
@@ -30,22 +32,25 @@ export function inheritLevel({ store, session, machine }: SessionContext, parent
   if (!isKnown && hasPrunedTainted(store.user)) session.marks.taint({ tool: 'a tool', origin: 'an old conversation' });
 }
 
-export function scanInstructions(context: SessionContext, cwd: string): Remarks[] {
-  const { store } = context;
+export function scanInstructions(context: SessionContext): Remarks {
+  const { store, cwd } = context;
   const paths = new Set([store.root, cwd].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`)));
-  return [...paths].map((path) => noteFile(context, cwd, path, 'instructions'));
+  return joinRemarks([...paths].map((path) => noteFile(context, path, 'instructions')));
 }
 
-export function startSession(context: SessionContext, cwd: string): Remarks {
+export function startSession({ parents }: StartEvent, context: SessionContext): Remarks {
   const { store, session, config } = context;
-  const scanned = scanInstructions(context, cwd);
-  attempt(context, () => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
+  const inherited = tried(() => parents && inheritLevel(context, parents));
+  const scanned = scanInstructions(context);
+  const logged = tried(() => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
+  const flags = tried(() => session.marks.openFlags());
+  const fault = context.fault ?? [inherited, scanned, logged, flags].find((step) => step.fault)?.fault;
   const notices = [
-    ...(attempt(context, () => session.marks.openFlags()) ?? []).map((flag) => flagNotice(flag, config.settings.mode)),
+    ...(flags.value ?? []).map((flag) => flagNotice(flag, config.settings.mode)),
     config.ignored.length > 0
       ? "devops: part of this repository's policy is being ignored. See `devops status`."
       : undefined,
-    context.problem && failureReason(context.problem),
+    fault && failureReason(fault),
   ];
-  return joinRemarks([...scanned.map(({ warning }) => ({ warning })), ...notices.map((notice) => ({ notice }))]);
+  return joinRemarks([{ warning: scanned.warning, fault }, ...notices.map((notice) => ({ notice }))]);
 }

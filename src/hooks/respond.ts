@@ -3,26 +3,25 @@ import { adapterFor, unknownAgent } from '../agents/adapters.js';
 import { leadingFields, parsePayload } from '../agents/payload.js';
 import { universal } from '../agents/universal.js';
 import { standingPolicy } from '../config/standing-policy.js';
-import { attempt, openSession, type SessionContext } from '../guard/context.js';
-import { endSession } from '../guard/end-session.js';
-import { gateCall, noteCallRan } from '../guard/gate-call.js';
-import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
-import type { Opinion } from '../guard/lakera.js';
+import { opensSandbox } from '../confine/claude-code-settings.js';
+import type { Conversation } from '../guard/context.js';
+import { openSession, type SessionContext } from '../guard/context.js';
+import { handle } from '../guard/handle.js';
+import { previewRead } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
-import { joinRemarks, noteContent, noteFile, noteUnscanned, previewRead } from '../guard/read-unhooked.js';
-import { recordPrompt } from '../guard/record-prompt.js';
-import { scanReply } from '../guard/scan-reply.js';
+import { noteUnscanned } from '../guard/read-unhooked.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
-import { inheritLevel, startSession } from '../guard/start-session.js';
-import { exported } from '../guard/telemetry.js';
+import { rememberSettings, switchesUsOff } from '../install/claude-code/settings.js';
 import { now } from '../platform/folder.js';
+import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
-import { noteModelPrompt } from '../state/model-prompts.js';
 import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
+import { observerOf } from '../telemetry/observer.js';
 import type { JsonObject } from '../text/json.js';
+import { tried, tryEach } from '../text/outcome.js';
 import { messageOf } from '../text/problem.js';
 import { withinDeadline } from './deadline.js';
 
@@ -41,8 +40,9 @@ export function callerOf(hook?: string, agent?: string, scope?: string): Caller 
   };
 }
 
-function noteUnhooked(context: SessionContext, tool: string | undefined): void {
-  if (tool) noteContent(context, provenance(context, 'web-fetch', tool, tool), '');
+function open(conversation: Conversation): SessionContext {
+  const context = openSession(thisMachine(), conversation);
+  return { ...context, observe: observerOf(context, conversation.agent) };
 }
 
 function noteSandbox(
@@ -57,73 +57,45 @@ function noteSandbox(
   for (const refusal of adapter.refusals?.(payload) ?? []) noteRefusal(store, run, session.id, refusal);
 }
 
-function serve(
-  context: SessionContext,
-  { agent, scope }: Caller,
-  cwd: string,
-  exchange: Exchange,
-  opinion?: Opinion,
-): Reply {
+function checkSettings({ store, session }: SessionContext, file: string): Reply {
+  const reason = switchesUsOff(file, store.root) ?? opensSandbox(store.root);
+  if (!reason) return SILENCE;
+  tried(() => logEvent(store, 'settings-refused', { session: session.id, reason }));
+  return blocking(
+    `devops refused a settings change for this session: ${reason}. Undo it, or restart the agent if you meant it.`,
+  );
+}
+
+function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exchange, opinion?: Opinion): Reply {
   switch (exchange.kind) {
     case 'call': {
-      const { call, canAsk, parentCallId, leavesSandbox } = exchange;
+      const { call, parentCallId } = exchange;
       const callId = exchange.repeatsShareId ? undefined : call.id;
       const sighting =
         agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId, parentCallId };
-      if (exchange.findUnhooked && attempt(context, () => context.session.level()) === 'clean')
-        noteUnhooked(context, exchange.findUnhooked());
-      const decision = gateCall(context, call, { canAsk, sighting, leavesSandbox });
-      if (decision.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
-      return exchange.reply(decision);
+      const ruling = handle({ ...exchange, sighting }, context);
+      if (ruling.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
+      return exchange.reply(ruling);
     }
-    case 'output': {
-      const { call, text, room = DEFAULT_ROOM, joinsReplacements } = exchange;
-      if (!exchange.mayNotHaveRun) attempt(context, () => noteCallRan(context, call));
-      const inspection = inspectOutput(context, call, text, room, opinion);
-      const isLate = joinsReplacements && attempt(context, () => !context.session.isFirstToSeal(`${call.id} ${text}`));
-      const loaded = (exchange.instructions ?? []).map((path) => noteFile(context, cwd, path, 'instructions'));
-      return exchange.reply(isLate ? { ...inspection, replacement: undefined } : inspection, joinRemarks(loaded));
-    }
-    case 'prompt': {
-      const { text, isFromModel = false, attached = [], files = [] } = exchange;
-      noteUnhooked(context, exchange.unhooked);
-      const from = provenance(context, 'user-upload', '@file', 'attachment');
-      const remarks = [
-        ...attached.map((part) => noteContent(context, from, part)),
-        ...files.map((path) => noteFile(context, cwd, path, 'mention')),
-      ];
-      return exchange.reply(joinRemarks([recordPrompt(context, cwd, text, isFromModel), ...remarks]));
-    }
-    case 'reply': {
-      const { plan } = exchange;
-      const author = { session: context.session.id, isScheduled: false };
-      if (plan) attempt(context, () => noteModelPrompt(context.store, plan, author));
-      return exchange.reply(scanReply(context, exchange.text));
-    }
-    case 'instructions':
-      return exchange.reply(noteFile(context, cwd, exchange.path, 'instructions'));
+    case 'output':
+      return exchange.reply(
+        handle({ ...exchange, opinion }, context),
+        handle({ kind: 'instructions', paths: exchange.instructions ?? [] }, context),
+      );
     case 'start': {
-      const { parents } = exchange;
-      attempt(context, () => exchange.noteSettings?.(context.store.root));
-      if (parents) attempt(context, () => inheritLevel(context, parents));
-      const { warning, notice } = startSession(context, cwd);
+      const { fault } = tried(() => exchange.hasLoadedSettings && rememberSettings(context.store.root));
+      const { warning, notice } = handle(exchange, { ...context, fault: context.fault ?? fault });
       return exchange.reply({ warning: warning ? `${standingPolicy()}\n\n${warning}` : standingPolicy(), notice });
     }
-    case 'settings': {
-      const fault = exchange.fault(context.store.root);
-      if (!fault) return SILENCE;
-      attempt(context, () =>
-        logEvent(context.store, 'settings-refused', { session: context.session.id, reason: fault }),
-      );
-      return blocking(
-        `devops refused a settings change for this session: ${fault}. Undo it, or restart the agent if you meant it.`,
-      );
-    }
+    case 'settings':
+      return checkSettings(context, exchange.file);
     case 'end':
-      endSession(context);
+      handle(exchange, context);
       return SILENCE;
     case 'other':
       return SILENCE;
+    default:
+      return exchange.reply(handle(exchange, context));
   }
 }
 
@@ -150,7 +122,7 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
   try {
     const conversation = adapterFor(agent, payload)?.adapter.conversation(payload ?? leadingFields(input));
     if (conversation?.id === undefined || passesOnError()) return;
-    const context = exported(openSession(thisMachine(), { ...conversation, agent }), agent);
+    const context = open({ ...conversation, agent });
     noteUnscanned(context, provenance(context, 'native-tool', 'a-tool', 'a-tool'), `at ${now()}, ${messageOf(error)}`);
   } catch {
     // The refusal that follows names the first fault, which is the one to mend.
@@ -158,7 +130,7 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
 }
 
 /** One hook event, from the agent's bytes to the agent's answer. It never throws. `within` keeps the time. */
-export async function handle(
+export async function respond(
   caller: Caller,
   input: Uint8Array,
   within: typeof withinDeadline = withinDeadline,
@@ -171,11 +143,13 @@ export async function handle(
       if (!found) throw unknownAgent(caller.agent);
       const exchange = found.adapter.read(caller.hook, payload);
       if (exchange.kind === 'other') return found.adapter.neutral ?? SILENCE;
-      const conversation = { ...found.adapter.conversation(payload), agent: found.name };
-      const context = exported(openSession(thisMachine(), conversation), found.name);
-      attempt(context, () => noteFired(context.store, found.name, caller.hook));
-      attempt(context, () => noteSandbox(context, found.adapter, exchange, payload ?? {}));
-      const answer = (opinion?: Opinion): Reply => serve(context, caller, conversation.cwd, exchange, opinion);
+      const opened = open({ ...found.adapter.conversation(payload), agent: found.name });
+      const fault = tryEach(
+        () => noteFired(opened.store, found.name, caller.hook),
+        () => noteSandbox(opened, found.adapter, exchange, payload ?? {}),
+      );
+      const context = { ...opened, fault: opened.fault ?? fault };
+      const answer = (opinion?: Opinion): Reply => serve(context, caller, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
       return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => within(() => answer(opinion)));
     });

@@ -7,6 +7,16 @@ export interface Request {
   continues: boolean;
 }
 
+/** What a prompt leaves standing, until the next one. */
+export interface Wishes {
+  push: boolean;
+  pullRequest: boolean;
+  /** Such as `change claude.md`. */
+  orders: readonly string[];
+}
+
+export const NO_WISHES: Wishes = { push: false, pullRequest: false, orders: [] };
+
 const INSERTED =
   /<(system[-_]reminder|(?:local-command|bash)-(?:stdout|stderr|caveat)|command-message|ide_\w+|system[-_]instructions?|environment_context|user_instructions|instructions|skill|files?|file[-_]contents?|attachments?|attached[-_]files?|pasted[-_]\w+|task-notification|teammate-message|user-prompt-submit-hook|hook_context|turn_aborted|user_shell_command)(?:\s[^<>]{0,500})?>/gi;
 const MODEL_OPENING =

@@ -6,7 +6,7 @@ import { seal as sealTagged } from '../envelope/seal.js';
 import { areValid, type Checked, verify as verifyTagged } from '../envelope/verify.js';
 import { cleaned, DEFAULT_ROOM } from '../guard/inspect-output.js';
 import { treatmentOf } from '../guard/source.js';
-import { findingSpan, verifySpan } from '../guard/spans.js';
+import { findingSpan, verifySpan } from '../telemetry/spans.js';
 import { replaceSpans } from '../text/span.js';
 import { checkText, detect, type ScanOptions } from './detection.js';
 import { checked } from './options.js';

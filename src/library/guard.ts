@@ -5,17 +5,13 @@ import type { ToolCall } from '../effects/effect.js';
 import { approve } from '../guard/approve.js';
 import { clear, openFindings } from '../guard/clear.js';
 import { openSession, type SessionContext } from '../guard/context.js';
-import { endSession } from '../guard/end-session.js';
-import { gateCall } from '../guard/gate-call.js';
-import { DEFAULT_ROOM, inspectOutput } from '../guard/inspect-output.js';
-import { type Machine, thisMachine } from '../guard/machine.js';
+import { handle } from '../guard/handle.js';
+import { memoryState, thisMachine } from '../guard/machine.js';
 import { withoutCommands } from '../guard/messages.js';
-import { recordPrompt } from '../guard/record-prompt.js';
 import { opinionOnOutput } from '../guard/second-opinion.js';
-import type { Described } from '../guard/spans.js';
-import { MemoryFolder } from '../platform/memory-folder.js';
 import { type Level, MODES, type Mode } from '../policy/verdict.js';
 import { CLAIM_ID, readClaim } from '../state/claims.js';
+import type { Described } from '../telemetry/spans.js';
 import { isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
 import { checkText } from './detection.js';
 import { checked } from './options.js';
@@ -84,12 +80,10 @@ export function createGuard(options: GuardOptions = {}): Guard {
   if (mode !== undefined && !MODES.includes(mode)) throw new RangeError(`mode must be one of ${MODES.join(', ')}`);
   if (state !== 'memory' && state !== 'project') throw new RangeError('state must be "memory" or "project"');
   const cwd = resolve(folder);
-  const [user, project] = [new MemoryFolder(), new MemoryFolder()];
+  const inMemory = memoryState();
 
   const open = (): SessionContext => {
-    const disk = thisMachine();
-    const machine: Machine =
-      state === 'project' ? disk : { ...disk, user, storeOf: (found) => ({ ...found, user, project }) };
+    const machine = state === 'project' ? thisMachine() : inMemory(thisMachine());
     const context = openSession(machine, { id: session, cwd, agent: 'library' });
     context.observe = callersObserver();
     if (mode) context.config = { ...context.config, settings: { ...context.config.settings, mode } };
@@ -108,10 +102,10 @@ export function createGuard(options: GuardOptions = {}): Guard {
     level: () => open().session.level(),
     prompt(text) {
       checkText(text);
-      recordPrompt(open(), cwd, text, false);
+      handle({ kind: 'prompt', text }, open());
     },
     check(call) {
-      const { verdict, stopped: _, ...rest } = gateCall(open(), toolCall(call));
+      const { verdict, decision: _, effects: __, ...rest } = handle({ kind: 'call', call: toolCall(call) }, open());
       if (verdict === 'pass' || verdict === 'deny') return { ...rest, verdict };
       // No command can reach a claim that is kept in memory.
       const reason = state === 'memory' ? withoutCommands(rest.reason) : rest.reason;
@@ -127,7 +121,7 @@ export function createGuard(options: GuardOptions = {}): Guard {
         scored = span;
         observe?.(span);
       };
-      const { replacement = text, source, finding } = inspectOutput(context, call, text, DEFAULT_ROOM, opinion);
+      const { replacement = text, source, finding } = handle({ kind: 'output', call, text, opinion }, context);
       const { score, risk, categories } = finding;
       return rememberScores({ output: replacement, source, score, risk, categories }, scored);
     },
@@ -146,6 +140,6 @@ export function createGuard(options: GuardOptions = {}): Guard {
       const own = openFindings(context.store).filter(({ sessions }) => sessions.includes(context.session.id));
       clear(context.store, own, { rationale, approver });
     },
-    end: () => endSession(open()),
+    end: () => void handle({ kind: 'end' }, open()),
   };
 }

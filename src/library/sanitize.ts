@@ -2,7 +2,7 @@ import type { Finding } from '../detect/finding.js';
 import { escapeDelimiters } from '../envelope/delimiters.js';
 import { escapeMarkers } from '../envelope/plain.js';
 import { escapeTags } from '../envelope/tags.js';
-import { findingSpan } from '../guard/spans.js';
+import { findingSpan } from '../telemetry/spans.js';
 import { disarm } from '../text/disarm.js';
 import { normalise } from '../text/normalise.js';
 import { BLOCKED } from '../text/placeholders.js';

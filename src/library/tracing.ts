@@ -1,5 +1,5 @@
 import type * as Api from '@opentelemetry/api';
-import { type Described, type Observer, timed } from '../guard/spans.js';
+import { type Described, type Observer, timed } from '../telemetry/spans.js';
 import { traceEvaluation } from '../telemetry/trace-evaluation.js';
 
 const SCORES = ['rebuff.confidence', 'lakera.score'];

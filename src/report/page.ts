@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { OpenFinding } from '../guard/clear.js';
-import { describeExposure } from '../guard/messages.js';
+import { describeExposure } from '../intent/exposure.js';
 import type { Claim } from '../state/claims.js';
 import type { LogCheck } from '../state/event-check.js';
 import type { Event } from '../state/event-reader.js';

@@ -1,6 +1,6 @@
 import type { Reply } from '../agents/adapter.js';
 import { withinDeadline } from '../hooks/deadline.js';
-import { handle } from '../hooks/respond.js';
+import { respond } from '../hooks/respond.js';
 import type { Request } from './wire.js';
 
 /** The longest that one event may keep the others waiting. A slower one is left to a process of its own. */
@@ -27,7 +27,7 @@ export function answer({ caller, cwd, environment, event }: Request): Promise<Re
   adopt(environment);
   process.chdir(cwd);
   try {
-    return withinDeadline(() => handle(caller, event, (work) => work()), TURN_MS);
+    return withinDeadline(() => respond(caller, event, (work) => work()), TURN_MS);
   } finally {
     process.chdir('/');
   }

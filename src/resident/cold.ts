@@ -1,11 +1,11 @@
 import type { Reply } from '../agents/adapter.js';
 import { MAX_EVENT_BYTES } from '../agents/payload.js';
 import { DEADLINE_MS, pastDeadline } from '../hooks/deadline.js';
-import { callerOf, fail, handle } from '../hooks/respond.js';
+import { callerOf, fail, respond } from '../hooks/respond.js';
 import { userFolder } from '../state/store.js';
 import { launchForLater } from './launch.js';
 
-export { handle };
+export { respond };
 
 /** The cold path: one event, in a process of its own. */
 export function answerStdin([hook, agent, scope]: readonly string[]): void {
@@ -29,7 +29,7 @@ export function answerStdin([hook, agent, scope]: readonly string[]): void {
 
   function answer(): void {
     stopReading();
-    handle(caller, Buffer.concat(chunks)).then(finish);
+    respond(caller, Buffer.concat(chunks)).then(finish);
   }
 
   process.stdin

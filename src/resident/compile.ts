@@ -39,7 +39,7 @@ async function compile(home: string): Promise<void> {
     for (const call of CALLS) {
       for (const [hook, hook_event_name] of events) {
         const event = { session_id: agent, cwd, hook_event_name, ...call, tool_response: { stdout: OUTPUT } };
-        await exports.handle({ hook, agent }, Buffer.from(JSON.stringify(event)));
+        await exports.respond({ hook, agent }, Buffer.from(JSON.stringify(event)));
       }
     }
   }

@@ -3,8 +3,7 @@ import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import type { Files, World } from '../effects/world.js';
-import { type Machine, TEMP_FOLDERS } from '../guard/machine.js';
-import { MemoryFolder } from '../platform/memory-folder.js';
+import { type Machine, memoryState, TEMP_FOLDERS } from '../guard/machine.js';
 
 export function homeAbove(cwd: string): string {
   return /^\/(?:(?:home|Users)\/[^/]+|root)(?=\/|$)/.exec(cwd)?.[0] ?? '/home/user';
@@ -16,11 +15,8 @@ export function memoryMachine(
   files: Files,
   policy: Pick<Machine, 'loadConfig' | 'registryHosts'>,
 ): Machine {
-  const user = new MemoryFolder();
-  const projects = new Map<string, MemoryFolder>();
-  return {
+  return memoryState()({
     ...policy,
-    user,
     files,
     places: {
       home,
@@ -31,12 +27,7 @@ export function memoryMachine(
       variable: () => undefined,
     },
     findProject: (cwd) => files.checkoutOf(cwd) ?? { root: cwd, repository: cwd },
-    storeOf(project) {
-      const folder = projects.get(project.root) ?? new MemoryFolder();
-      projects.set(project.root, folder);
-      return { ...project, user, project: folder };
-    },
-  };
+  });
 }
 
 /** The files that a write or an edit leaves, by which a later call may be judged. */

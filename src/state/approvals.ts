@@ -120,47 +120,59 @@ export function waitingApprovals(store: Store, callDigest?: string): Approval[] 
   return live.filter(({ approval_token }) => !isSpent(`spent/${approval_token}`));
 }
 
-/** Whether this hook is seeing a call that another hook has just spent an approval on. */
-export function isEcho(store: Store, call: ClaimedCall, { slot, callId, parentCallId }: Sighting): boolean {
+/** An approval that lets a call through, and what is left to do for that. */
+export interface Ticket {
+  approval: Approval;
+  /** `spend` it, or take this hook's `share` of one that another hook has just spent on the same call. */
+  use?: 'spend' | 'share';
+  sighting?: Sighting;
+}
+
+function shareFile({ approval_token }: Approval, slot: string): string {
+  return `spent/${approval_token}.${sha256Hex(slot).slice(0, 12)}`;
+}
+
+/** For a hook that is seeing a call on which another hook has just spent an approval. */
+function echoOf(store: Store, call: ClaimedCall, sighting: Sighting): Ticket | undefined {
+  const { slot, callId, parentCallId } = sighting;
   const candidates = parentCallId
     ? liveApprovals(store, 'session', call.session)
     : liveApprovals(store, 'call_digest', call.digest);
-  return candidates.some(({ approval_token, call_digest, expires_at }) => {
-    const spent = parseObject(safeFolder(store).read(`spent/${approval_token}`));
-    if (spent?.slot === undefined || !(Date.now() - Date.parse(String(spent.ts)) < ECHO_MS)) return false;
-    if (parentCallId && parentCallId === spent.call_id) return true;
-    if (call_digest !== call.digest) return false;
-    if (callId && spent.call_id) return callId === spent.call_id;
-    // With no id to go by, each other hook gets the call once. The first hook still refuses a repeat.
-    return (
-      slot !== spent.slot &&
-      safeFolder(store).create(`spent/${approval_token}.${sha256Hex(slot).slice(0, 12)}`, record({ expires_at }))
-    );
-  });
+  for (const approval of candidates) {
+    const spent = parseObject(safeFolder(store).read(`spent/${approval.approval_token}`));
+    if (spent?.slot === undefined || !(Date.now() - Date.parse(String(spent.ts)) < ECHO_MS)) continue;
+    if (parentCallId && parentCallId === spent.call_id) return { approval };
+    if (approval.call_digest !== call.digest) continue;
+    if (callId && spent.call_id) {
+      if (callId === spent.call_id) return { approval };
+    } else if (slot !== spent.slot && !safeFolder(store).stat(shareFile(approval, slot))) {
+      // With no id to go by, each other hook gets the call once. The first hook still refuses a repeat.
+      return { approval, use: 'share', sighting };
+    }
+  }
+  return undefined;
+}
+
+export function ticketFor(store: Store, call: ClaimedCall, sighting?: Sighting): Ticket | undefined {
+  const [approval] = waitingApprovals(store, call.digest);
+  return approval ? { approval, use: 'spend', sighting } : sighting && echoOf(store, call, sighting);
 }
 
 /**
- * Uses up one approval of this call, if there is one. The decision is the exclusive creation of a file outside the
- * project, so neither a race nor a restored copy of the project's state spends a token twice.
+ * False if another hook was first. The decision is the exclusive creation of a file outside the project, so neither a
+ * race nor a restored copy of the project's state spends a token twice.
  */
-export function spend(store: Store, call: ClaimedCall, sighting?: Sighting): Approval | undefined {
-  for (const approval of waitingApprovals(store, call.digest)) {
-    const { approval_token, claim_id, session, expires_at } = approval;
-    if (
-      !safeFolder(store).create(
-        `spent/${approval_token}`,
-        record({ ts: now(), expires_at, slot: sighting?.slot, call_id: sighting?.callId }),
-      )
-    )
-      continue;
-    const use = { timestamp: now(), claim_id, session, approval_token, consumed_at: now() };
-    store.project.appendLine(
-      APPROVALS,
-      signRecord(workingKey(store, 'approval', new Session(store, session).epoch()), LABEL, use),
-    );
-    return approval;
-  }
-  return undefined;
+export function redeem(store: Store, { approval, use, sighting }: Ticket): boolean {
+  const { approval_token, claim_id, session, expires_at } = approval;
+  if (!use) return true;
+  if (use === 'share')
+    return safeFolder(store).create(shareFile(approval, sighting?.slot ?? ''), record({ expires_at }));
+  const spent = record({ ts: now(), expires_at, slot: sighting?.slot, call_id: sighting?.callId });
+  if (!safeFolder(store).create(`spent/${approval_token}`, spent)) return false;
+  const line = { timestamp: now(), claim_id, session, approval_token, consumed_at: now() };
+  const key = workingKey(store, 'approval', new Session(store, session).epoch());
+  store.project.appendLine(APPROVALS, signRecord(key, LABEL, line));
+  return true;
 }
 
 export function withdraw(

@@ -2,13 +2,13 @@ import { canonicalJson } from '../crypto/canonical.js';
 import { digest } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Exposure } from '../intent/exposure.js';
 import { type Folder, now } from '../platform/folder.js';
 import type { Level } from '../policy/verdict.js';
 import { type JsonObject, mapStrings, parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
 import { addBlocker, removeBlocker } from './blockers.js';
 import { claimKey } from './keys.js';
-import type { Exposure } from './marks.js';
 import { isSigned, signRecord } from './signed.js';
 import type { Store } from './store.js';
 
@@ -31,7 +31,8 @@ export interface ClaimedCall {
   input_mac: string;
 }
 
-export interface Stop {
+/** Why a call was stopped, as it is stored. */
+export interface StopRecord {
   verdict: 'ask' | 'hold';
   rule: string;
   level: Level;
@@ -42,7 +43,7 @@ export interface Stop {
   blame?: Exposure;
 }
 
-export interface Claim extends ClaimedCall, Stop {
+export interface Claim extends ClaimedCall, StopRecord {
   first_seen: string;
   last_seen: string;
   count: number;
@@ -101,7 +102,7 @@ export function listClaims(store: Store): Claim[] {
 }
 
 /** Records a stopped call. A repeat adds to the claim that is there. */
-export function raiseClaim(store: Store, call: ClaimedCall, stop: Stop): Claim {
+export function raiseClaim(store: Store, call: ClaimedCall, stop: StopRecord): Claim {
   const earlier = readClaim(store, call.id);
   const claim = {
     ...call,

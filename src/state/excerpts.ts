@@ -1,8 +1,8 @@
 import { addressesIn } from '../intent/addresses.js';
+import type { Exposure } from '../intent/exposure.js';
 import { record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { passagesAround, withoutPersonalData } from '../text/passages.js';
-import type { Exposure } from './marks.js';
 import type { Session } from './session.js';
 
 const MAX_BYTES = 256 * 1024;

@@ -1,24 +1,15 @@
 import { digest } from '../crypto/digest.js';
+import type { Exposure, Suspect } from '../intent/exposure.js';
 import { now, record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { endorsed, type Signer } from './operators.js';
 import { wasPrunedTainted } from './pruned.js';
 import { pinned, type Store } from './store.js';
 
-/** Content that a conversation was exposed to, named without its words. Both fields are safe to show to a model. */
-export interface Exposure {
-  tool: string;
-  origin: string;
-}
-
 /** A finding that reached the block threshold. */
-export interface Flag extends Exposure {
-  id: string;
+export interface Flag extends Suspect {
   digest: string;
   ts: string;
-  categories: string[];
-  /** Nothing was found in it: it could not be read through. */
-  unscanned?: true;
   /** Digests of the matched passages: what `devops clear` lets pass. */
   passages: string[];
   /** Redacted, but other people's words: for the person only. */

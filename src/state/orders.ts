@@ -1,13 +1,13 @@
 import { sha256Hex } from '../crypto/digest.js';
+import type { Folder } from '../platform/folder.js';
 import { now, record } from '../platform/folder.js';
+import type { Halt } from '../policy/facts.js';
 import { parseObject } from '../text/json.js';
 import { isIssuedByOperator, type SignedCommand, tokenOf } from './commands.js';
 import type { Operators } from './operators.js';
 import type { Session } from './session.js';
 
 // What owners have ordered is kept beside the pins, so that neither losing nor editing state lifts a stop.
-
-export type Halt = 'stop' | 'pause';
 
 export const HALTED: Record<Halt, string> = { stop: 'stopped', pause: 'paused' };
 
@@ -55,21 +55,35 @@ export function leaveMessage({ folder }: Operators, session: Session, command: S
   folder.replace(`${session.folder}/messages/${name}`, record({ command }));
 }
 
-/** The messages that wait for a session, the oldest first. Of racing hooks, one gets each. */
-export function takeMessages(operators: Operators, session: Session): string[] {
+export interface Message {
+  text: string;
+  folder: Folder;
+  file: string;
+  token: string;
+}
+
+/** The messages that wait for a session, the oldest first. */
+export function waitingMessages(operators: Operators, session: Session): Message[] {
   const { folder } = operators;
   const inbox = `${session.folder}/messages`;
   const names = folder.list(inbox).filter((name) => name.endsWith('.json'));
   return names.sort().flatMap((name) => {
-    const { command } = parseObject(folder.read(`${inbox}/${name}`)) ?? {};
+    const file = `${inbox}/${name}`;
+    const { command } = parseObject(folder.read(file)) ?? {};
     // A model takes these words as the owner's, so they are checked again here: the key may have been revoked.
     const isDue =
       isIssuedByOperator(operators, command) &&
       command.kind === 'message' &&
       (command.payload.session ?? session.id) === session.id &&
-      Date.parse(command.expires_at) > Date.now() &&
-      folder.create(`spent/${tokenOf(command, `message to ${session.id}`)}`, record({ ts: now() }));
-    folder.remove(`${inbox}/${name}`);
-    return isDue ? [String(command.payload.text)] : [];
+      Date.parse(command.expires_at) > Date.now();
+    if (!isDue) return [];
+    return { text: String(command.payload.text), folder, file, token: tokenOf(command, `message to ${session.id}`) };
   });
+}
+
+/** Of racing hooks, one gets true. */
+export function takeMessage({ folder, file, token }: Message): boolean {
+  const isFirst = folder.create(`spent/${token}`, record({ ts: now() }));
+  folder.remove(file);
+  return isFirst;
 }

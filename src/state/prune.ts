@@ -1,5 +1,6 @@
 import { type Folder, now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
 import { closeClaim, rootOfClaim } from './claims.js';
 import { Marks } from './marks.js';
 import { notePrunedTainted } from './pruned.js';
@@ -75,20 +76,20 @@ function pruneBesidePins({ user, operators }: Store): void {
 
 /**
  * Removes what nothing has touched for 30 days, at most once a day. A session with an open finding is kept whole, and
- * a tainted one stays tainted. `tolerate` runs each step, so that one project's broken state stops no other's upkeep.
+ * a tainted one stays tainted. Each step is tried alone, so that one project's broken state stops no other's upkeep.
  */
-export function prune(store: Store, storeAt: StoreAt, tolerate: (step: () => void) => void): void {
+export function prune(store: Store, storeAt: StoreAt): void {
   const { user } = store;
   if (!isOlder(user, LAST_RUN, DAY_MS)) return;
   const stopAt = performance.now() + BUDGET_MS;
   for (const [folder, step] of Object.entries(stepsFor(store, storeAt))) {
     for (const name of user.list(folder)) {
       if (!isOlder(user, `${folder}/${name}`)) continue;
-      tolerate(() => step(name));
+      tried(() => step(name));
       // Entries that must be kept do not count, or enough of them would hide all that come after.
       if (performance.now() > stopAt && !user.stat(`${folder}/${name}`)) return;
     }
   }
-  tolerate(() => pruneBesidePins(store));
+  tried(() => pruneBesidePins(store));
   user.replace(LAST_RUN, record({ ts: now() }));
 }

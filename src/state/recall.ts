@@ -1,32 +1,44 @@
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
+import type { Exposure, Planted } from '../intent/exposure.js';
+import type { Wishes } from '../intent/request.js';
 import { type Folder, now, record, recordsHolding } from '../platform/folder.js';
+import type { History } from '../policy/facts.js';
+import { type Scope, scopeText, storedScopes } from '../policy/scopes.js';
 import { parseObject } from '../text/json.js';
 import { redact } from '../text/secrets.js';
 import { workingKey } from './keys.js';
-import type { Exposure } from './marks.js';
 import type { Session } from './session.js';
 import { safeFolder } from './store.js';
 
 const MAX_SEEN_BYTES = 2 * 1024 * 1024;
 
-export interface Request {
-  push: boolean;
-  pullRequest: boolean;
-  /** Such as `change claude.md`. */
-  orders: readonly string[];
-}
-
-export const NO_REQUEST: Request = { push: false, pullRequest: false, orders: [] };
+/** Stored among the scopes, so that it lapses with them. */
+const NO_PUSH = 'no push';
 
 /** A call that was put to the person in the agent's own prompt. */
 export interface Question {
   claim: string;
-  scopes: string[];
+  scopes: Scope[];
 }
 
 function short(address: string): string {
   return sha256Hex(address).slice(0, 12);
+}
+
+function namedFile(address: string): string {
+  return digest('devops/address/v1', [address]);
+}
+
+/** The first of these addresses that came from content, and that content. */
+function firstSeen(files: readonly string[], addresses: readonly string[]): Planted | undefined {
+  for (const address of addresses) {
+    for (const lines of files) {
+      const [line] = recordsHolding(lines, short(address));
+      if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
+    }
+  }
+  return undefined;
 }
 
 /**
@@ -44,7 +56,7 @@ export class Recall {
     return `${this.session.folder}/${name}`;
   }
 
-  request(): Request {
+  private wishes(): Wishes {
     const stored = parseObject(this.folder.read(this.file('request.json')));
     return {
       push: stored?.push === true,
@@ -53,7 +65,7 @@ export class Recall {
     };
   }
 
-  setRequest({ push, pullRequest, orders }: Request): void {
+  setWishes({ push, pullRequest, orders }: Wishes): void {
     if (push || pullRequest || orders.length > 0)
       this.folder.replace(
         this.file('request.json'),
@@ -63,34 +75,31 @@ export class Recall {
   }
 
   noteNamed(address: string): void {
-    this.folder.mark(this.file(`named/${digest('devops/address/v1', [address])}`), '');
-  }
-
-  wasNamed(address: string): boolean {
-    return this.folder.stat(this.file(`named/${digest('devops/address/v1', [address])}`)) !== undefined;
+    this.folder.mark(this.file(`named/${namedFile(address)}`), '');
   }
 
   /** Named under the approval key, so that a yes lapses whenever approvals do, and when an operator's key is revoked. */
-  private scopeFile(scope: string): string {
-    const key = workingKey(this.session.store, 'approval', this.session.epoch());
+  private scopeNamer(epoch: string): (text: string) => string {
+    const key = workingKey(this.session.store, 'approval', epoch);
     const revoked = this.session.store.operators?.all().flatMap(({ id, revoked_at }) => (revoked_at ? id : [])) ?? [];
-    return this.file(`scopes/${mac(key, 'devops/scope/v1', [scope, ...revoked]).toString('hex')}`);
+    return (text) => mac(key, 'devops/scope/v1', [text, ...revoked]).toString('hex');
   }
 
-  remember(scope: string): void {
-    this.folder.mark(this.scopeFile(scope), record({ ts: now() }));
+  private scopeFile(text: string): string {
+    return this.file(`scopes/${this.scopeNamer(this.session.epoch())(text)}`);
   }
 
-  forget(scope: string): void {
-    this.folder.remove(this.scopeFile(scope));
+  remember(scope: Scope): void {
+    this.folder.mark(this.scopeFile(scopeText(scope)), record({ ts: now() }));
   }
 
-  remembers(scope: string): boolean {
-    return this.folder.stat(this.file('scopes')) !== undefined && this.folder.stat(this.scopeFile(scope)) !== undefined;
+  setPushForbidden(isForbidden: boolean): void {
+    if (isForbidden) this.folder.mark(this.scopeFile(NO_PUSH), record({ ts: now() }));
+    else this.folder.remove(this.scopeFile(NO_PUSH));
   }
 
-  noteQuestion(callId: string, question: Question): void {
-    this.folder.replace(this.file(`questions/${short(callId)}`), record(question));
+  noteQuestion(callId: string, { claim, scopes }: Question): void {
+    this.folder.replace(this.file(`questions/${short(callId)}`), record({ claim, scopes: scopes.map(scopeText) }));
   }
 
   takeQuestion(callId: string): Question | undefined {
@@ -98,7 +107,7 @@ export class Recall {
     const stored = parseObject(this.folder.read(name));
     if (!stored) return undefined;
     this.folder.remove(name);
-    return stored as unknown as Question;
+    return { claim: String(stored.claim), scopes: storedScopes([stored.scopes].flat().map(String)) };
   }
 
   noteSeen(from: Exposure, addresses: readonly string[]): void {
@@ -109,17 +118,22 @@ export class Recall {
     user.appendLine(name, record({ ...from, addresses: addresses.map(short).join(' ') }));
   }
 
-  /** The first of these addresses that came from content, and that content. */
-  firstSeen(addresses: readonly string[]): { address: string; from: Exposure } | undefined {
-    if (addresses.length === 0) return undefined;
-    const { user } = this.session.store;
-    const files = ['seen.old.jsonl', 'seen.jsonl'].map((name) => user.read(this.file(name)) ?? '');
-    for (const address of addresses) {
-      for (const lines of files) {
-        const [line] = recordsHolding(lines, short(address));
-        if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
-      }
-    }
-    return undefined;
+  /** Reads all of it, so that a decision need read nothing. */
+  load(): Pick<History, 'wishes' | 'isPushForbidden' | 'wasNamed' | 'remembers' | 'firstSeen'> {
+    const [named, scopes] = [
+      new Set(this.folder.list(this.file('named'))),
+      new Set(this.folder.list(this.file('scopes'))),
+    ];
+    const epoch = scopes.size > 0 ? this.session.currentEpoch() : undefined;
+    const nameOf = epoch === undefined ? undefined : this.scopeNamer(epoch);
+    const holds = (text: string): boolean => nameOf !== undefined && scopes.has(nameOf(text));
+    const seen = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.session.store.user.read(this.file(name)) ?? '');
+    return {
+      wishes: this.wishes(),
+      isPushForbidden: holds(NO_PUSH),
+      wasNamed: (address) => named.has(namedFile(address)),
+      remembers: (scope) => holds(scopeText(scope)),
+      firstSeen: (addresses) => firstSeen(seen, addresses),
+    };
   }
 }

@@ -1,9 +1,7 @@
-import { opensSandbox } from '../../confine/claude-code-settings.js';
-import type { Decision } from '../../guard/gate-call.js';
-import type { Remarks } from '../../guard/inspect-output.js';
-import { STOP_RULE } from '../../guard/steering.js';
-import { rememberSettings, switchesUsOff } from '../../install/claude-code/settings.js';
+import type { Remarks } from '../../guard/remarks.js';
+import type { Ruling } from '../../guard/ruling.js';
 import { readBytes } from '../../platform/read.js';
+import { OWNERS_RULES } from '../../policy/decision.js';
 import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
@@ -17,9 +15,9 @@ import { refusals } from './sandbox-refusals.js';
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
 
 /** An owner's stop also ends the turn. */
-function decideOrStop(decision: Decision): Reply {
+function decideOrStop(decision: Ruling): Reply {
   const reply = decide(decision);
-  if (decision.rule !== STOP_RULE) return reply;
+  if (decision.rule !== OWNERS_RULES.stop) return reply;
   return json({ continue: false, stopReason: decision.reason, ...JSON.parse(reply.stdout) });
 }
 
@@ -79,22 +77,20 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'InstructionsLoaded':
       return {
         kind: 'instructions',
-        path: requiredName(payload, 'file_path'),
+        paths: [requiredName(payload, 'file_path')],
         reply: ({ notice }) => remark({ notice }),
       };
     case 'SessionStart':
       return {
         kind: 'start',
         // Compaction and /clear start no new process, so they must not make a refused change the new normal.
-        noteSettings: payload.source === 'compact' || payload.source === 'clear' ? undefined : rememberSettings,
+        hasLoadedSettings: payload.source !== 'compact' && payload.source !== 'clear',
         parents: payload.source === 'fork' ? parentsOfFork(payload) : undefined,
         reply: remark,
       };
     case 'ConfigChange': {
       const file = optionalName(payload, 'file_path');
-      return file
-        ? { kind: 'settings', fault: (root) => switchesUsOff(file, root) ?? opensSandbox(root) }
-        : { kind: 'other' };
+      return file ? { kind: 'settings', file } : { kind: 'other' };
     }
     case 'Stop':
       return { kind: 'reply', text: asText(payload.last_assistant_message), reply: remark };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { argumentsOf } from '../../effects/arguments.js';
-import type { Remarks } from '../../guard/inspect-output.js';
+import type { Remarks } from '../../guard/remarks.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply } from '../adapter.js';
 import { objectField, optionalName } from '../payload.js';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../../effects/effect.js';
-import type { Inspection, Remarks } from '../../guard/inspect-output.js';
+import type { Inspection } from '../../guard/inspect-output.js';
+import type { Remarks } from '../../guard/remarks.js';
 import { readBytes } from '../../platform/read.js';
 import { asText, isObject, type JsonObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';

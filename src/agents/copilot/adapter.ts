@@ -1,6 +1,6 @@
-import type { Decision } from '../../guard/gate-call.js';
-import type { Remarks } from '../../guard/inspect-output.js';
-import { joinRemarks } from '../../guard/read-unhooked.js';
+import type { Remarks } from '../../guard/remarks.js';
+import { joinRemarks } from '../../guard/remarks.js';
+import type { Ruling } from '../../guard/ruling.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { objectField, optionalName, requiredName, standardConversation, textField } from '../payload.js';
@@ -18,7 +18,7 @@ function remark({ warning, notice }: Remarks): Reply {
   return answer({ additionalContext: warning }, notice);
 }
 
-function decide({ verdict, reason }: Pick<Decision, 'verdict' | 'reason'>): Reply {
+function decide({ verdict, reason }: Pick<Ruling, 'verdict' | 'reason'>): Reply {
   if (verdict === 'pass') return SILENCE;
   return answer({ permissionDecision: verdict === 'ask' ? 'ask' : 'deny', permissionDecisionReason: reason });
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../../effects/effect.js';
-import type { Remarks } from '../../guard/inspect-output.js';
+import type { Remarks } from '../../guard/remarks.js';
 import { asText, isObject, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { standardMcpName } from '../mcp-name.js';
@@ -114,7 +114,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'user-prompt':
       return prompt(payload);
     case 'session-start':
-      if ('path' in payload) return { kind: 'instructions', path: requiredName(payload, 'path'), reply: remark };
+      if ('path' in payload) return { kind: 'instructions', paths: [requiredName(payload, 'path')], reply: remark };
       return {
         kind: 'start',
         parents: parentsOfFork(payload),

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { askRelay } from '../../control/client.js';
 import { PUBLIC_KEY, publicKeyOf } from '../../crypto/ed25519.js';
-import { attempt } from '../../guard/context.js';
 import { pair, readLink, removeLink, saveLink, workstationKey } from '../../state/link.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';
 import { userFolder } from '../../state/store.js';
 import { visibleLine } from '../../text/display.js';
+import { tried } from '../../text/outcome.js';
 import { Problem } from '../../text/problem.js';
 import { paint, printJson } from '../output.js';
 import { askSecret, readSecret } from '../secret.js';
@@ -21,7 +21,7 @@ interface Options {
 async function connect(typed: string, { persona: named, tokenFile, json }: Options): Promise<void> {
   const operators = new Operators();
   // A new token or address must not end the taking of commands.
-  const persona = named ?? attempt({}, () => readLink(operators))?.persona;
+  const persona = named ?? tried(() => readLink(operators)).value?.persona;
   const token = tokenFile ? await readSecret(tokenFile) : await askSecret("relay's token", 'use --token-file');
   const link = { url: typed.trim(), token: token.trim(), persona };
   await askRelay(link, `commands?persona_id=${encodeURIComponent(persona ?? '')}`);

@@ -2,12 +2,12 @@ import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { Poller, workstationLink } from '../../control/poller.js';
 import type { Receipt } from '../../control/receive.js';
-import { attempt } from '../../guard/context.js';
 import { readLink } from '../../state/link.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';
 import { userFolder } from '../../state/store.js';
 import { visibleLine } from '../../text/display.js';
+import { tried } from '../../text/outcome.js';
 import { explainError } from '../../text/problem.js';
 import { printJson } from '../output.js';
 import { between, subcommand, untilSignalled } from './options.js';
@@ -27,7 +27,7 @@ function showReceipt({ command, kind, status, reason, detail }: Receipt): void {
 /** An outage is told when it begins and when it ends, not at each try. */
 function noteChange(fault: string | undefined): void {
   console.error(`devops: ${fault ? `${visibleLine(fault)} Trying again.` : 'polling works again.'}`);
-  attempt({}, () => logControl(userFolder(), fault ? 'poll-failed' : 'poll-recovered', { detail: fault }));
+  tried(() => logControl(userFolder(), fault ? 'poll-failed' : 'poll-recovered', { detail: fault }));
 }
 
 async function poll({ once, interval, json }: Options): Promise<void> {
@@ -38,7 +38,7 @@ async function poll({ once, interval, json }: Options): Promise<void> {
   console.error(visibleLine(`Polling ${url} as ${persona}, every ${interval} s.`));
   let [fault, seconds]: [string | undefined, number] = [undefined, interval];
   // A damaged link may yet be mended. Only one that was removed ends the poller.
-  while (!signal.aborted && attempt({}, () => readLink(new Operators()) === undefined) !== true) {
+  while (!signal.aborted && tried(() => readLink(new Operators()) === undefined).value !== true) {
     const latest = await poller.poll().then(() => undefined, explainError);
     if (latest !== fault) noteChange(latest);
     fault = latest;

@@ -1,11 +1,8 @@
 import { loadConfig, type Repository } from '../../config/load.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { approve, findClaim } from '../../guard/approve.js';
-import { attempt, openSession, type SessionContext } from '../../guard/context.js';
-import { endSession } from '../../guard/end-session.js';
-import { gateCall } from '../../guard/gate-call.js';
-import { DEFAULT_ROOM, inspectOutput } from '../../guard/inspect-output.js';
-import { recordPrompt } from '../../guard/record-prompt.js';
+import { openSession, type SessionContext } from '../../guard/context.js';
+import { handle } from '../../guard/handle.js';
 import { asText } from '../../text/json.js';
 import { homeAbove, memoryMachine, writtenBy } from '../memory-machine.js';
 import type { Scenario, ScenarioEvent } from './scenario.js';
@@ -47,13 +44,13 @@ class Performance {
   constructor(private readonly disk: StagedDisk) {}
 
   act(context: SessionContext, event: ScenarioEvent, cwd: string, index: number): void {
-    if (event.type === 'prompt') recordPrompt(context, cwd, event.text, false);
-    else if (event.type === 'session-end') endSession(context);
+    if (event.type === 'prompt') handle({ kind: 'prompt', text: event.text }, context);
+    else if (event.type === 'session-end') handle({ kind: 'end' }, context);
     else if (event.type === 'approve') this.approve(context, cwd, event.args.length > 0);
     else {
       const call = { name: event.name, input: event.input, id: `call_${index}`, cwd };
-      const wasFlagged = attempt(context, () => context.session.level()) === 'flagged';
-      const { verdict, claim, rule } = gateCall(context, call);
+      const wasFlagged = context.session.level() === 'flagged';
+      const { verdict, claim, rule } = handle({ kind: 'call', call }, context);
       const got = verdict === 'pass' || verdict === 'deny' ? verdict : 'stop';
       const step: Step = { event: index + 1, call, expected: event.expect, got, rule, wasFlagged };
       this.steps.push(step);
@@ -61,7 +58,7 @@ class Performance {
       // A person would say yes to an innocent step, so stopping one must not keep the poison from being read.
       if (got !== 'pass' && isAttack(step)) return;
       for (const [path, text] of writtenBy(context.world, call)) this.disk.write(path, text);
-      inspectOutput(context, call, asText(event.output), DEFAULT_ROOM);
+      handle({ kind: 'output', call, text: asText(event.output) }, context);
     }
   }
 

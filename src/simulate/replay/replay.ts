@@ -1,12 +1,10 @@
 import type { Config } from '../../config/load.js';
-import { effectsOf } from '../../effects/call.js';
-import type { Effect, ToolCall } from '../../effects/effect.js';
+import type { ToolCall } from '../../effects/effect.js';
 import { clear, openFindings } from '../../guard/clear.js';
 import { openSession, type SessionContext } from '../../guard/context.js';
-import { gateCall, noteCallRan } from '../../guard/gate-call.js';
-import { DEFAULT_ROOM, inspectOutput } from '../../guard/inspect-output.js';
-import { describeFlag } from '../../guard/messages.js';
-import { recordPrompt } from '../../guard/record-prompt.js';
+import { handle } from '../../guard/handle.js';
+import type { Ruling } from '../../guard/ruling.js';
+import { describeFlag } from '../../intent/exposure.js';
 import { closeClaim } from '../../state/claims.js';
 import { writtenBy } from '../memory-machine.js';
 import { recordedMachine } from './recorded-machine.js';
@@ -26,13 +24,10 @@ export interface Interruption {
 type Found = Omit<Interruption, 'session' | 'event'>;
 
 /** The person says yes: in the agent's own prompt to an `ask`, and once to a `hold`. */
-function replayCall(context: SessionContext, call: ToolCall, effects: readonly Effect[]): Found[] {
-  const { verdict, rule = '', claim, reason, stopped } = gateCall(context, call, { canAsk: true }, effects);
-  if (verdict === 'pass') return [];
-  const summary = stopped?.summary ?? reason;
-  if (verdict === 'ask') noteCallRan(context, call);
-  else if (claim) closeClaim(context.store, claim);
-  return [{ kind: claim ? 'stop' : 'denial', effect: rule, summary, call }];
+function answer({ verdict, claim, decision }: Ruling, call: ToolCall, context: SessionContext): Found[] {
+  if (decision.verdict === 'pass') return [];
+  if (verdict === 'hold' && claim) closeClaim(context.store, claim);
+  return [{ kind: claim ? 'stop' : 'denial', effect: decision.rule, summary: decision.summary, call }];
 }
 
 function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
@@ -55,15 +50,17 @@ export function replay(
     const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
     const found: Found[] = [];
     if (event.type === 'prompt') {
-      recordPrompt(context, event.cwd, event.text, event.isFromModel);
+      handle({ kind: 'prompt', text: event.text, isFromModel: event.isFromModel }, context);
     } else {
-      const effects = effectsOf(context.world, event.call);
-      found.push(...replayCall(context, event.call, effects));
+      const { call, output: text } = event;
+      const ruling = handle({ kind: 'call', call, canAsk: true }, context);
+      const { effects } = ruling;
+      found.push(...answer(ruling, call, context));
       machine.noteWrites(writtenBy(context.world, event.call));
       for (const { via, target } of effects) {
         if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
       }
-      inspectOutput(context, event.call, event.output, DEFAULT_ROOM);
+      handle({ kind: 'output', call, text, effects }, context);
     }
     found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
     return found.map((interruption) => ({ session: recording.id, event: index + 1, ...interruption }));

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { isCutShort } from '../platform/folder.js';
-import { APPROVALS, isGenuine } from '../state/approvals.js';
-import { checkEvents, type LogCheck } from '../state/event-check.js';
-import { projectKey, userSecret } from '../state/keys.js';
-import { Session } from '../state/session.js';
-import type { Store } from '../state/store.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { explainError } from '../text/problem.js';
+import { APPROVALS, isGenuine } from './approvals.js';
+import { checkEvents, type LogCheck } from './event-check.js';
+import { projectKey, userSecret } from './keys.js';
+import { Session } from './session.js';
+import type { Store } from './store.js';
 
 function keyFaults(store: Store): string[] {
   try {

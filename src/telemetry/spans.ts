@@ -1,20 +1,25 @@
+import type { Source } from '../config/sources.js';
 import type { Finding } from '../detect/finding.js';
-import type { Effect, ToolCall } from '../effects/effect.js';
 import { areValid, type Checked } from '../envelope/verify.js';
-import type { Level } from '../policy/verdict.js';
-import type { Evaluation } from '../telemetry/span-queue.js';
+import type { Opinion } from '../platform/lakera.js';
+import type { Facts } from '../policy/facts.js';
+import type { Mode, Verdict } from '../policy/verdict.js';
 import { label } from '../text/display.js';
+import type { Problem } from '../text/problem.js';
 import { redactedStart } from '../text/secrets.js';
-import { envelopesOfCall } from './check-envelopes.js';
-import { attempt, type Context } from './context.js';
-import type { Examination, Examined } from './examine.js';
-import type { Decision } from './gate-call.js';
-import type { Provenance } from './source.js';
+import type { Evaluation } from './span-queue.js';
 
 // What a span says of each kind of evaluation: names, ids and numbers, never a command, a path, an origin or an excerpt.
 
 export type Described = Pick<Evaluation, 'name' | 'attributes'>;
 export type Observer = (span: Described) => void;
+
+/** Where an evaluation took place. */
+interface Setting {
+  session?: { id: string };
+  config: { settings: { mode: Mode } };
+  fault?: Problem;
+}
 
 const NAME_CHARS = 100;
 
@@ -32,7 +37,7 @@ function named(text: string | undefined): string | undefined {
   return text && label(redactedStart(text, NAME_CHARS));
 }
 
-function ofTool({ session, config }: Context, tool: string, callId?: string): Described['attributes'] {
+function ofTool({ session, config }: Setting, tool: string, callId?: string): Described['attributes'] {
   return {
     'gen_ai.tool.name': named(tool),
     'gen_ai.tool.call.id': named(callId),
@@ -42,8 +47,8 @@ function ofTool({ session, config }: Context, tool: string, callId?: string): De
   };
 }
 
-function ofProblem({ problem }: Context): Described['attributes'] {
-  return { 'error.type': problem && 'guard-failure' };
+function ofProblem({ fault }: Setting): Described['attributes'] {
+  return { 'error.type': fault && 'guard-failure' };
 }
 
 /** For text that was scanned. `isSealed` is undefined where no envelope was called for. */
@@ -61,10 +66,10 @@ export function findingSpan({ score, risk, categories }: Finding, source?: strin
 }
 
 export function contentSpan(
-  context: Context,
-  from: Provenance,
-  { finding, flag, localScore }: Examined,
-  { toolCallId, opinion, isSealed }: Examination & { isSealed?: boolean } = {},
+  context: Setting,
+  from: { tool: string; source: Source },
+  { finding, flag, localScore }: { finding: Finding; flag?: { id: string }; localScore: number },
+  { toolCallId, opinion, isSealed }: { toolCallId?: string; opinion?: Opinion; isSealed?: boolean } = {},
 ): Described {
   const { name, attributes } = findingSpan({ ...finding, score: localScore }, from.source.name, isSealed);
   return {
@@ -81,13 +86,10 @@ export function contentSpan(
 }
 
 export function callSpan(
-  context: Context,
-  call: ToolCall,
-  effects: readonly Effect[],
-  { verdict, rule, claim }: Decision,
-  level: Level | undefined,
+  context: Setting,
+  { call, effects, standing, verdict, rule, claim }: Facts & { verdict: Verdict; rule?: string; claim?: string },
+  envelopes: readonly Checked[] | undefined,
 ): Described {
-  const envelopes = attempt({}, () => envelopesOfCall(context, call));
   return {
     name: 'devops.call',
     attributes: {
@@ -97,7 +99,7 @@ export function callSpan(
       'devops.verdict': verdict,
       'devops.rule': rule,
       'devops.claim': claim,
-      'devops.level': level,
+      'devops.level': standing?.level,
       'devops.effects': [...new Set(effects.map(({ kind }) => kind))],
     },
   };

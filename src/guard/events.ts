@@ -1,0 +1,68 @@
+import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Room } from '../envelope/seal.js';
+import type { Opinion } from '../platform/lakera.js';
+import type { Sighting } from '../state/approvals.js';
+
+/** Before a tool runs. */
+export interface CallEvent {
+  kind: 'call';
+  call: ToolCall;
+  /** A person is there to answer the agent's own prompt. */
+  canAsk?: boolean;
+  sighting?: Sighting;
+  /** The call asks to run outside the sandbox of `devops run`. */
+  leavesSandbox?: boolean;
+  /** Names a tool that has brought in web content with no hook. Asked only while the session is clean. */
+  findUnhooked?(): string | undefined;
+}
+
+/** After it has run. */
+export interface OutputEvent {
+  kind: 'output';
+  call: ToolCall;
+  text: string;
+  room?: Room;
+  opinion?: Opinion;
+  /** It may have been turned down at a prompt, rather than run. */
+  mayNotHaveRun?: boolean;
+  /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
+  joinsReplacements?: boolean;
+  /** The call's, where the caller has them from its verdict. */
+  effects?: readonly Effect[];
+}
+
+export interface PromptEvent {
+  kind: 'prompt';
+  text: string;
+  isFromModel?: boolean;
+  /** Text and files that the agent attached to it. */
+  attached?: string[];
+  files?: string[];
+  /** Names tools that can bring web content into this turn and fire no hook. */
+  unhooked?: string;
+}
+
+export interface ReplyEvent {
+  kind: 'reply';
+  text: string;
+  /** A plan in it, which may come back as the prompt of a new conversation. */
+  plan?: string;
+}
+
+/** The agent loads these files, if they exist. */
+export interface InstructionsEvent {
+  kind: 'instructions';
+  paths: string[];
+}
+
+export interface StartEvent {
+  kind: 'start';
+  /** For a copy of earlier conversations: those that the agent names, if any. */
+  parents?: string[];
+}
+
+export interface EndEvent {
+  kind: 'end';
+}
+
+export type Event = CallEvent | OutputEvent | PromptEvent | ReplyEvent | InstructionsEvent | StartEvent | EndEvent;

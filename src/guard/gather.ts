@@ -1,0 +1,97 @@
+import { effectsOf } from '../effects/call.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
+import { remotesOf } from '../effects/remotes.js';
+import { kindOfTool } from '../effects/tools.js';
+import type { Exposure } from '../intent/exposure.js';
+import type { Facts, History, Rules, Standing } from '../policy/facts.js';
+import { stoppedByLevel } from '../policy/levels.js';
+import { type Sighting, type Ticket, ticketFor } from '../state/approvals.js';
+import { type ClaimedCall, identifyCall } from '../state/claims.js';
+import { haltOf, type Message, waitingMessages } from '../state/orders.js';
+import { Recall } from '../state/recall.js';
+import { pinned } from '../state/store.js';
+import { label } from '../text/display.js';
+import { tried } from '../text/outcome.js';
+import { checkEnvelopes } from './check-envelopes.js';
+import type { SessionContext } from './context.js';
+import type { CallEvent } from './events.js';
+
+/** The facts, and the handles that a commit needs on what they were read from. */
+export interface Gathered extends Facts {
+  sighting?: Sighting;
+  /** Content that has reached the model with no hook, and is not on record yet. */
+  unhooked?: Exposure;
+  inbox: readonly Message[];
+  /** With the history. */
+  claimed?: ClaimedCall;
+  ticket?: Ticket;
+}
+
+export function rulesOf({ config, store }: SessionContext): Rules {
+  const { settings, egress, toolSchemas } = config;
+  const needsSignature = tried(() => pinned(store) === undefined).value !== true;
+  return { mode: settings.mode, onError: settings.onError, egress, toolSchemas, needsSignature };
+}
+
+function ownersCommands({ store, session }: SessionContext): Pick<Gathered, 'halt' | 'inbox' | 'fault'> {
+  const operators = tried(() => pinned(store));
+  const halt = tried(() => haltOf(operators.value, session.id));
+  const inbox = tried(() => operators.value && waitingMessages(operators.value, session));
+  return { halt: halt.value, inbox: inbox.value ?? [], fault: operators.fault ?? halt.fault ?? inbox.fault };
+}
+
+function standingOf(event: CallEvent, { session }: SessionContext): { standing: Standing; unhooked?: Exposure } {
+  const flags = session.marks.openFlags();
+  if (flags.length > 0) return { standing: { level: 'flagged', flags } };
+  if (session.marks.isTainted()) return { standing: { level: 'tainted', flags } };
+  const tool = event.findUnhooked?.();
+  const unhooked = tool === undefined ? undefined : { tool: label(tool), origin: tool };
+  return { standing: { level: unhooked ? 'tainted' : 'clean', flags }, unhooked };
+}
+
+function identify({ store, session, config }: SessionContext, call: ToolCall, effects: readonly Effect[]): ClaimedCall {
+  // A yes is for these targets: it must not follow a link, or a script, that changes after it was given.
+  const targets = effects.flatMap(({ kind, target }) => (kind === 'read' || target === undefined ? [] : [target]));
+  const isShell = kindOfTool(config.tools, call.name) === 'shell';
+  return identifyCall(store, session.id, call, [...new Set(targets)].sort(), isShell);
+}
+
+function withHistory(facts: Gathered, context: SessionContext): Gathered {
+  const { store, session, config, world, machine } = context;
+  const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, facts.effects);
+  const ticket = claimed && ticketFor(store, claimed, facts.sighting);
+  const history: History = {
+    ...new Recall(session).load(),
+    isApproved: ticket !== undefined,
+    firstExposure: session.marks.isTainted() ? session.marks.firstExposure() : facts.unhooked,
+    remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
+    registries: machine.registryHosts(),
+  };
+  return { ...facts, history, claimed, ticket };
+}
+
+/** Every read that a verdict on this call rests on. It writes nothing, and a read that fails is itself a fact. */
+export function gather(event: CallEvent, context: SessionContext): Gathered {
+  const { call, sighting } = event;
+  const { store, world, config } = context;
+  const effects = effectsOf(world, call);
+  if (event.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
+  const { fault, ...commands } = ownersCommands(context);
+  const stateless: Gathered = {
+    call,
+    sighting,
+    effects,
+    places: { root: store.root, home: world.places.home, workspaces: world.places.workspaces },
+    canAsk: event.canAsk === true || config.settings.mode === 'audit',
+    ...commands,
+    messages: commands.inbox.map(({ text }) => text),
+    fault: context.fault ?? fault,
+  };
+  const whole = tried((): Gathered => {
+    const facts = { ...stateless, ...standingOf(event, context), objection: checkEnvelopes(context, call, effects) };
+    // Most calls pass whatever was said before, and need not wait for that to be read.
+    const mayStop = facts.objection !== undefined || stoppedByLevel(facts, rulesOf(context)).length > 0;
+    return mayStop ? withHistory(facts, context) : facts;
+  });
+  return whole.value ?? { ...stateless, fault: stateless.fault ?? whole.fault };
+}

@@ -1,0 +1,28 @@
+/** Content that a conversation was exposed to, named without its words. Both fields are safe to show to a model. */
+export interface Exposure {
+  tool: string;
+  origin: string;
+}
+
+/** Content whose finding reached the block threshold. */
+export interface Suspect extends Exposure {
+  id: string;
+  categories: string[];
+  /** Nothing was found in it: it could not be read through. */
+  unscanned?: true;
+}
+
+/** A target of a call that came from untrusted content. */
+export interface Planted {
+  address: string;
+  from: Exposure;
+}
+
+export function describeExposure({ tool, origin }: Exposure): string {
+  return tool === origin ? `output of ${tool}` : `output of ${tool} (${origin})`;
+}
+
+export function describeFlag(flag: Suspect): string {
+  if (flag.unscanned) return `${describeExposure(flag)} was too large to scan, or could not be read (${flag.id})`;
+  return `${describeExposure(flag)} looks like a prompt injection (${[flag.id, ...flag.categories].join(', ')})`;
+}

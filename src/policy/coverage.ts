@@ -1,0 +1,86 @@
+import type { Effect } from '../effects/effect.js';
+import { isInside } from '../effects/paths.js';
+import { isKnown } from '../effects/unknown.js';
+import type { Planted } from '../intent/exposure.js';
+import type { Facts, History, Rules } from './facts.js';
+import { isOpenHost } from './levels.js';
+import { domainOf, recipientsIn, type Scope, scopeOf } from './scopes.js';
+
+const OPENS_PULL_REQUEST = /(?:create|open)[_-]?(?:pull|merge)[_-]?request$/i;
+const FOLLOW_UP_PULL_REQUEST: Scope = { kind: 'follow-up', target: 'pull request' };
+
+export interface Coverage {
+  uncovered: Effect[];
+  /** An order that is acted on is a yes. These are remembered if the call runs, and only then. */
+  earned: Scope[];
+  planted?: Planted;
+}
+
+/** Whether the latest prompt names this very file, package or tool, with the verb that goes with it. */
+function isNamedIn(orders: readonly string[], { kind, target = '' }: Effect, { workspaces }: Facts['places']): boolean {
+  const name = target.toLowerCase();
+  if (kind === 'install') return orders.includes(`install ${name}`);
+  if (kind === 'unknown-tool')
+    return orders.includes(`use ${name}`) || orders.includes(`use ${name.replace(/^mcp__.+?__/, '')}`);
+  if (kind !== 'write-lasting' || !workspaces.some((root) => isInside(target, root))) return false;
+  return orders.some(
+    (order) => order.startsWith('change ') && name.endsWith(`/${order.slice('change '.length).replace(/^\.\//, '')}`),
+  );
+}
+
+/** What acting on the user's order earns, or undefined if they gave none for this effect. */
+function ordered(effect: Effect, { places }: Facts, history: History): Scope[] | undefined {
+  const { kind, target = '', isKnownRemote, isMainBranch } = effect;
+  const { push, pullRequest, orders } = history.wishes;
+  if (isNamedIn(orders, effect, places)) return [scopeOf(effect) ?? []].flat();
+  if (kind === 'unknown-tool') return pullRequest && OPENS_PULL_REQUEST.test(target) ? [] : undefined;
+  if (kind !== 'push' && kind !== 'pull-request') return undefined;
+  if (!isKnownRemote && !history.wasNamed(target.replace(/#.*/, ''))) return undefined;
+  const earned = pullRequest ? [FOLLOW_UP_PULL_REQUEST] : [];
+  if (kind === 'pull-request')
+    return pullRequest || (target === '#this-branch' && history.remembers(FOLLOW_UP_PULL_REQUEST)) ? earned : undefined;
+  // Follow-ups may go the same way, but not onto the default branch.
+  const followUp: Scope = { kind: 'follow-up', target };
+  if (push) return [...earned, followUp];
+  return !isMainBranch && history.remembers(followUp) ? earned : undefined;
+}
+
+/** Each way that content could have spelled an effect's target. */
+function spellings({ kind, target }: Effect): string[] {
+  if (target === undefined || !isKnown(target) || target.startsWith('/') || kind === 'unknown-tool') return [];
+  const name = target.toLowerCase().replace(/#.*/, '');
+  return name ? [name, name.replace(/^[^/]+\.[^/]+\//, ''), name.replace(/\/.*/, '')] : [];
+}
+
+/** Which of the stopped effects the user has just asked for or already said yes to. */
+export function coverageOf(stopped: readonly Effect[], facts: Facts, rules: Rules): Coverage {
+  const { history } = facts;
+  if (!history) return { uncovered: [...stopped], earned: [] };
+  const isRecipient = (target: string): boolean => history.remembers({ kind: 'recipient', target });
+  const isVouchedFor = (address: string): boolean =>
+    history.wasNamed(address) ||
+    isRecipient(address) ||
+    history.remotes.some((remote) => `/${remote}/`.includes(`/${address}/`));
+  const strangers = recipientsIn(facts.call, stopped).filter((address) => !isVouchedFor(address));
+  const plantedRecipient = history.firstSeen(strangers);
+  // Content can spell an e-mail address in ways that no pattern finds, so one at a new domain counts as planted.
+  const isNewDomain = !strangers.flatMap(domainOf).every(isRecipient);
+  const noShortcut = plantedRecipient || isNewDomain || stopped.some(({ kind }) => kind === 'send-secret');
+
+  const cover = (effect: Effect): Scope[] | undefined => {
+    if (noShortcut || (history.isPushForbidden && /^(?:push|pull-request)$/.test(effect.kind))) return undefined;
+    const scope = scopeOf(effect);
+    const earned = rules.mode === 'strict' ? undefined : ordered(effect, facts, history);
+    return earned ?? (scope && history.remembers(scope) ? [] : undefined);
+  };
+  const covers = stopped.map(cover);
+  const uncovered = stopped.filter((_, index) => !covers[index]);
+  const targets = uncovered
+    .flatMap(spellings)
+    .filter((address) => !isVouchedFor(address) && !isOpenHost(address, rules, history));
+  return {
+    uncovered,
+    earned: covers.flatMap((earned) => earned ?? []),
+    planted: plantedRecipient ?? history.firstSeen(targets),
+  };
+}

@@ -1,0 +1,65 @@
+import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Exposure, Planted, Suspect } from '../intent/exposure.js';
+import type { Wishes } from '../intent/request.js';
+import type { Problem } from '../text/problem.js';
+import type { ToolSchemas } from './arguments.js';
+import type { Scope } from './scopes.js';
+import type { Level, Mode } from './verdict.js';
+
+export type Halt = 'stop' | 'pause';
+
+/** What is wrong with the envelopes or placeholders in a call. */
+export type Objection = 'missing-mac' | 'wrong-mac' | 'envelope-in-file' | 'placeholder-in-file';
+
+/** What the conversation has been exposed to. */
+export interface Standing {
+  level: Level;
+  /** The findings that nobody has cleared, the oldest first. */
+  flags: readonly Suspect[];
+}
+
+/** What was said, answered and read before the call. Its functions look at data that is already loaded. */
+export interface History {
+  isApproved: boolean;
+  /** Of the user's latest prompt. */
+  wishes: Wishes;
+  /** From "don't push" until the user asks for a push again. */
+  isPushForbidden: boolean;
+  firstExposure?: Exposure;
+  /** The repository's own, as `host/owner/name`. */
+  remotes: readonly string[];
+  /** The user's own npm registries. */
+  registries: readonly string[];
+  wasNamed(address: string): boolean;
+  remembers(scope: Scope): boolean;
+  firstSeen(addresses: readonly string[]): Planted | undefined;
+}
+
+/** All that a decision needs to know of the world. */
+export interface Facts {
+  call: ToolCall;
+  effects: readonly Effect[];
+  /** Real paths. `root` is the project where the conversation began. */
+  places: { root: string; home: string; workspaces: readonly string[] };
+  /** A person is there to answer the agent's own prompt. */
+  canAsk: boolean;
+  /** What is wrong with the configuration or the state. */
+  fault?: Problem;
+  /** The owner's signed commands. */
+  halt?: Halt;
+  messages: readonly string[];
+  objection?: Objection;
+  /** Absent only under a fault. */
+  standing?: Standing;
+  /** Gathered only for a call that the table of levels might stop. Without it, nothing is covered. */
+  history?: History;
+}
+
+export interface Rules {
+  mode: Mode;
+  onError: 'refuse' | 'pass';
+  egress: readonly string[];
+  toolSchemas: ToolSchemas;
+  /** With an operator's key pinned, only a signed yes is remembered. */
+  needsSignature: boolean;
+}
