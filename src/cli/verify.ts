@@ -3,6 +3,7 @@ import { refuseInsideSandbox } from '../confine/sandboxes.js';
 import { areValid, type Checked, type Status, verify } from '../envelope/verify.js';
 import { envelopeKeys } from '../guard/check-envelopes.js';
 import { checkState } from '../state/check-state.js';
+import { observerOf } from '../telemetry/observer.js';
 import { verifySpan } from '../telemetry/spans.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';

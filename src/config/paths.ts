@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { PATH_CLASSES, type PathClass, type PathRules } from '../effects/paths.js';
+import { PATH_CLASSES, type PathClass, type PathRules } from '../effects/path-rules.js';
 import { fields, listOf, name, type Section } from './section.js';
 
 const LOOSENING: readonly PathClass[] = ['not_credentials', 'scratch', 'disposable'];

@@ -1,25 +1,9 @@
 import { posix } from 'node:path';
 import { matchesPath } from '../text/glob.js';
 import { movesIn, usualNames } from './moved-settings.js';
+import type { PathClass } from './path-rules.js';
 import { UNKNOWN, withoutMarks } from './unknown.js';
 import type { World } from './world.js';
-
-export const PATH_CLASSES = [
-  'guard_settings',
-  'credentials',
-  'not_credentials',
-  'lasting',
-  'history',
-  'scratch',
-  'disposable',
-] as const;
-export type PathClass = (typeof PATH_CLASSES)[number];
-export interface PathRules extends Readonly<Record<PathClass, readonly string[]>> {
-  /** From a variable, or a path below one, to the usual place that it stands in for. */
-  moved_by: Readonly<Record<string, string>>;
-  /** Variables that switch an agent's hooks off. */
-  hook_switches: readonly string[];
-}
 
 /** A path as it was typed and where it really leads: a rule about either one applies. */
 export interface Located {

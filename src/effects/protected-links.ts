@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { matchesName } from '../text/glob.js';
 import { movesIn } from './moved-settings.js';
-import { mayBeInside, type PathRules } from './paths.js';
+import type { PathRules } from './path-rules.js';
+import { mayBeInside } from './paths.js';
 import type { World } from './world.js';
 
 /** Protected names, folder by folder. One with nothing below it is protected whole. */

@@ -1,4 +1,4 @@
-import type { PathRules } from './paths.js';
+import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
 import type { ToolRow } from './tools.js';
 

@@ -1,0 +1,18 @@
+// The shape of governance/paths.yml.
+
+export const PATH_CLASSES = [
+  'guard_settings',
+  'credentials',
+  'not_credentials',
+  'lasting',
+  'history',
+  'scratch',
+  'disposable',
+] as const;
+export type PathClass = (typeof PATH_CLASSES)[number];
+export interface PathRules extends Readonly<Record<PathClass, readonly string[]>> {
+  /** From a variable, or a path below one, to the usual place that it stands in for. */
+  moved_by: Readonly<Record<string, string>>;
+  /** Variables that switch an agent's hooks off. */
+  hook_switches: readonly string[];
+}
