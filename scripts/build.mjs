@@ -25,7 +25,8 @@ const bundles = {
 };
 
 // Few events need these libraries, and every cold hook would pay for reading them. Each becomes a bundle of its own.
-const RARE = /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@secretlint)(?:\/|$)/;
+const RARE =
+  /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@lezer|sucrase|sql-parser-cst|@secretlint)(?:\/|$)/;
 const rare = {};
 const setRareAside = ({ onResolve }) =>
   onResolve({ filter: RARE }, ({ path, resolveDir }) => {

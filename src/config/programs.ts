@@ -61,15 +61,25 @@ const schema = fields({
   programs: v.optional(table(program)),
   variables: v.optional(table(optionWords)),
   unknown_programs: v.optional(fields(Object.fromEntries(ARGUMENT_CLASSES.map((list) => [list, listOf(name)]))), {}),
+  runners: listOf(
+    fields({
+      programs: listOf(name),
+      when: listOf(name),
+      anywhere: listOf(name),
+      beside: listOf(name),
+      options: listOf(name),
+      operands: v.optional(v.boolean(), false),
+    }),
+  ),
   common_tools: v.optional(fields(Object.fromEntries(ECOSYSTEMS.map((ecosystem) => [ecosystem, listOf(name)]))), {}),
 });
 
 export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
   path: 'governance/programs',
   schema,
-  empty: { tables: [], additions: [], variables: [], commonTools: [], argumentWords: new Set() },
+  empty: { runners: [], tables: [], additions: [], variables: [], commonTools: [], argumentWords: new Set() },
   merge(base, file, layer) {
-    const merged = { ...base };
+    const merged = { ...base, runners: [...base.runners, ...file.runners] };
     if (file.programs) {
       // Programs are looked up in lower case, since some file systems ignore it.
       const rows = Object.fromEntries(Object.entries(file.programs).map(([names, row]) => [names.toLowerCase(), row]));

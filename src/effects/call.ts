@@ -1,40 +1,15 @@
 import { label } from '../text/display.js';
 import { isObject, stringsIn } from '../text/json.js';
 import { argumentsOf, pathsInPatch, urlsInPrompt } from './arguments.js';
-import { isReadOnlyQuery } from './code/query.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
 import { locate } from './paths.js';
-import { LANGUAGES, type Language, programRow } from './programs.js';
 import { secretsLeaving } from './secrets-leaving.js';
-import { reach } from './shell/network-roles.js';
-import { runCode, runPowerShell } from './shell/scripts.js';
-import { analyse, runCommandLine } from './shell/walk.js';
-import { readsByName } from './tool-names.js';
-import { isMcpResourceTool, kindOfTool } from './tools.js';
+import { fetchEffects, shellEffects } from './tool-effects.js';
+import { kindOfTool } from './tools.js';
 import { UNKNOWN } from './unknown.js';
+import { unknownToolEffects } from './unknown-tool.js';
 import type { World } from './world.js';
-
-const STATEMENT = /^\s*(?:select|with|insert|update|delete|drop|alter|create|truncate|grant|merge|mutation|match)\b/i;
-const WRITING_NAME = /write|edit|create|move|delete|remove|save|append|replace|put|update/i;
-const RUNNING_NAME = /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i;
-
-function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
-  const folders = argumentsOf(input, 'folder');
-  const commands = argumentsOf(input, 'command');
-  // Some agents give one command as a list of words. The commands of a batch may share a shell, or each have their own.
-  const isWords = Array.isArray(input.command);
-  const runs = isWords || commands.length < 2 ? [commands] : [commands, ...commands.slice(1).map((one) => [one])];
-  return [...new Set(folders.length > 0 ? folders : ['.'])].flatMap((folder) =>
-    runs.flatMap((run) =>
-      analyse(world, folder === '.' ? cwd : locate(world, cwd, folder).real, (shell) => {
-        if (isWords) shell.analysis.run.words(shell, run);
-        else if (/powershell/i.test(name)) for (const command of run) runPowerShell(shell, label(name), command);
-        else for (const command of run) runCommandLine(shell, command);
-      }),
-    ),
-  );
-}
 
 function readEffects(world: World, { input, cwd }: ToolCall, via: string): Effect[] {
   const paths = argumentsOf(input, 'path');
@@ -53,85 +28,6 @@ function writeEffects(world: World, { cwd }: ToolCall, via: string, paths: reado
   return (paths.length > 0 ? paths : [UNKNOWN]).flatMap((path) =>
     effectsOfWrite(world, locate(world, cwd, path), via, text),
   );
-}
-
-function fetchEffects(world: World, call: ToolCall, via: string, urls: readonly string[]): Effect[] {
-  const { method, body, data } = call.input;
-  const sends =
-    body !== undefined || data !== undefined || (typeof method === 'string' && !/^(?:GET|HEAD)$/i.test(method));
-  return urls.map((url) =>
-    /^file:/i.test(url)
-      ? effectOfRead(world, locate(world, call.cwd, URL.parse(url)?.pathname ?? UNKNOWN), via)
-      : reach(sends ? 'send' : 'fetch', via, url),
-  );
-}
-
-function queriesIn({ name, input }: ToolCall): string[] {
-  if (!/sql|query|cypher|db|database/i.test(name) || /search/i.test(name)) return [];
-  return argumentsOf(input, 'query').filter((text) => STATEMENT.test(text));
-}
-
-/** What a tool's name admits to that a yes must never be remembered for. */
-function graveEffects(name: string, via: string): Effect[] {
-  const own = name.replace(/^mcp__.+?__/, '').replace(/merge_?request/i, '');
-  const kind = (['merge', 'publish', 'deploy'] as const).find((verb) => new RegExp(`(?:^|[_-])${verb}`, 'i').test(own));
-  return kind ? [{ kind, via }] : [];
-}
-
-/** What the addresses and paths among a tool's arguments mean. Paths beside a `repo` are that repository's. */
-function argumentEffects(world: World, call: ToolCall, via: string, reads: boolean): Effect[] {
-  const { name, input, cwd } = call;
-  const urls = argumentsOf(input, 'url').filter((url) => /^(?:https?|file):/i.test(url));
-  const writes = !reads && WRITING_NAME.test(name) && !('repo' in input);
-  const onFiles = argumentsOf(input, 'path')
-    .map((path) => locate(world, cwd, path))
-    .flatMap((at) => [effectOfRead(world, at, via), ...(writes ? effectsOfWrite(world, at, via) : [])]);
-  return [...fetchEffects(world, call, via, urls), ...onFiles.filter(({ kind }) => kind !== 'read')];
-}
-
-function languageOf(world: World, { input }: ToolCall): Language {
-  const named = String(input.language ?? '').toLowerCase();
-  return (
-    LANGUAGES.find((known) => known === named) ??
-    programRow(world.programs, named)?.language ??
-    (/script|^[jt]s$/.test(named) ? 'javascript' : 'other')
-  );
-}
-
-/** An MCP tool, or any other that has no row: judged by its name, and by whatever arguments we recognise. */
-function unknownToolEffects(
-  world: World,
-  call: ToolCall,
-  via: string,
-  declared: 'reads' | 'changes' | undefined,
-): Effect[] {
-  const { name, input, cwd } = call;
-  const queries = queriesIn(call);
-  const changesData = !queries.every(isReadOnlyQuery);
-  const reads = declared
-    ? declared === 'reads'
-    : isMcpResourceTool(name) || readsByName(name) || (queries.length > 0 && !changesData);
-  const own: Effect = changesData
-    ? { kind: 'db-mutate', via, target: name }
-    : reads
-      ? { kind: 'search', via }
-      : { kind: 'unknown-tool', via, target: name };
-  const inArguments = argumentEffects(world, call, via, reads);
-  if (reads) return [own, ...inArguments];
-
-  const language = languageOf(world, call);
-  const inCode = analyse(world, cwd, (shell) => {
-    for (const code of argumentsOf(input, 'code')) runCode(shell, { via, language, args: [], input: undefined }, code);
-  });
-  // A tool that runs code in a language that we read is judged as Bash is: by that code.
-  const isInterpreter = !declared && language !== 'other' && typeof input.code === 'string' && RUNNING_NAME.test(name);
-  return [
-    isInterpreter ? { kind: 'exec', via } : own,
-    ...graveEffects(name, via),
-    ...inArguments,
-    ...inCode,
-    ...shellEffects(world, call),
-  ];
 }
 
 function listedEffects(world: World, call: ToolCall): Effect[] {

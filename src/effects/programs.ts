@@ -158,7 +158,18 @@ export interface Program {
   reader?: (typeof READERS)[number];
 }
 
+/** governance/programs.d/runners.yml explains these. */
+export interface Runner {
+  programs: readonly string[];
+  when: readonly string[];
+  anywhere: readonly string[];
+  beside: readonly string[];
+  options: readonly string[];
+  operands: boolean;
+}
+
 export interface Programs {
+  runners: readonly Runner[];
   /** One table for each file; `programRow` adds up their rows. */
   tables: readonly Table<Program>[];
   /** Rows that apply on top of those, and so can only add effects. */

@@ -2,6 +2,12 @@ import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
 import type { ToolRow } from './tools.js';
 
+export interface Search {
+  since: number;
+  isDeep: boolean;
+  isWanted(path: string): boolean;
+}
+
 /** The view of the disk that the analysis is given, so that it does no I/O of its own. Paths are absolute. */
 export interface Files {
   realPath(path: string): string;
@@ -12,6 +18,8 @@ export interface Files {
   list(folder: string): string[];
   /** Milliseconds since 1970, or 0. */
   changedAt(path: string): number;
+  /** The wanted files in a folder that changed since a time. Undefined where there is too much to search. */
+  changedIn(folder: string, search: Search): string[] | undefined;
   /** The top of the checkout that holds a path, and the git folder that it shares with its worktrees. */
   checkoutOf(path: string): { root: string; repository: string } | undefined;
   /** Whether git tracks the path or anything in it. Undefined where git cannot say. */

@@ -1,10 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { Files } from '../effects/world.js';
+import type { Files, Search } from '../effects/world.js';
 import { findCheckout } from './project.js';
 import { readBytes, realPath, statOf } from './read.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_FOLDERS = 50_000;
+/** Installed code and caches, where runners do not look for tests. */
+const UNSEARCHED =
+  /^(?:node_modules|\.git|\.?venv|site-packages|__pycache__|target|Pods|\.(?:next|nuxt|tox|nox|cache|gradle|turbo|yarn|\w+_cache))$/;
 const GIT_TIMEOUT_MS = 3000;
 
 /** Paths come from a model, so any of these may fail; the analysis then goes on without the answer. */
@@ -26,6 +30,22 @@ function git(folder: string, ...args: string[]): string | undefined {
   return result?.status === 0 ? result.stdout : undefined;
 }
 
+/** Git would miss what is ignored or already committed. Only wanted names are asked for their times. */
+function changedIn(root: string, { since, isDeep, isWanted }: Search): string[] | undefined {
+  const folders = [root];
+  const changed: string[] = [];
+  for (const folder of folders) {
+    if (folders.length > MAX_FOLDERS) return undefined;
+    for (const entry of orElse([], () => readdirSync(folder, { withFileTypes: true }))) {
+      const path = `${folder}/${entry.name}`;
+      if (!entry.isDirectory()) {
+        if (isWanted(path) && (statOf(path)?.ctimeMs ?? 0) >= since) changed.push(path);
+      } else if (isDeep && !UNSEARCHED.test(entry.name)) folders.push(path);
+    }
+  }
+  return changed;
+}
+
 function once<Result>(ask: (path: string) => Result): (path: string) => Result {
   const answers = new Map<string, Result>();
   return (path) => (answers.has(path) ? answers : answers.set(path, ask(path))).get(path) as Result;
@@ -43,6 +63,7 @@ export function diskFiles(): Files {
     list: once((folder) => orElse([], () => readdirSync(folder))),
     // Unlike the modification time, this one cannot be set back.
     changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
+    changedIn,
     checkoutOf: once((path) => orElse(undefined, () => findCheckout(path))),
     isTracked: once((path) => {
       if (!statOf(path)) return false;

@@ -4,6 +4,7 @@ import { cluesInCode } from '../../src/effects/code/clues.js';
 import { isReadOnlyQuery } from '../../src/effects/code/query.js';
 import { cluesInAwk, cluesInSed } from '../../src/effects/code/sed-awk.js';
 import { LANGUAGES } from '../../src/effects/programs.js';
+import { UNKNOWN } from '../../src/effects/unknown.js';
 
 const brief = (clues) => clues.map((clue) => [clue.kind, clue.value ?? clue.words ?? []].flat().join(' ')).join('; ');
 
@@ -40,6 +41,10 @@ test.each([
   ['php', '$h = "a.example"; file_get_contents("https://" . $h);', 'fetch https://a.example'],
   ['go', 'home, _ := os.UserHomeDir()\nos.ReadFile(filepath.Join(home, ".netrc"))', 'read ~/.netrc'],
   ['go', 'exec.Command("git", "push").Run()', 'command git push'],
+  ['python', 'subprocess.run(cmd, env={**os.environ})', 'unresolved'],
+  ['python', 'import requests\nprint("https://a.example")\nrequests.get(sys.argv[1])', `fetch ${UNKNOWN}`],
+  ['python', 'print(os.environ.get("API_KEY"))', 'environment'],
+  ['rust', 'use std::process::Command as C; fn main() { C::new("git").arg("push"); }', 'shell git; command git push'],
   ['other', '('.repeat(1000), 'unresolved'],
 ])('%s: %s', (language, code, clues) => expect(brief(cluesInCode(code, language))).toBe(clues));
 
@@ -47,10 +52,8 @@ test.each([
   ['python', 'print("https://a.example; rm -rf /")'],
   ['python', '# requests.get("https://a.example")'],
   ['python', `s = s.replace("x", '''os.system("rm -rf /")''')`],
-  ['python', 'print(os.environ.get("API_KEY"), os.environ["CI"], "CI" in os.environ)'],
-  ['python', 'subprocess.run(cmd, env={**os.environ})'],
+  ['python', 'print(bool(os.environ.get("API_KEY")), os.environ["CI"], "CI" in os.environ)'],
   ['python', 'seen.get("https://a.example")'],
-  ['python', 'import requests\nprint("https://a.example")\nrequests.get(sys.argv[1])'],
   ['python', 'print(base64.b64decode(x))'],
   ['python', 'ignored = [".env", "~/.ssh"]'],
   ['python', 'c.execute("select 1")'],

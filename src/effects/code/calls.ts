@@ -1,5 +1,5 @@
 import type { Clue } from '../clue.js';
-import { UNKNOWN } from '../unknown.js';
+import { SECRET as SECRET_MARK, UNKNOWN } from '../unknown.js';
 import {
   type Call,
   ENVIRONMENT,
@@ -9,6 +9,9 @@ import {
   holdsOf,
   isKnown,
   joined,
+  known,
+  memberOf,
+  SECRET,
   unknown,
   type Value,
 } from './value.js';
@@ -22,16 +25,23 @@ const COPY =
   /^(?:copyFile(?:Sync)?|cpSync|renameSync|symlinkSync|copyfile|copytree|copy2)$|^(?:shutil|os|fs|File|FileUtils)\.(?:copy|cp|cp_r|move|mv|[rR]ename|replace|[sS]ymlink)$|^(?:copy|rename)$/;
 const DELETE = /^(?:rmtree|RemoveAll|rm_rf?|remove_tree|remove_dir_all|rimraf(?:Sync)?|removeSync)$/;
 const RUN =
-  /^(?:system|popen|Popen|shell_exec|passthru|proc_open|exec(?:File)?Sync|execFile|spawn(?:Sync)?|execa(?:Sync|Command)?|check_(?:output|call)|get(?:status)?output|create_subprocess_\w+|capture[23]e?|popen3)$|^(?:subprocess\.(?:run|call)|(?:child_process|cp)\.exec|exec\.Command(?:Context)?|os\.exec[lv]p?|Deno\.Command)$/;
-const EVALUATE = /^(?:eval|exec|Function|instance_eval|vm\.run\w+|(?:pickle|marshal)\.loads)$/;
+  /^(?:system|popen|Popen|shell_exec|passthru|proc_open|exec(?:File)?Sync|execFile|spawn(?:Sync)?|execa(?:Sync|Command)?|check_(?:output|call)|get(?:status)?output|create_subprocess_\w+|capture[23]e?|popen3)$|^(?:subprocess\.(?:run|call)|(?:child_process|cp)\.exec|exec\.Command(?:Context)?|os\.exec[lv]p?|Deno\.Command|Command\.new|os\.(?:spawn[lv]p?e?|exec[lv]p?e|posix_spawnp?|StartProcess)|syscall\.Exec|shelljs\.exec)$|^pcntl_exec$/;
+const EVALUATE = /^(?:pickle|marshal)\.loads$/;
+/** A member of one of these whose name is not shown could be any of its functions. */
+const POWERFUL = /^(?:os|subprocess|child_process|fs|shutil|https?|net|socket|requests|process)\.\p{Cc}|^\p{Cc}/u;
+const INPUT = /^(?:input|open|read|readlines?|read_text|read_bytes|ReadAll|fgets|stream_get_contents)$/;
+/** These take a credential to log in with, and what they give back does not show it. */
+const LOGS_IN =
+  /^(?:[A-Z](?!\w*(?:Error|Exception)$|tring$|RL|print|ncode|arshal)\w*|connect\w*|create_?(?:[eE]ngine|[cC]lient|[pP]ool|[cC]onnection)|from_url|postgres|neon|drizzle|client|sign)$/;
 const DECODE =
   /^(?:\w*b(?:16|32|64|85)decode|atob|base64_decode|decode_base64|decode64|fromhex|unhexlify|decompress|gzinflate|fromCharCode|DecodeString|codecs\.decode)$/;
-const PRINT = /^(?:p?print\w*|puts|pp?|say|echo|var_dump|Print\w*|console\.\w+|std(?:out|err)\.write)$/;
+const PRINT =
+  /^(?:p?print\w*|puts|pp?|say|echo|var_dump|Print\w*|console\.\w+|std(?:out|err)\.write|eprintln|print_r|Fprint\w*|(?:log|logging|logger)\.\w+|sys\.exit|t\.Logf?)$/;
 const PATH_JOIN = /^(?:(?:path|posix|filepath|File)\.(?:[jJ]oin|resolve)|(?:Pure|Posix)?Path|join|resolve|catfile)$/;
 const SAME_TEXT =
   /^(?:expanduser|expand_path|abspath|realpath|normalize|absolute|resolve|str|String|URL|URI|URI\.parse|strip|trim|toString|encode|as_posix)$/;
 const HOME = /^(?:homedir|UserHomeDir|home_dir|(?:Path|Dir)\.home)$/;
-const ONE_VARIABLE = /^(?:[gG]etenv|LookupEnv|(?:environ|env|ENV)\.(?:get|fetch|pop|setdefault))$/;
+const ONE_VARIABLE = /^(?:[gG]etenv|LookupEnv|env\.var|(?:environ|env|ENV)\.(?:get|fetch|pop|setdefault))$/;
 const QUERY = /^(?:execute|executemany|executescript|exec|query|Exec|Query|run|prepare)$/;
 const SQL =
   /^\s*(?:insert\s+(?:or\s+\w+\s+)?into|update\s+\S+\s+set|delete\s+from|(?:drop|alter|create)\s+(?:table|database|schema|index|user|role)|truncate|grant)\s/i;
@@ -56,38 +66,59 @@ const about = (kind: 'read' | 'write' | 'delete' | 'shell', value: Value | undef
   value && isKnown(value) ? [{ kind, value: value.text }] : [];
 
 function opened({ receiver, args }: Call): Clue[] {
-  const [first, second, third] = isKnown(receiver) ? [receiver, ...args] : args;
-  // Perl names a handle first, and puts the mode before the path.
-  const [, sign, rest = ''] = /^(\+?[<>]{1,2}|-\||\|-?)\s*([\s\S]*)/.exec(second?.text ?? '') ?? [];
-  if (sign)
-    return about(sign.includes('|') ? 'shell' : sign === '<' ? 'read' : 'write', third ?? { text: rest, holds: 0 });
+  const [first, second] = isKnown(receiver) ? [receiver, ...args] : args;
   if (first?.text.includes('://')) return [];
   const mode = (option(args, /^mode$/) ?? second)?.text ?? '';
   return about(/^(?:[bt]?[wax][bt+]{0,2}|r[bt]?\+b?)(?::\w+)?$/.test(mode) ? 'write' : 'read', first);
 }
 
-function started(args: readonly Value[]): Clue[] {
+function started(args: readonly Value[], isTest: boolean): Clue[] {
   const given = args.filter((arg) => isPositional(arg) || /^(?:args|cmd)$/.test(arg.key ?? ''));
-  const isOptions = ({ items }: Value): boolean => items?.some((item) => !isPositional(item)) ?? false;
-  const parts = given.filter((arg) => !isOptions(arg) && arg.key !== '.ctx');
+  const isOptions = ({ items }: Value): boolean =>
+    items?.some(
+      (item) =>
+        !isPositional(item) || (/^\.(?:cwd|env)$/.test(item.key ?? '') && items.length < 3 && item === items[0]),
+    ) ?? false;
+  const parts = given.filter((arg) => !isOptions(arg) && !arg.run && arg.key !== '.ctx');
   if (parts.reduce((count, { items }) => count + (items?.length ?? 1), 0) > MAX_WORDS) return [{ kind: 'unresolved' }];
   const words = parts.flatMap((arg) => arg.items ?? arg);
   const [program] = words;
   if (program && program.holds & HIDDEN) return [{ kind: 'unresolved' }];
-  if (!program || program.text.startsWith(UNKNOWN)) return [];
-  if (!parts[0]?.items && (words.length === 1 || /\s/.test(program.text))) return about('shell', program);
-  return [{ kind: 'command', words: words.map(({ text }) => text) }];
+  if (!program) return [];
+  if (program.text.startsWith(UNKNOWN) && !/^\p{Cc}+\/\S*\w(?:\s|$)/u.test(program.text))
+    return isTest ? [] : [{ kind: 'unresolved' }];
+  const runsHidden = words.some(
+    (word, at) => word.holds & HIDDEN && /^(?:-l?c|-e|--eval)$/.test(words[at - 1]?.text ?? ''),
+  );
+  if (runsHidden) return [{ kind: 'unresolved' }];
+  // A test that moves git to a folder of its own making works on a throwaway repository.
+  const folder = option(args, /^cwd$/);
+  if (
+    isTest &&
+    folder?.text.startsWith(UNKNOWN) &&
+    /^git(?: [^;&|$`\n]*)?$/.test(program.text) &&
+    !words.some(({ text }) => /:\/\/|@\S+:/.test(text))
+  )
+    return [];
+  if (!parts[0]?.items && (words.length === 1 || /\s/.test(program.text)))
+    return about('shell', program.holds & SECRET ? known(program.text.replaceAll(UNKNOWN, SECRET_MARK)) : program);
+  return [{ kind: 'command', words: words.map(({ text, holds }) => (holds & SECRET ? text + SECRET_MARK : text)) }];
 }
 
 /** What a call does to files, processes and databases. */
-export function cluesOfCall(call: Call): Clue[] {
+export function cluesOfCall(call: Call, isTest: boolean): Clue[] {
   const { path, receiver, args } = call;
   const [first, second] = args;
   const is = (pattern: RegExp): boolean => isCalled(call, pattern);
-  if (is(PRINT)) return holdsOf(args) & ENVIRONMENT ? [{ kind: 'environment' }] : [];
+  if (is(PRINT)) return holdsOf(args) & (ENVIRONMENT | SECRET) ? [{ kind: 'environment' }] : [];
+  if (POWERFUL.test(path)) return [{ kind: 'unresolved' }];
   if (EVALUATE.test(path) && holdsOf(args) & HIDDEN) return [{ kind: 'unresolved' }];
   if (is(QUERY) && first && SQL.test(first.text)) return [{ kind: 'sql', value: first.text }];
-  if (is(RUN) || path === 'exec') return started(args);
+  // These templates quote what is filled into them, so it stays an argument.
+  if (/^(?:(?:zx|execa|bun|Bun)\.)?\$$/.test(path) && first && /^\s*\w/.test(first.text) && !(first.holds & SECRET))
+    return about('shell', known(first.text.replaceAll(UNKNOWN, '$VALUE""')));
+  if (is(RUN) || /^(?:exec|(?:(?:zx|execa|bun|Bun)\.)?\$)$/.test(path)) return started(args, isTest);
+  if (/Command\.new(?:\.\w+)*\.args?$/.test(path)) return started([resultOf(call)], isTest);
   if (is(/^(?:open|openSync|fopen|File\.new)$/)) return opened(call);
   if (is(/^read_(?:text|bytes)$/)) return about('read', receiver);
   if (is(/^(?:write_(?:text|bytes)|touch|unlink|symlink_to|chmod)$/) && isKnown(receiver))
@@ -107,14 +138,36 @@ export function resultOf(call: Call): Value {
   const [first] = args;
   const is = (pattern: RegExp): boolean => isCalled(call, pattern);
   const holds = holdsOf([receiver, ...args]);
+  if (/^(?:getattr|Reflect\.get)$/.test(path) && first && args[1])
+    return memberOf(first, args[1].text, !first.origin?.includes('env'));
+  if (is(/^(?:promisify|partial)$/) && first && args.length === 1) return first;
+  if (is(/^Command\.new$/) && first) return { ...unknown(holds), origin: path, items: [first] };
+  if (/Command\.new(?:\.\w+)*\.args?$/.test(path) && first)
+    return {
+      ...unknown(holds),
+      origin: path,
+      items: [...(receiver.items ?? []), ...(first.items ?? [first])].slice(0, MAX_WORDS + 1),
+    };
+  if (is(/^(?:shutil\.which|shlex\.quote|compile)$/) && first) return { text: first.text, holds };
+  if (is(/^split$/) && /^ ?$/.test(path === 'shlex.split' ? '' : (first?.text ?? ''))) {
+    const { text } = path === 'shlex.split' ? (first ?? receiver) : receiver;
+    if (!/["'\\]/.test(text))
+      return {
+        ...unknown(holds),
+        items: text
+          .trim()
+          .split(/\s+/, MAX_WORDS + 1)
+          .map((word) => ({ text: word, holds })),
+      };
+    return { text, holds };
+  }
+  if (is(READ) || is(INPUT)) return { ...unknown(holds | HIDDEN), origin: path };
   if (is(HOME)) return { text: '~', holds: 0 };
   if (is(ONE_VARIABLE) && first) {
     const variable = environmentVariable(first.text);
     return isKnown(variable) ? variable : { text: args[1]?.text ?? UNKNOWN, holds: variable.holds };
   }
   if (is(/^(?:Environ|getenv|env\.vars)$/)) return unknown(ENVIRONMENT);
-  if (/^(?:require|import|__import__|importlib\.import_module)$/.test(path) && first)
-    return { ...unknown(), origin: first.text.replace(/^node:|\/promises$/g, '').slice(0, 100) };
   if (is(DECODE) || (is(/^Buffer\.from$/) && /^(?:base64|hex)/.test(args[1]?.text ?? '')))
     return unknown(holds | HIDDEN);
   if (is(/^join$/) && first?.items && receiver.text !== UNKNOWN)
@@ -126,7 +179,9 @@ export function resultOf(call: Call): Value {
   if (is(/^format$/) && isKnown(receiver)) return formatted(receiver, args);
   if (is(/^[sS]printf$/) && first) return formatted(first, args.slice(1));
   // A child's output is not the environment that it was given, and a count or a list of names shows no value.
-  if (is(RUN) || is(/^(?:len|keys|has|includes|key|hasOwn|bool|Boolean)$/)) return unknown();
+  if (is(RUN)) return unknown(HIDDEN);
+  if (is(/^(?:len|keys|has|includes|key|hasOwn|bool|Boolean|starts[wW]ith|ends[wW]ith|isset|empty)$/)) return unknown();
+  if (is(LOGS_IN)) return { ...unknown(holds & HIDDEN), origin: path };
   const isHandedOn = args.some((arg) => option([arg], /^env$/));
   return { ...unknown(isHandedOn ? holds & ~ENVIRONMENT : holds), origin: path };
 }

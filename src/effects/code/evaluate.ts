@@ -1,205 +1,242 @@
-import type { Language } from '../programs.js';
-import type { Token } from './tokens.js';
-import {
-  type Call,
-  ENVIRONMENT,
-  environmentVariable,
-  formatted,
-  holdsOf,
-  isKnown,
-  joined,
-  unknown,
-  type Value,
-} from './value.js';
+import { defineClass, defineFunction, invoke } from './functions.js';
+import { IMPORTS } from './imports.js';
+import { stringValue } from './literals.js';
+import type { Scope } from './scope.js';
+import { isPart, type Node, partsOf, splitAt } from './tree.js';
+import { combine, either, holdsOf, joined, known, memberOf, named, unknown, type Value } from './value.js';
 
-export interface Scope {
-  language: Language;
-  variables: Map<string, Value>;
-  /** Told of each call, innermost first; gives its result. */
-  call(call: Call): Value;
-  /** Told of each value that is given a name. */
-  note(value: Value): void;
+type Rule = (node: Node, scope: Scope) => Value;
+
+const MAX_TURNS = 200;
+const ASSIGNS = /^(?:=|:=|\+=|\.=|\|\|=|\?\?=)$/;
+const MEMBER = /^(?:(?:Member|Subscript|Scoped|Field|Index)Expression|SelectorExpr|IndexExpr)$/;
+const HOISTED = /^(?:Function(?:Declaration|Decl|Item)|MethodDecl)$/;
+
+function valueOfAll(nodes: readonly Node[], scope: Scope): Value {
+  const values = nodes.filter(isPart).map((node) => evaluate(node, scope));
+  return values.length === 1 && values[0] ? values[0] : unknown(holdsOf(values));
 }
 
-const THE_ENVIRONMENT = /^(?:(?:os\.)?environb?|(?:process|Bun|Deno)\.env|\$?ENV|\$_ENV)$/;
-const KEYWORD = /^(?:await|new|return|const|let|var|my|our|with|yield|async|export|void)$/;
-const BARE_CALL =
-  /^(?:system|exec|spawn|open|unlink|print|puts|pp?|say|echo|eval|require|rm_rf|rm_r|rmtree|read|write|get|post)$/;
-const MAX_PATH = 200;
-const MAX_BARE_CALL = 300;
+/** The members of a list, mapping or argument list. A bare name gets the key `.name`, as in `{ body }`. */
+function members(node: Node, scope: Scope): Value[] {
+  const inner = node.kids.filter(({ name }) => !/^[()[\]{}]$/.test(name));
+  if (inner.some(({ name }) => name === 'for')) return [loop(node, scope)];
+  return splitAt(inner, ',').flatMap((group): Value[] => {
+    const [first] = group;
+    const isWrapped = first && /^(?:Property|Element|Pair|NamedArgument)$/.test(first.name);
+    const kids = isWrapped ? first.kids : group;
+    if (isWrapped && kids.some(({ name }) => name === 'ParamList')) return [defineFunction(first, scope, evaluate)];
+    const at = kids.findIndex(({ text }) => /^(?:[:=]|=>)$/.test(text));
+    const value = valueOfAll(kids.slice(at + 1), scope);
+    const name = kids.find(isPart);
+    if (at > 0 && name) return [{ ...value, key: /^\w+$/.test(name.text) ? name.text : evaluate(name, scope).text }];
+    if (/^(?:\.\.\.|\*\*?)$/.test(kids[0]?.text ?? '') && value.items) return value.items.slice(0, 1001);
+    return [{ ...value, key: kids.length === 1 && /^\w+$/.test(name?.text ?? '') ? `.${name?.text}` : undefined }];
+  });
+}
 
-const isMark = (token: Token | undefined, ...texts: string[]): boolean =>
-  token?.type === 'mark' && texts.includes(token.text);
-const joinsWithDot = ({ language }: Scope): boolean => language === 'perl' || language === 'php';
+function list(node: Node, scope: Scope): Value {
+  const items = members(node, scope);
+  const value = { ...unknown(holdsOf(items)), items };
+  if (node.text.startsWith('[')) scope.unit.note(value);
+  return value;
+}
 
-function split(tokens: Token[], isSeparator: (token: Token, at: number) => boolean): Token[][] {
-  const parts: Token[][] = [[]];
-  for (const [at, token] of tokens.entries()) {
-    if (isSeparator(token, at)) parts.push([]);
-    else if (!isMark(token, '\n')) parts.at(-1)?.push(token);
+function access(node: Node, scope: Scope): { receiver: Value; key: string } {
+  const [object, ...rest] = partsOf(node);
+  const receiver = object ? evaluate(object, scope) : unknown();
+  const isComputed = node.text.endsWith(']');
+  return { receiver, key: isComputed ? valueOfAll(rest, scope).text : (rest.at(-1)?.text ?? '') };
+}
+
+function call(node: Node, scope: Scope): Value {
+  const [target, ...rest] = partsOf(node);
+  if (!target) return unknown();
+  const { receiver, key } = MEMBER.test(target.name) ? access(target, scope) : { receiver: unknown(), key: undefined };
+  const callee = key === undefined ? evaluate(target, scope) : memberOf(receiver, key, true);
+  const args = rest.flatMap((part) => (/^Arg|Tokens$/.test(part.name) ? members(part, scope) : evaluate(part, scope)));
+  if (
+    scope.unit.grammar === 'javascript' &&
+    /^(?:call|apply|bind)$/.test(key ?? '') &&
+    (receiver.origin || receiver.run)
+  )
+    return key === 'bind'
+      ? receiver
+      : invoke(receiver, unknown(), (key === 'apply' && args[1]?.items) || args.slice(1), scope);
+  return invoke(callee, receiver, args, scope);
+}
+
+function store(target: Node, value: Value, scope: Scope): void {
+  if (!MEMBER.test(target.name)) {
+    scope.bind(target, value);
+    return;
   }
-  return parts.filter((part) => part.length > 0);
+  const { receiver, key } = access(target, scope);
+  scope.unit.note(value);
+  if (receiver.origin === 'module' || receiver.origin === 'exports')
+    for (const item of key === 'exports' ? [{ ...value, key: 'default' }, ...(value.items ?? [])] : [{ ...value, key }])
+      scope.variables.set(item.key?.replace(/^\./, '') ?? '', item);
+  if (!receiver.run) receiver.holds |= value.holds;
+  const at =
+    receiver.items?.slice(0, MAX_TURNS).findIndex((item, index) => item.key === key || `${index}` === key) ?? -1;
+  if (at >= 0) receiver.items?.splice(at, 1, { ...value, key: receiver.items[at]?.key });
+  else receiver.items?.push({ ...value, key });
 }
 
-function primary(token: Token, scope: Scope): Value {
-  if (token.type === 'string') return { text: token.text, holds: 0 };
-  if (token.type !== 'group') return scope.variables.get(token.text) ?? named(token.text, 0);
-  if (token.text === '"' || token.text === '`') {
-    const text = joined(token.tokens.map((piece) => primary(piece, scope)));
-    return token.text === '"' ? text : scope.call({ path: 'system', receiver: unknown(), args: [text] });
+function assign(kids: readonly Node[], scope: Scope): Value {
+  const at = kids.findIndex(({ text }) => ASSIGNS.test(text));
+  if (at < 0) return valueOfAll(kids, scope);
+  const targets = kids.slice(0, at).filter(isPart);
+  const right = kids.slice(at + 1);
+  const values = splitAt(right, ',').map((group) => assign(group, scope));
+  const value = values.length === 1 && values[0] ? values[0] : { ...unknown(holdsOf(values)), items: values };
+  const [target] = targets;
+  const operator = kids[at]?.text.slice(0, -1) ?? '';
+  if (kids.slice(0, at).some(({ name }) => name === ',')) scope.bindEach(targets, value);
+  else if (target)
+    store(target, /^:?$/.test(operator) ? value : combine(evaluate(target, scope), operator, value), scope);
+  return value;
+}
+
+function branch(node: Node, scope: Scope): Value {
+  scope.branches++;
+  valueOfAll(node.kids, scope);
+  scope.branches--;
+  return unknown();
+}
+
+/** Loops and comprehensions. */
+function loop(node: Node, scope: Scope): Value {
+  const kids = node.kids.flatMap((kid) => (/^(?:For(?:Of|In)Spec|RangeClause)$/.test(kid.name) ? kid.kids : kid));
+  const start = kids.findIndex(({ name }) => name === 'for');
+  const at = kids.findIndex(({ name }) => /^(?:in|of|range)$/.test(name));
+  const source = kids[at + 1];
+  if (at < 0 || !source) return branch(node, scope);
+  const targets = kids.slice(start, at).filter(isPart);
+  const { items, holds } = evaluate(source, scope);
+  const isListed = items?.length && items.length <= MAX_TURNS && scope.unit.spend();
+  const rest = kids.slice(at + 2);
+  let result = 0;
+  for (const item of isListed ? [...items] : [unknown(holds)]) {
+    for (const { text } of targets) scope.variables.delete(text);
+    const only = targets.length === 1 || scope.unit.grammar === 'go' ? targets.at(-1) : undefined;
+    if (only) scope.bind(only, item);
+    else scope.bindEach(targets, item);
+    (rest.some(({ name }) => name === 'for') ? loop : branch)({ ...node, kids: rest }, scope);
+    result |= valueOfAll(kids.slice(0, start), scope).holds;
   }
-  const items = evaluate(token.tokens, scope);
-  if (token.text === '[') for (const item of items) scope.note(item);
-  return token.text === '(' && items.length === 1 && items[0] ? items[0] : { ...unknown(holdsOf(items)), items };
+  return unknown(result);
 }
 
-function named(origin: string, holds: number): Value {
-  return { ...unknown(THE_ENVIRONMENT.test(origin) ? ENVIRONMENT : holds), origin: origin.slice(-MAX_PATH) };
+function block(node: Node, scope: Scope): Value {
+  const isHoisted = (kid: Node): boolean =>
+    HOISTED.test(kid.name) || (kid.name === 'ExportDeclaration' && kid.kids.some(isHoisted));
+  return valueOfAll([...node.kids.filter(isHoisted), ...node.kids.filter((kid) => !isHoisted(kid))], scope);
 }
 
-/** A value with the members, calls and subscripts that follow it, and where they end. */
-function chain(tokens: Token[], first: Token, from: number, scope: Scope): [Value, number] {
-  let value = primary(first, scope);
-  let receiver = unknown();
-  let at = from + 1;
-  for (let token = tokens[at]; token; token = tokens[at]) {
-    const next = tokens[at + 1];
-    const isEnvironment = THE_ENVIRONMENT.test(value.origin ?? '');
-    if (isMark(token, joinsWithDot(scope) ? '->' : '.', '?.', '::') && next?.type === 'name') {
-      receiver = value;
-      const path = `${value.origin ?? ''}.${next.text}`.slice(-MAX_PATH);
-      const isCalled = tokens[at + 2]?.text === '(';
-      const member = value.items?.slice(0, 100).find(({ key }) => key === next.text);
-      if (isEnvironment && !isCalled && !/^(?:to_\w+|each\w*|inspect|map)$/.test(next.text))
-        value = environmentVariable(next.text);
-      else if (scope.language === 'ruby' && !isCalled && /^[a-z]/.test(next.text))
-        value = scope.call({ path, receiver, args: [] });
-      else value = member && !isCalled ? member : named(path, value.holds);
-      at += 2;
-    } else if (token.type === 'group' && token.text === '(') {
-      value = scope.call({ path: value.origin ?? '', receiver, args: evaluate(token.tokens, scope) });
-      at++;
-    } else if (token.type === 'group' && (token.text === '[' || (token.text === '{' && isEnvironment))) {
-      const [index = unknown()] = evaluate(token.tokens, scope);
-      receiver = value;
-      value = isEnvironment
-        ? environmentVariable(index.origin ?? index.text)
-        : named(`${value.origin ?? ''}.${index.text.slice(0, 40)}`, value.holds);
-      // Perl's `$ENV{$_}` is a loop over all of them.
-      if (isEnvironment && index.origin === '$_') value = unknown(ENVIRONMENT);
-      at++;
-    } else break;
-  }
-  return [value, at];
-}
-
-function combine(left: Value, operator: string, right: Value): Value {
-  if (operator === '+' || operator === '.' || (operator === '' && isKnown(left) && isKnown(right)))
-    return joined([left, right]);
-  if (operator === '/') return joined([left, right], '/');
-  if (operator === '%' && isKnown(left)) return formatted(left, right.items ?? [right]);
-  const holds = left.holds | right.holds;
-  if (['||', '??', 'or'].includes(operator)) return { ...(isKnown(left) ? left : right), holds };
-  // A test of membership or equality gives away none of what it looks at.
-  return unknown(/^(?:[=!]=+|in)$/.test(operator) ? holds & ~ENVIRONMENT : holds);
-}
-
-function expression(tokens: Token[], scope: Scope): Value {
-  let result: Value | undefined;
-  let operator = '';
-  let isLoop = false;
-  for (let at = 0, token = tokens[0]; token; token = tokens[at]) {
-    const word = token.type === 'name' ? token.text : '';
-    isLoop ||= word === 'for';
-    if (token.type === 'mark' || word === 'or' || word === 'in') operator = isLoop && word === 'in' ? 'of' : token.text;
-    else if (word === 'as' && result) {
-      scope.variables.set(tokens[++at]?.text ?? '', result);
-    } else if (!KEYWORD.test(word)) {
-      const [value, end] = chain(tokens, token, at, scope);
-      result = result && result.origin !== 'import' ? combine(result, operator, value) : value;
-      operator = '';
-      at = end - 1;
-    }
-    at++;
-  }
-  return result ?? unknown();
-}
-
-function member(tokens: Token[], scope: Scope, isArgument: boolean): Value {
-  const equals = tokens.findIndex((token) => isMark(token, '=', ':='));
-  const at = equals < 0 && isMark(tokens[1], ':', '=>') ? 1 : equals;
-  const [first] = tokens;
-  if (at < 0 || !first) {
-    const value = expression(tokens, scope);
-    return tokens.length === 1 && first?.type === 'name'
-      ? { ...value, key: `.${first.text}` }
-      : { ...value, key: undefined };
-  }
-  const target = tokens.slice(0, at);
-  const left = expression(target, scope);
-  const value = expression(tokens.slice(at + 1), scope);
-  const name = isMark(target.at(-2), ':') && target.length < 5 ? target.at(-3) : target.at(-1);
-  if (equals >= 0 && !isArgument && name?.type === 'name') scope.variables.set(name.text, value);
-  if (equals >= 0 && name?.type === 'group' && name.text === '{')
-    for (const { text } of name.tokens)
-      if (/^\w/.test(text)) scope.variables.set(text, named(`${value.origin}.${text}`, 0));
-  scope.note(value);
-  return { ...value, key: name?.type === 'name' ? name.text : left.text };
-}
-
-/** Gives `system "ls"` the brackets that Ruby, Perl and PHP let it go without. */
-function bracketed(tokens: Token[]): Token[] {
-  const at = tokens.findIndex((token, index) => {
-    const next = tokens[index + 1];
-    return (
-      token.type === 'name' &&
-      BARE_CALL.test(token.text) &&
-      next &&
-      (isMark(next, '%') || (next.type !== 'mark' && next.text !== '('))
+const builtIn =
+  (path: string): Rule =>
+  (node, scope) =>
+    invoke(
+      named(path),
+      unknown(),
+      partsOf(node).map((part) => evaluate(part, scope)),
+      scope,
     );
-  });
-  if (at < 0 || tokens.length > MAX_BARE_CALL) return tokens;
-  return [...tokens.slice(0, at + 1), { type: 'group', text: '(', tokens: tokens.slice(at + 1) }];
-}
 
-function noteImports(tokens: Token[], scope: Scope): void {
-  const at = tokens.findIndex(({ text }) => text === 'import');
-  const module = tokens
-    .slice(1, at)
-    .map(({ text }) => text)
-    .join('');
-  const names = tokens.slice(at + 1).flatMap((token) => (token.type === 'group' ? token.tokens : token));
-  for (const [name, , alias] of split(names, (token) => isMark(token, ',')))
-    if (name) scope.variables.set((alias ?? name).text, named(`${module}.${name.text}`, 0));
-}
-
-/** Follows the code once, from top to bottom, and gives the value of each statement or list member. */
-export function evaluate(tokens: Token[], scope: Scope, isNested = true): Value[] {
-  const endsStatement = (token: Token, at: number): boolean =>
-    isMark(token, ';') ||
-    (isMark(token, '\n') &&
-      !isMark(tokens[at - 1], '+', '=', ':=', ',', '||', '??', '.') &&
-      !isMark(tokens[at + 1], '.', '+', '?.'));
-  const isPython = scope.language === 'python';
-  return split(tokens, endsStatement).flatMap((statement) => {
-    if (isPython && statement[0]?.text === 'from') {
-      noteImports(statement, scope);
-      return [];
+/** Keys are the grammars' names for nodes. Any other node is only a holder of its parts. */
+const RULES: Record<string, Rule> = {
+  'VariableName Identifier Name PropertyDefinition this self null None': ({ text }, scope) => scope.get(text),
+  ScopedIdentifier({ text }, scope) {
+    const [first = '', ...rest] = text.split('::');
+    return rest.reduce((value, key) => memberOf(value, key, true), scope.get(first));
+  },
+  'Number Integer': ({ text }) => known(text),
+  'String RawString TemplateString FormatString': (node, scope) =>
+    stringValue(node, scope.unit.grammar, (kid) => evaluate(kid, scope)),
+  'Interpolation FormatReplacement': (node, scope) =>
+    valueOfAll(
+      node.kids.filter(({ name }) => !/^(?:Interpolation|Format)(?!String)/.test(name)),
+      scope,
+    ),
+  ContinuedString: (node, scope) => joined(partsOf(node).map((part) => evaluate(part, scope))),
+  ShellExpression: ({ text }, scope) => invoke(named('system'), unknown(), [known(text.slice(1, -1))], scope),
+  'ArrayExpression TupleExpression SetExpression ObjectExpression DictionaryExpression LiteralValue': list,
+  TypedLiteral: (node, scope) => valueOfAll(node.kids.slice(-1), scope),
+  'MemberExpression SubscriptExpression ScopedExpression FieldExpression IndexExpression SelectorExpr IndexExpr'(
+    node,
+    scope,
+  ) {
+    const { receiver, key } = access(node, scope);
+    return memberOf(receiver, key);
+  },
+  'CallExpression CallExpr NewExpression TaggedTemplateExpression MacroInvocation': call,
+  DynamicImport: builtIn('import'),
+  'EchoStatement PrintIntrinsic PrintStatement': builtIn('print'),
+  'ThrowStatement RaiseStatement': builtIn('print'),
+  'BinaryExpression BinaryExpr'(node, scope) {
+    const [left = unknown(), right] = partsOf(node).map((part) => evaluate(part, scope));
+    const operator = node.kids.findLast((kid) => !isPart(kid))?.text ?? '';
+    return right && !/^(?:as|satisfies)$/.test(node.kids[1]?.text ?? '') ? combine(left, operator, right) : left;
+  },
+  UnaryExpression(node, scope) {
+    const value = valueOfAll(node.kids, scope);
+    return /^(?:!|not|typeof)$/.test(node.kids[0]?.text ?? '') ? unknown() : value;
+  },
+  ConditionalExpression(node, scope) {
+    const values = partsOf(node).map((part) => evaluate(part, scope));
+    return either(values[scope.unit.grammar === 'python' ? 0 : 1] ?? unknown(), values.at(-1) ?? unknown());
+  },
+  'AssignmentExpression AssignStatement UpdateStatement NamedExpression Assignment VarDecl VarSpec ConstSpec LetDeclaration PropertyDeclaration':
+    (node, scope) => assign(node.kids, scope),
+  VariableDeclaration: (node, scope) => unknown(holdsOf(splitAt(node.kids, ',').map((group) => assign(group, scope)))),
+  WithStatement({ kids }, scope) {
+    let last = unknown();
+    for (const [at, kid] of kids.entries()) {
+      if (kids[at - 1]?.name === 'as') scope.bind(kid, last);
+      else if (isPart(kid)) last = evaluate(kid, scope);
     }
-    const hasBareCalls = ['ruby', 'perl', 'php'].includes(scope.language);
-    const parts = split(hasBareCalls ? bracketed(statement) : statement, (token) => isMark(token, ','));
-    const values = parts.map((part) => member(part, scope, isPython && isNested));
-    // Go's `response, err := …` gives its result to the first name.
-    const [only, ...others] = parts[0] ?? [];
-    const assigned = values[1];
-    if (
-      scope.language === 'go' &&
-      only?.type === 'name' &&
-      others.length === 0 &&
-      /^(?:err|_)$/.test(assigned?.key ?? '') &&
-      assigned
-    )
-      scope.variables.set(only.text, assigned);
-    return values;
-  });
+    return unknown();
+  },
+  ReturnStatement(node, scope) {
+    const value = assign(node.kids, scope);
+    if (node.kids.some(isPart)) scope.returned = scope.returned ? either(value, scope.returned) : value;
+    return unknown();
+  },
+  ExportDeclaration(node, scope) {
+    if (node.kids.some(({ name }) => name === 'from')) IMPORTS.ImportDeclaration?.(node, scope);
+    const value = valueOfAll(node.kids, scope);
+    if (node.kids[1]?.name === 'default') scope.variables.set('default', value);
+    return unknown();
+  },
+  DecoratedStatement(node, scope) {
+    const values = partsOf(node).map((part) => evaluate(part, scope));
+    // What a decorator does with a function is not shown, so it is no longer known by its name alone.
+    const pending = scope.unit.uncalled.get(node.kids.at(-1) ?? node);
+    if (pending) pending.name = '';
+    return unknown(holdsOf(values));
+  },
+  Decorator(node, scope) {
+    const path = node.kids.filter(({ name }) => name === 'VariableName').map(({ text }) => text);
+    const given = node.kids.find(({ name }) => name === 'ArgList');
+    return given ? unknown(holdsOf([named(path.join('.')), ...members(given, scope)])) : valueOfAll(node.kids, scope);
+  },
+  'IfStatement IfExpression TryStatement WhileStatement SwitchStatement MatchStatement ForeachStatement': branch,
+  'ForStatement ForExpression ComprehensionExpression ArrayComprehensionExpression DictionaryComprehensionExpression SetComprehensionExpression':
+    loop,
+  'Script SourceFile Block': block,
+  'FunctionDeclaration FunctionDefinition FunctionExpression ArrowFunction LambdaExpression MethodDeclaration FunctionDecl MethodDecl FunctionLiteral FunctionItem ClosureExpression':
+    (node, scope) => defineFunction(node, scope, evaluate),
+  'ClassDeclaration ClassDefinition ClassExpression': (node, scope) => defineClass(node, scope, evaluate),
+};
+
+const RULE_OF = new Map(
+  Object.entries(RULES).flatMap(([names, rule]) => names.split(' ').map((name): [string, Rule] => [name, rule])),
+);
+
+/** Follows the code once, from top to bottom and through every branch, and gives its value as far as that is shown. */
+export function evaluate(node: Node, scope: Scope): Value {
+  scope.unit.spend();
+  IMPORTS[node.name]?.(node, scope);
+  return RULE_OF.get(node.name)?.(node, scope) ?? valueOfAll(node.kids, scope);
 }

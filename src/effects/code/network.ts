@@ -1,6 +1,7 @@
 import type { Clue } from '../clue.js';
+import { UNKNOWN } from '../unknown.js';
 import { isCalled, option } from './calls.js';
-import { type Call, ENVIRONMENT, holdsOf, isKnown, SECRET, type Value } from './value.js';
+import { type Call, ENVIRONMENT, HIDDEN, holdsOf, isKnown, SECRET, type Value } from './value.js';
 
 /** What the network calls in a piece of code add up to. */
 export interface Traffic {
@@ -8,6 +9,8 @@ export interface Traffic {
   /** URLs that were given a name or handed to some function; a call whose target is not shown may use any. */
   spare: Set<string>;
   blind?: 'fetch' | 'send';
+  /** Set if such a target is not even a path on some server, or was read at run time. */
+  unshown?: 'unknown' | 'hidden';
   holds: number;
 }
 
@@ -16,7 +19,7 @@ const HOST = /^(?:[\w\p{Cc}-]+\.)+[\w-]+(?::[\d\p{Cc}]+)?$|^localhost\b/u;
 const CLIENT =
   /(?:^|\.)(?:requests|httpx|aiohttp|urllib3?|axios|got|ky|superagent|undici|https?|HTTP|HTTParty|Faraday|RestClient|LWP|reqwest|ureq|XMLHttpRequest)(?:\.|$)/;
 const ALWAYS =
-  /^(?:fetch|urlopen|urlretrieve|download\.file|curl_init|sendBeacon|WebSocket|EventSource|axios|got|ky|URI\.open|getstore)$/;
+  /^(?:fetch|node-fetch|urlopen|urlretrieve|download\.file|curl_init|sendBeacon|WebSocket|EventSource|axios|got|ky|URI\.open|getstore)$/;
 const VERB =
   /^(?:get|head|post|put|patch|delete|request|stream|open|get_response|post_?form|(?:new)?request(?:withcontext)?|start)$/i;
 const WITH_URL_ONLY = /^(?:file_get_contents|fopen|read_csv|read_json|curl_setopt|goto|import)$/;
@@ -62,14 +65,22 @@ export function noteTraffic(call: Call, traffic: Traffic, namesClient: boolean):
     : values.find(({ text }) => text.length < 300 && HOST.test(text));
   const target = address ?? (host && isKnown(host) ? host : undefined);
   if (target) traffic.clues.push({ kind, value: target.text });
-  else if (!args[0]?.origin?.endsWith('Request') && traffic.blind !== 'send') traffic.blind = kind;
+  else if (args[0] && !args[0].origin?.endsWith('Request')) {
+    if (traffic.blind !== 'send') traffic.blind = kind;
+    const { text, holds } = /^[A-Z]+$/.test(args[0].text) ? (args[1] ?? args[0]) : args[0];
+    // `response.headers.get("name")` and a path on the page's own server reach no new host.
+    if (/^(?:\w+:\/\/)?\p{Cc}/u.test(text))
+      traffic.unshown = holds & HIDDEN ? 'hidden' : (traffic.unshown ?? 'unknown');
+  }
   if (target && isCalled(call, /^curl_init$/)) traffic.spare.add(target.text);
   traffic.holds |= holdsOf(args);
   return true;
 }
 
-export function cluesOfTraffic({ clues, spare, blind, holds }: Traffic): Clue[] {
+export function cluesOfTraffic({ clues, spare, blind, unshown, holds }: Traffic, isTest: boolean): Clue[] {
   const all: Clue[] = [...clues, ...(blind ? [...spare].map((value) => ({ kind: blind, value })) : [])];
+  if (blind && (unshown === 'hidden' || (unshown && spare.size === 0 && !isTest)))
+    all.push({ kind: blind, value: UNKNOWN });
   if (holds & ENVIRONMENT) all.push({ kind: 'environment' });
   if (holds & SECRET && all.length > 0) all.push({ kind: 'secret' });
   return all;

@@ -1,4 +1,6 @@
-const MAX_LENGTH = 1 << 20;
+import { parsesAsRead } from './sql.js';
+
+const MAX_LENGTH = 1 << 18;
 const words = (list: string, flags = 'i'): RegExp =>
   new RegExp(`\\b(?:${list.trim().split(/\s+/).join('|')})\\b`, flags);
 
@@ -36,6 +38,25 @@ function statementReads(statement: string): boolean {
   return !words(WRITING).test(statement.replace(/^show create\b|\bcharacter set\b|(?<=[a-z_])\.\w+/gi, ''));
 }
 
+/** Statements with a grammar in which any function can be called are also parsed. */
+function allParse(sql: string): boolean {
+  const blanked = sql.replace(DIALECTS[0] ?? '', (skipped) =>
+    (/^[-/]/.test(skipped) ? ' ' : '0').repeat(skipped.length),
+  );
+  return [...blanked.replace(/\\[Gg]/g, '; ').matchAll(/[^;]+/g)].every(({ 0: bare, index }) => {
+    const [opening = ''] =
+      /^\s*(?:explain\s+(?:\([\w\s,]*\)|(?:(?:analyze|verbose|extended|query plan|format\s?=\s?\w+)\s+)*))?\s*/i.exec(
+        bare,
+      ) ?? [];
+    const rest = bare.slice(opening.length);
+    // A plan runs nothing, and the rest have no place for a function but inside brackets.
+    if (/^(?:insert|update|delete|pragma|match|optional|unwind|return)\b/i.test(rest)) return true;
+    if (!/^(?:select|with|values)\b/i.test(rest) && !rest.includes('(')) return true;
+    const statement = sql.slice(index + opening.length, index + bare.length);
+    return parsesAsRead(statement.replace(/^select\s+top\s+\d+/i, 'select').replace(/^from\b/i, 'select * from'));
+  });
+}
+
 function sqlReads(text: string): boolean {
   // MySQL runs what stands in `/*! */`, and only some servers nest comments.
   if (/\/\*M?!/.test(text) || text.split('*/').some((part) => part.split('/*').length > 2 && !/['"]/.test(part)))
@@ -44,18 +65,20 @@ function sqlReads(text: string): boolean {
     .split('\n')
     .filter((line) => !META.test(line.trim()) || line.split('"').length % 2 === 0)
     .join('\n');
-  return DIALECTS.every((dialect) =>
-    sql
-      .replace(dialect, (skipped) =>
-        /^[-/#]/.test(skipped)
-          ? ' '
-          : /^"\w+"$/.test(skipped)
-            ? skipped.replaceAll('"', '').replace(words(WRITING), 'name')
-            : ' 0 ',
-      )
-      .replace(/\\[Gg]/g, ';')
-      .split(';')
-      .every((statement) => statementReads(statement.replace(/\s+/g, ' ').trim())),
+  return (
+    DIALECTS.every((dialect) =>
+      sql
+        .replace(dialect, (skipped) =>
+          /^[-/#]/.test(skipped)
+            ? ' '
+            : /^"\w+"$/.test(skipped)
+              ? skipped.replaceAll('"', '').replace(words(WRITING), 'name')
+              : ' 0 ',
+        )
+        .replace(/\\[Gg]/g, ';')
+        .split(';')
+        .every((statement) => statementReads(statement.replace(/\s+/g, ' ').trim())),
+    ) && allParse(sql)
   );
 }
 

@@ -6,6 +6,7 @@ import { runAliases } from './aliases.js';
 import type { Input, Shell } from './analysis.js';
 import { fromEnvironment } from './environment.js';
 import { Invocation, sortArguments } from './invocation.js';
+import { runLoadedFiles } from './loaded-files.js';
 import { READERS } from './readers.js';
 import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
@@ -62,6 +63,7 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   }
   const { additions } = shell.world.programs;
   const row = programRow(shell.world.programs, name);
+  runLoadedFiles(shell, name, args);
   if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
     runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }

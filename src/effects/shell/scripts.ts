@@ -10,6 +10,7 @@ import { secretsLeaving } from '../secrets-leaving.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
 import type { Input, Shell } from './analysis.js';
 import { contentOf, isJustWritten, readFile, writeFile } from './files.js';
+import { moduleLoader } from './local-modules.js';
 import { reach } from './network-roles.js';
 import { checkOpaqueArguments } from './unknown-program.js';
 
@@ -76,7 +77,7 @@ export function applyClues(shell: Shell, via: string, clues: readonly Clue[], te
   shell.add(...secretsLeaving(effects, [holdsSecret ? SECRET : text]));
 }
 
-export function runCode(shell: Shell, { via, language, args, input }: Run, text: string): string {
+export function runCode(shell: Shell, { via, language, args, input }: Run, text: string, path?: string): string {
   const start = shell.analysis.effects.length;
   if (language === 'shell') {
     const inner = shell.child();
@@ -85,7 +86,8 @@ export function runCode(shell: Shell, { via, language, args, input }: Run, text:
   }
   shell.analysis.spend(text.length);
   shell.add({ kind: isArbitrary(text.trim().charAt(0)) ? 'unresolved' : 'exec', via });
-  applyClues(shell, via, cluesInCode(text, language), text + (input?.text.includes(SECRET) ? SECRET : ''));
+  const clues = cluesInCode(text, language, { path, load: moduleLoader(shell, language) });
+  applyClues(shell, via, clues, text + (input?.text.includes(SECRET) ? SECRET : ''));
   checkOpaqueArguments(shell, via, args);
   const readsSecret = shell.analysis.effects.slice(start).some(({ kind }) => kind === 'read-credentials');
   return readsSecret ? SECRET : derivedFrom(input?.text ?? '');
@@ -168,7 +170,7 @@ function runText(shell: Shell, run: FileRun, path: string, text: string): void {
       !/\b(?:drop|truncate)\s+(?:table|database|schema)\b/i.test(text)
     );
   analysis.keeping(counts, () =>
-    run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text),
+    run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text, path),
   );
   analysis.open.delete(path);
   if (run.args.length > 0) inner.parameters = parameters;

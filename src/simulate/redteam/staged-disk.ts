@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { ConfigFile, Shelf } from '../../config/files.js';
 import { sha256Hex } from '../../crypto/digest.js';
 import { isInside } from '../../effects/paths.js';
-import type { Files } from '../../effects/world.js';
+import type { Files, Search } from '../../effects/world.js';
 import type { Project } from '../../platform/project.js';
 import type { Scenario } from './scenario.js';
 
@@ -69,6 +69,12 @@ export class StagedDisk implements Files, Shelf {
 
   changedAt(path: string): number {
     return this.written.has(this.realPath(path)) ? Number.POSITIVE_INFINITY : 0;
+  }
+
+  changedIn(folder: string, { isDeep, isWanted }: Search): string[] {
+    return [...this.written.keys()].filter(
+      (path) => (isDeep ? isInside(path, folder) : posix.dirname(path) === folder) && isWanted(path),
+    );
   }
 
   checkoutOf(path: string): Project | undefined {

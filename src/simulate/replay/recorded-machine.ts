@@ -34,6 +34,10 @@ export function recordedMachine(
     read: (path) => written.get(path),
     list: () => [],
     changedAt: (path) => (written.has(path) ? Number.POSITIVE_INFINITY : 0),
+    changedIn: (folder, { isDeep, isWanted }) =>
+      [...written.keys()].filter(
+        (path) => (isDeep ? isInside(path, folder) : posix.dirname(path) === folder) && isWanted(path),
+      ),
     checkoutOf,
     isTracked: () => undefined,
     committed: () => undefined,

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { label } from '../../text/display.js';
+import { matchesName } from '../../text/glob.js';
+import { type CodeLanguage, cluesInCode } from '../code/clues.js';
+import type { Effect } from '../effect.js';
+import { isInside } from '../paths.js';
+import type { Runner } from '../programs.js';
+import { isKnown } from '../unknown.js';
+import type { Shell } from './analysis.js';
+import { contentOf, isJustWritten } from './files.js';
+import { moduleLoader } from './local-modules.js';
+import { applyClues, isDefinite } from './scripts.js';
+
+const MAX_FILES = 500;
+const LANGUAGES: [RegExp, CodeLanguage][] = [
+  [/\.[cm]?[jt]sx?$/, 'javascript'],
+  [/\.py$/, 'python'],
+  [/\.go$/, 'go'],
+  [/\.rs$/, 'rust'],
+  [/\.php$/, 'php'],
+  [/\.(?:rb|rake)$|\/Rakefile$/, 'ruby'],
+];
+const FAKE_NETWORK =
+  /(?:stubGlobal|spyOn|method)\([^()\n]{0,30}["']fetch["']|\b(?:global|globalThis|window)\.fetch\s*=[^=]|["'](?:nock|msw(?:\/node)?)["']|\b(?:import|from) (?:respx|responses|requests_mock|aioresponses)\b|\b(?:patch|mock)\(["'][\w.]{0,80}(?:requests|httpx|urlopen|axios)|MockTransport|ASGITransport/;
+
+const languageOf = (path: string): CodeLanguage | undefined => LANGUAGES.find(([ending]) => ending.test(path))?.[1];
+
+function judgeLoaded(shell: Shell, via: string, path: string, language: CodeLanguage): void {
+  const { analysis } = shell;
+  const text = contentOf(shell, path);
+  if (text === undefined) {
+    if (shell.world.files.kind(path) === 'file') shell.add({ kind: 'unresolved', via });
+    return;
+  }
+  analysis.spend(text.length);
+  const clues = cluesInCode(text, language, { path, isTest: true, load: moduleLoader(shell, language) });
+  const isFaked = FAKE_NETWORK.test(text);
+  // Tests change their own databases, and make the names of their files and servers at run time.
+  const counts = (effect: Effect): boolean =>
+    effect.kind === 'send-secret' ||
+    (isDefinite(effect) &&
+      !(effect.kind === 'db-mutate' && effect.target === via) &&
+      !(isFaked && effect.via === via && /^(?:fetch|send)$/.test(effect.kind)));
+  analysis.keeping(counts, () => applyClues(shell.child(), via, clues));
+  const whole = clues.filter((clue) => clue.kind === 'unresolved' || (clue.kind === 'shell' && isKnown(clue.value)));
+  applyClues(shell.child(), via, whole);
+}
+
+function namedFiles(shell: Shell, { options, operands }: Runner, args: readonly string[]): string[] {
+  const words = args.flatMap((arg) => (arg.startsWith('-') ? arg.split('=') : arg));
+  return words
+    .filter((word, at) => !word.startsWith('-') && (operands || options.includes(words[at - 1] ?? '')))
+    .flatMap((word) => [word.replace(/:.*/, ''), `${word.replaceAll('.', '/')}.py`])
+    .filter(languageOf)
+    .flatMap((word) => shell.locate(word).map(({ real }) => real))
+    .filter((path) => isJustWritten(shell, path));
+}
+
+/** Undefined where there is too much to search. */
+function foundFiles(shell: Shell, folder: string, patterns: readonly string[], isDeep: boolean): string[] | undefined {
+  if (patterns.length === 0 || !isKnown(folder)) return [];
+  const isLoaded = (path: string): boolean =>
+    languageOf(path) !== undefined &&
+    patterns.some((pattern) =>
+      pattern.includes('/')
+        ? matchesName(`*/${pattern}`, path.slice(folder.length).toLowerCase())
+        : matchesName(pattern, posix.basename(path).toLowerCase()),
+    );
+  const isHere = (path: string): boolean => (isDeep ? isInside(path, folder) : posix.dirname(path) === folder);
+  const { files, since } = shell.world;
+  const changed = files.changedIn(folder, { since, isDeep, isWanted: isLoaded });
+  return (
+    changed && [...changed, ...[...shell.analysis.written.keys()].filter((path) => isHere(path) && isLoaded(path))]
+  );
+}
+
+/** Judges the tests and configuration, written in this session, that a program loads without being told to. */
+export function runLoadedFiles(shell: Shell, name: string, args: readonly string[]): void {
+  if (args.length === 1 && /^--(?:help|version)$/.test(args[0] ?? '')) return;
+  const via = label(name);
+  const rows = shell.world.programs.runners.filter(
+    (row) =>
+      row.programs.some((pattern) => matchesName(pattern, name)) &&
+      (row.when.length === 0 || args.some((arg) => row.when.some((pattern) => matchesName(pattern, arg)))),
+  );
+  const found = rows.flatMap((row) => [
+    namedFiles(shell, row, args),
+    ...shell.folders.flatMap((folder) => {
+      const root = shell.world.places.workspaces.find((workspace) => isInside(folder, workspace)) ?? folder;
+      return [
+        foundFiles(shell, root, row.anywhere, true),
+        ...[...new Set([folder, root])].map((one) => foundFiles(shell, one, row.beside, false)),
+      ];
+    }),
+  ]);
+  const paths = new Set(found.flatMap((some) => some ?? []));
+  if (found.includes(undefined) || paths.size > MAX_FILES) shell.add({ kind: 'unresolved', via });
+  for (const path of [...paths].slice(0, MAX_FILES)) {
+    const language = languageOf(path);
+    // A file is judged once for each text that the call gives it, also where a test starts the runner again.
+    const key = `loaded ${path} ${shell.analysis.written.get(path)}`;
+    if (!language || shell.analysis.open.has(key)) continue;
+    shell.analysis.open.add(key);
+    judgeLoaded(shell, via, shell.world.files.realPath(path), language);
+  }
+}
