@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Clue } from '../clue.js';
 import type { Language } from '../programs.js';
 import { UNKNOWN } from '../unknown.js';
@@ -7,7 +8,7 @@ import { cluesByName, namesFacility } from './facilities.js';
 import { cluesOfTraffic, isUrl, noteTraffic, type Traffic } from './network.js';
 import { Scope, type Unit } from './scope.js';
 import { type Grammar, hasGrammar, parse, TooLarge } from './tree.js';
-import { type Call, HIDDEN, isKnown, named, unknown, type Value } from './value.js';
+import { type Call, HIDDEN, isKnown, known, named, unknown, type Value } from './value.js';
 
 export type CodeLanguage = Language | Grammar;
 
@@ -39,6 +40,16 @@ const MOCKS =
   /\b(?:(?:vi|jest|mock|sinon)\.(?:mock|doMock|spyOn|stub\w*|fn|method)|patch(?:\.object)?|monkeypatch\.setattr|\w*Mock)\(/;
 const REFLECTS = /\b(?:globals|locals|vars|getattr|eval|exec|globalThis|call_user_func\w*|fire)\b/;
 
+function nameOwnPath({ variables }: Scope, path: string): void {
+  const folder = known(posix.dirname(path));
+  for (const name of ['__filename', '__file__', '__FILE__']) variables.set(name, known(path));
+  for (const name of ['__dirname', '__DIR__']) variables.set(name, folder);
+  variables.set('import.meta', {
+    ...named('import.meta'),
+    items: ['dir', 'dirname'].map((key) => ({ ...folder, key })),
+  });
+}
+
 /** One reading of a piece of code and of the local modules that it imports. */
 class Reader {
   readonly clues = new Map<string, Clue>();
@@ -69,6 +80,8 @@ class Reader {
       },
     };
     const scope = new Scope(unit);
+    // A test's paths stay unknown: what lies beside it is fixtures and the project's own programs.
+    if (path && !this.reading.isTest) nameOwnPath(scope, path);
     this.run(text, scope);
     if (isImported) return scope;
     const uses = new Map<string, number>();

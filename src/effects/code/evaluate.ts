@@ -146,7 +146,8 @@ const builtIn =
 
 /** Keys are the grammars' names for nodes. Any other node is only a holder of its parts. */
 const RULES: Record<string, Rule> = {
-  'VariableName Identifier Name PropertyDefinition this self null None': ({ text }, scope) => scope.get(text),
+  'VariableName Identifier Name PropertyDefinition ImportMeta this self null None': ({ text }, scope) =>
+    scope.get(text),
   ScopedIdentifier({ text }, scope) {
     const [first = '', ...rest] = text.split('::');
     return rest.reduce((value, key) => memberOf(value, key, true), scope.get(first));
