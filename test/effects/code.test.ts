@@ -139,6 +139,7 @@ test.each([
   'MATCH (n) DETACH DELETE n',
   'query { a } mutation { b }',
   'select \0',
+  `select ${'('.repeat(200)}1 x`,
 ])('may write: %j', (query) => expect(isReadOnlyQuery(query)).toBe(false));
 
 test('any text in a printed string is only text', () => {

@@ -1,6 +1,8 @@
 import type { DialectName } from 'sql-parser-cst';
 
 const DIALECTS: DialectName[] = ['postgresql', 'sqlite', 'mysql', 'bigquery'];
+/** The parser backtracks, so its time multiplies with each level of nesting. */
+const MAX_DEPTH = 8;
 const READING_STATEMENT = /^(?:compound_)?select_stmt$|^explain_stmt$/;
 
 /** Any other function may be the user's own, and do anything. */
@@ -38,8 +40,18 @@ function onlyReads(node: Node): boolean {
   return Object.values(node).every((part) => typeof part !== 'object' || part === null || onlyReads(part));
 }
 
+function isTooDeep(statement: string): boolean {
+  let depth = 0;
+  for (const [token] of statement.matchAll(/'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?(?:\*\/|$)|[()[\]]|\b(?:case|end)\b/gi)) {
+    if (/^(?:[([]|case)$/i.test(token) && ++depth > MAX_DEPTH) return true;
+    if (/^(?:[)\]]|end)$/i.test(token)) depth = Math.max(0, depth - 1);
+  }
+  return false;
+}
+
 /** Whether some dialect parses the statement, and each one that does finds only reads in it. */
 export function parsesAsRead(statement: string): boolean {
+  if (isTooDeep(statement)) return false;
   const { parse }: typeof import('sql-parser-cst') = require('sql-parser-cst');
   const readings = DIALECTS.flatMap((dialect) => {
     try {
