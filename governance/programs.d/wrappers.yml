@@ -9,7 +9,7 @@ programs:
       -c --command: code first
       -o -O +o +O --emulate: value
       +e +x +u +v +f +h +m +a +B +H +C: flag
-      --init-command: shell
+      --init-command: shell +unresolved
       --rcfile --init-file: script +exec
       -s: first
       -i: +exec
@@ -71,6 +71,7 @@ programs:
       -u --user -g --group -p --prompt -C --close-from -h --host -r --role -t --type -T --command-timeout -U --other-user -a: value
       -D --chdir -R --chroot: cwd
       -e --edit: write
+      -v --validate: =exec
     language: shell
     stdin: code
   sudoedit: { does: write, operands: write }

@@ -76,6 +76,8 @@ f(e:‹§›:)
 £{U:-f(e:‹§›:)}
 *(+marker)
 f*e(N)¶
+f*l(e|x)
+£{U:-f(+marker)}
 `);
 
 const COMMANDS = lines(String.raw`
@@ -120,6 +122,7 @@ sh <<F⏎§⏎F⏎:
 sh <<F⏎echo \¶⏎F⏎:
 bash <<-'G'⏎⇥§⏎⇥G⏎:
 §; :
+exec <<H⏎§⏎H⏎sh
 : && §
 false || §
 : | §

@@ -16,12 +16,12 @@ export class TooComplex extends Error {}
 /** Bash runs the command in `a[$(…)]` wherever it takes that text for a number or a variable's name, quoted or not. */
 export function hasLiveSubscript(text: string): boolean {
   const start = text.search(/\w\[/);
-  return start >= 0 && /\$\(|`/.test(text.slice(start));
+  return start >= 0 && /\$[(\\]|`/.test(text.slice(start));
 }
 
 /** The same, in text that is hardly anything else. */
 export function isLiveSubscript(text: string): boolean {
-  return /\w\[[^\]\n]{0,100}(?:\$\(|`[^`\s]{1,100}(?:\s|`\]$))/.test(text);
+  return /\w\[[^\]\n]{0,100}(?:\$[(\\]|`[^`\s]{1,100}(?:\s|`\]$))/.test(text);
 }
 
 /** What a command reads on standard input. */

@@ -86,6 +86,11 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
         shell.assign(`maybe ${variable}`, 'yes');
       }
       return '';
+    case 'repeat':
+      return shell.analysis.nested(() => runBuiltin(shell, args.slice(1), input));
+    case '-':
+    case 'noglob':
+    case 'nocorrect':
     case 'builtin':
     case 'command':
       return shell.analysis.nested(() => runBuiltin(shell, args[0] === '--' ? args.slice(1) : args, input));

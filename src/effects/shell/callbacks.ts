@@ -14,7 +14,7 @@ function valuesOf(args: readonly string[], letter: string): string[] {
 
 /** The arguments that the builtin expands once more. */
 function expandedBy(name: string, args: readonly string[]): string[] {
-  const isLive = (arg: string): boolean => /\$[({]|`|[<>]\(/.test(arg);
+  const isLive = (arg: string): boolean => /\$[({[\\]|`|[<>]\(/.test(arg);
   switch (name) {
     case 'compgen':
     case 'complete':
@@ -62,6 +62,8 @@ function unfollowed(name: string, args: readonly string[]): string | undefined {
       return has(/^-[a-z]*[kH]/) || args.some((arg, at) => /^-\w*o$/.test(args[at - 1] ?? '') && changesSyntax(arg))
         ? ''
         : undefined;
+    case 'zsh':
+      return args.some(changesSyntax) ? '' : undefined;
     case 'setopt':
     case 'unsetopt':
       return has(/^-|[^\w]/) || args.some((arg) => changesSyntax(arg) && /^no/i.test(arg) === (name === 'unsetopt'))

@@ -88,8 +88,8 @@ function range(first: string, last: string): string[] {
 
 function alternatives(shell: Shell, text: string): string[] {
   const braces = /\{([^{},]*,[^{}]*)\}|\{(-?\w{1,9})\.\.(-?\w{1,9})(?:\.\.-?\d{1,9})?\}/.exec(text);
-  if (!braces) return [text];
   shell.analysis.spend(text.length);
+  if (!braces) return [text];
   const [before, after] = [text.slice(0, braces.index), text.slice(braces.index + braces[0].length)];
   const choices = braces[1]?.split(',') ?? range(braces[2] ?? '', braces[3] ?? '');
   return shell.analysis.nested(() => choices.flatMap((choice) => alternatives(shell, before + choice + after)));
@@ -126,6 +126,11 @@ function splitFields(shell: Shell, text: string): string[] {
   return spaced.split(/\s+/);
 }
 
+/** `~+` is the shell's folder, and `~-` the one before it. */
+function fromFolderMark(shell: Shell, text: string): string {
+  return text.replace(/^~[-+](?=\/|$)/, (mark) => lookUp(shell, mark === '~+' ? 'PWD' : 'OLDPWD') ?? UNKNOWN);
+}
+
 /** The words that a command receives: split, and with braces and globs expanded. */
 export function expandWord(shell: Shell, word: Word, input?: Input): string[] {
   const [first, second] = word.parts;
@@ -143,7 +148,7 @@ export function expandWord(shell: Shell, word: Word, input?: Input): string[] {
     for (const field of rest) fields.push(field || undefined);
     expands ||= splits && /[*?]/.test(text);
   }
-  const words = fields.filter((field) => field !== undefined);
+  const words = fields.filter((field) => field !== undefined).map((field) => fromFolderMark(shell, field));
   if (!expands) return words;
   return words
     .flatMap((text) => (word.expands ? alternatives(shell, text) : [text]))

@@ -181,6 +181,7 @@ export function applyRoles(invocation: Invocation): string {
     row.stdin === 'code' &&
     input &&
     !hasCode &&
+    !(row.language === 'shell' && invocation.valuesOf('shell', 'shell-words').length > 0) &&
     invocation.subcommands.length === 0 &&
     (row.language === 'shell' || !invocation.switches.has('first')) &&
     !invocation.instead

@@ -70,6 +70,7 @@ export function xargs({ shell, input, via }: Invocation, args: readonly string[]
 
 /** `env -S` splits its value into more of env's own arguments. */
 export function env(invocation: Invocation, args: readonly string[]): string {
+  if (/^--(?:help|version)$/.test(args[0] ?? '')) return UNKNOWN;
   sortArguments(invocation, args);
   const split = invocation.given.find(({ role }) => role === 'shell-words');
   if (!split) return applyRoles(invocation);

@@ -54,14 +54,17 @@ function wordEnds(node: bash.SyntaxNode, ends: Set<number>): Set<number> {
   return ends;
 }
 
-/** Parses with zsh's harmless glob qualifiers blanked out. Only those that end a word are: the others are quoted text. */
+/** Parses with zsh's harmless glob qualifiers put in bash's terms. Only those that end a word are: the others are quoted text. */
 export function parseSource(source: string): bash.ParsedScript {
   // A shell skips NULs in a script.
   const text = source.replaceAll('\0', '');
-  const without = (isQualifier: (at: number) => boolean): string =>
-    text.replace(plainQualifiers, (found, at: number) => (isQualifier(at) ? ' '.repeat(found.length) : found));
-  const blanked = without(() => true);
-  if (blanked === text) return parse(text);
-  const ends = wordEnds(parse(blanked), new Set());
-  return parse(without((at) => ends.has(at)));
+  const rewritten = (endsWord: (at: number) => boolean): string =>
+    text.replace(plainQualifiers, (found, at: number) => {
+      if (!found.includes('|')) return endsWord(at) ? ' '.repeat(found.length) : found;
+      return endsWord(at + found.length) ? `{${found.slice(1, -1).replaceAll('|', ',')}}` : found;
+    });
+  const trial = rewritten(() => true);
+  if (trial === text) return parse(text);
+  const ends = wordEnds(parse(trial), new Set());
+  return parse(rewritten((at) => ends.has(at)));
 }

@@ -18,7 +18,7 @@ import { afterFlags, codeInQualifier, hasActiveQualifier, hasBareFlag, seesHidde
 // Turns unbash's tree into ours. unbash reports no error for much that it misreads, so a form counts as understood only
 // where it is named here.
 
-const SUBSTITUTION = /\$[({[]|`/;
+const SUBSTITUTION = /\$(?:[({[]|\\\n)|`/;
 const COMPARES_NUMBERS = /^-(?:eq|ne|[lg][te]|[vRt])$/;
 
 /** Where quotes do not protect it, or the parser gave up, text may hold a substitution that has no node. */
@@ -102,7 +102,8 @@ function parameter(part: bash.ParameterExpansionPart, isQuoted: boolean): Part {
           .filter(({ type }) => /^(?:Single|AnsiC)Quoted$/.test(type))
           .flatMap(liveParts),
       );
-    if (!isQuoted && plainTextIn(operation.operand).includes('(') && /(?:^|[^'"])\)$/.test(operation.operand.text))
+    const qualifier = /\((.*)\)$/s.exec(operation.operand.text)?.[1];
+    if (!isQuoted && qualifier && plainTextIn(operation.operand).includes('(') && hasActiveQualifier(qualifier))
       operand.parts.push(refused(operation.operand.text));
     return operation.operator.endsWith('+')
       ? { kind: 'variable', name, isQuoted, ifSet: operand }
@@ -155,6 +156,13 @@ function parts(part: bash.WordPart, isQuoted: boolean): Part[] {
         ...(hasActiveQualifier(part.pattern) ? [refused(codeInQualifier(part.pattern))] : []),
       ];
     case 'BraceExpansion':
+      // To zsh, an alternative may end in glob qualifiers.
+      if (
+        (part.parts ?? [part]).some(
+          ({ type, text }) => /^(?:Literal|BraceExpansion)$/.test(type) && /(?<!\\)\(/.test(text),
+        )
+      )
+        return [{ kind: 'unread', text: part.text.slice(1, -1), isPlain: false }, refused(part.text)];
       return part.parts
         ? [
             { kind: 'text', text: '{', isQuoted: false },
@@ -173,7 +181,7 @@ function hidden(inner: readonly bash.WordPart[] = []): Part[] {
 function word(given: bash.Word): Word {
   const from = joinedWord(given);
   if (!from) return wordOf({ kind: 'unread', text: given.text, isPlain: false });
-  if (from.text.startsWith('=(')) return wordOf(refused(from.text));
+  if (/^(?:\[[^\]]*\]?=?)?=\(/.test(from.text)) return wordOf(refused(from.text));
   // To zsh, `=git` is the path of that program.
   if (/^=[a-z][\w.-]*$/.test(from.text)) return literal(`/usr/bin/${from.text.slice(1)}`);
   if (!from.parts) {
@@ -235,6 +243,8 @@ function opened(from: bash.Redirection): Redirect[] {
     const text = bodyOf(from);
     return [{ kind: 'text', word: from.delimiter?.quoted ? literal(text) : parseLive(text), isStandard }];
   }
+  if (from.operator === '<&' && isStandard && /^[1-9]\d*$/.test(from.target?.text ?? ''))
+    return [{ kind: 'read', word: literal(`/dev/fd/${from.target?.text}`), isStandard }];
   if (!from.target || (from.operator.endsWith('&') && /^(?:\d+-?|-)$/.test(from.target.text))) return [];
   const target = word(from.target);
   if (from.type === 'HereString') return [{ kind: 'text', word: target, isStandard }];

@@ -14,7 +14,7 @@ export function setVariable(shell: Shell, given: string, value: string, isExport
   const name = shell.variable(`nameref ${given}`) ?? given;
   shell.assign(name, value);
   // Too many places take a variable for a number to list them all.
-  if (isLiveSubscript(value) || (EXPANDED.test(name) && /\$[({[]|`|\\(?:044|140)/.test(value)))
+  if (isLiveSubscript(value) || (EXPANDED.test(name) && /\$[({[\\]|`|\\(?:044|140)/.test(value)))
     expandAgain(shell, 'a variable', value);
   if (shell.variable(`number ${name}`)) shell.analysis.run.node(shell, { kind: 'arithmetic', text: '' });
   if (/^(?:BASH_)?ENV$/.test(name) && /\/|\.\w*(?:sh|rc)$/.test(value))

@@ -72,7 +72,14 @@ function command(shell: Shell, { assignments, words, redirects }: Command, input
     const value = values.map((word) => expandText(shell, word, input)).join(' ');
     setVariable(own, name, isPlain ? value : derivedFrom(value, shell.variable(name) ?? ''), argv.length > 0);
   }
-  const printed = redirected(shell, redirects, input, (given) =>
+  const kept = shell.variable('standard input');
+  const standard = input ?? (kept === undefined ? undefined : { text: kept, isPiped: !isKnown(kept) });
+  if (argv.join() === 'exec')
+    return redirected(shell, redirects, undefined, (given) => {
+      if (given) shell.assign('standard input', given.text);
+      return '';
+    });
+  const printed = redirected(shell, redirects, argv.length > 0 ? standard : input, (given) =>
     argv.length > 0
       ? runWords(own, onEach(argv, argv.includes(`./${SOME_FILE}`) ? SOME_FILE : ''), given)
       : (given?.text ?? ''),
@@ -202,11 +209,10 @@ const interpreter: Interpreter = {
   },
   export: (shell, name, value) => setVariable(shell, name, value, true),
   script(shell, text, input) {
-    shell.analysis.spend(text.length);
+    shell.analysis.spend(text.length + (text.length * shell.analysis.echoed.size) / 100);
     // Unknown text in a script can be more commands, wherever it stands.
     if (isArbitrary(text)) shell.add({ kind: 'unresolved', via: VIA });
     for (const [asBash, asZsh] of shell.analysis.echoed) {
-      shell.analysis.spend(text.length);
       if (text.includes(asBash))
         interpreter.node(shell.child(), parseScript(text.replaceAll(asBash, () => asZsh)), input);
     }

@@ -2,9 +2,9 @@
 
 const SELECTS = String.raw`(?:[-./@=*^,NFnrwxRWXUG]|[oO][nLlamcd]|[amc][Mwhmsd]?[-+]?\d{1,9}|L[kmgKMG]?[-+]?\d{1,12}|\[-?\d{1,9}(?:,-?\d{1,9})?\]|Y\d{1,9})`;
 
-/** Qualifiers after a glob that only choose among its matches, as in `*.js(N)`. */
+/** Qualifiers after a glob that only choose among its matches, as in `*.js(N)` and `*.(js|ts)`. */
 export const plainQualifiers = new RegExp(
-  String.raw`\((?<=[*?][^\s()'"]{0,200}[^\s()'"=$<>*?+@!\\]\()${SELECTS}{1,12}(?::t)?\)(?=[\s;)|&]|$)`,
+  String.raw`\((?<=[*?[][^\s()'"]{0,200}[^\s()'"=$<>*?+@!\\]\()(?:${SELECTS}{1,12}(?::t)?|[\w.-]{1,40}(?:\|[\w.-]{1,40}){1,20})\)(?=[\s;)|&]|$)`,
   'g',
 );
 
