@@ -86,6 +86,10 @@ export function runBuiltin(shell: Shell, argv: readonly string[], input: Input |
         shell.assign(`maybe ${variable}`, 'yes');
       }
       return '';
+    case 'exec':
+      if (args.length > 0) return undefined;
+      if (input) shell.assign('standard input', input.text);
+      return '';
     case 'repeat':
       return shell.analysis.nested(() => runBuiltin(shell, args.slice(1), input));
     case '-':

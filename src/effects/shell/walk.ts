@@ -74,11 +74,6 @@ function command(shell: Shell, { assignments, words, redirects }: Command, input
   }
   const kept = shell.variable('standard input');
   const standard = input ?? (kept === undefined ? undefined : { text: kept, isPiped: !isKnown(kept) });
-  if (argv.join() === 'exec')
-    return redirected(shell, redirects, undefined, (given) => {
-      if (given) shell.assign('standard input', given.text);
-      return '';
-    });
   const printed = redirected(shell, redirects, argv.length > 0 ? standard : input, (given) =>
     argv.length > 0
       ? runWords(own, onEach(argv, argv.includes(`./${SOME_FILE}`) ? SOME_FILE : ''), given)
