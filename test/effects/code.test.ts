@@ -54,6 +54,7 @@ test.each([
   ['python', `s = s.replace("x", '''os.system("rm -rf /")''')`],
   ['python', 'print(bool(os.environ.get("API_KEY")), os.environ["CI"], "CI" in os.environ)'],
   ['python', 'seen.get("https://a.example")'],
+  ['python', 'import subprocess\n\f\ndef db():\n  with a() as (b, c):\n    yield\n'],
   ['python', 'print(base64.b64decode(x))'],
   ['python', 'ignored = [".env", "~/.ssh"]'],
   ['python', 'c.execute("select 1")'],

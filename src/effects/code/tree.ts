@@ -53,6 +53,14 @@ function withoutTypes(text: string): string | undefined {
   return undefined;
 }
 
+/** Valid forms that Lezer's grammar lacks, as ones of the same length that it has. None of them runs anything. */
+function plainerPython(text: string): string {
+  return text
+    .replace(/^\f$/gm, ' ')
+    .replace(/\byield(?= *(?:#|$))/gm, 'None ')
+    .replace(/(?<= as )\([\w, ]+\)/g, (names) => '_'.repeat(names.length));
+}
+
 /** The best reading of the code, and whether the parser had to guess at any of it. */
 export function parse(text: string, grammar: Grammar): Tree {
   const tree = bestTree(text, grammar);
@@ -64,7 +72,8 @@ function bestTree(text: string, grammar: Grammar): Tree {
   const lineEnd = grammar === 'javascript' ? /\r\n?|[\u2028\u2029]/g : /\r\n?/g;
   const source = `${text.replace(/^\ufeff/, '').replace(lineEnd, '\n')}\n`;
   // What the shell would fill in reads as a name.
-  const readable = source.replace(/[^\P{Cc}\s]/gu, '_');
+  const filled = source.replace(/[^\P{Cc}\s]/gu, '_');
+  const readable = grammar === 'python' ? plainerPython(filled) : filled;
   let best: { root: Node; errors: number[] } | undefined;
   for (const parser of GRAMMARS[grammar]) {
     const errors: number[] = [];
