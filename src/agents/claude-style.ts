@@ -35,9 +35,9 @@ export function remarkOn(event: string, { warning, notice }: Remarks): Reply {
   return answer(event, { additionalContext: warning }, notice);
 }
 
-export function decide({ verdict, reason }: Ruling): Reply {
+export function decide({ verdict, reason }: Ruling, event = 'PreToolUse'): Reply {
   if (verdict === 'pass') return SILENCE;
-  return answer('PreToolUse', {
+  return answer(event, {
     permissionDecision: verdict === 'ask' ? 'ask' : 'deny',
     permissionDecisionReason: reason,
   });

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { entryOf } from './egress.js';
 import { fields, listOf, name, type Section } from './section.js';
@@ -8,18 +9,8 @@ const LOOSENING: readonly string[] = ['hosts', 'writable', 'readable', 'kept_var
 
 export type ConfinementRules = Readonly<Record<(typeof LISTS)[number], readonly string[]>>;
 
-/** An entry of `hosts` or of the egress list, taken apart. */
-export function partsOfEntry(entry: string): { host: string; port?: string; isExact: boolean } {
-  const [, mark, host = '', port] = /^(=?)(.*?)(?::(\d+))?$/.exec(entry) ?? [];
-  return { host, port, isExact: mark === '=' };
-}
-
-function withPort(typed: string): string {
-  const host = entryOf(typed);
-  const port = /^(?:[^/]*\/\/)?(?:\[.*\]|[^/:]*):([^/]*)/.exec(typed)?.[1];
-  if (!host || port === undefined) return host;
-  return /^\d+$/.test(port) && Number(port) > 0 && Number(port) < 65_536 ? `${host}:${Number(port)}` : '';
-}
+/** A sandbox sees no paths. */
+const withPort = (typed: string): string => entryOf(typed).replace(/\/.*/, '');
 
 const hosts = listOf(v.pipe(name, v.transform(withPort), v.nonEmpty('expected a host, such as db.example.com:5432')));
 const paths = listOf(v.pipe(name, v.regex(/^[^*?\p{Cc}]+$/u, 'expected a path without wildcards')));

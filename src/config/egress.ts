@@ -1,15 +1,30 @@
 import * as v from 'valibot';
+import { partsOfEntry } from '../effects/egress.js';
 import { hostOf, isListed } from '../effects/hosts.js';
 import { fields, listOf, name, type Section } from './section.js';
 
+/** An entry in its plain form, `[=]HOST[:PORT][/PATH]`. Empty if it is none. */
 export function entryOf(typed: string): string {
-  const host = hostOf(typed.replace(/^=\s*/, '').replace(/(^|:\/\/)\*?\./, '$1'));
-  return host ? `${typed.startsWith('=') ? '=' : ''}${host}` : '';
+  const address = typed.replace(/^=\s*/, '').replace(/(^|:\/\/)\*?\./, '$1');
+  const host = hostOf(address);
+  const [, port, rest = ''] = /^(?:[^/]*\/\/)?(?:[^/]*@)?(?:::1$|\[.*\]|[^/:]*)(?::([^/]*))?(.*)$/s.exec(address) ?? [];
+  const path = rest.replace(/[?#].*/s, '').replace(/\/?\*{0,2}$/, '');
+  const isPort = port === undefined || (/^\d+$/.test(port) && Number(port) > 0 && Number(port) < 65_536);
+  if (!host || !isPort || /[*\s]/.test(path)) return '';
+  return `${typed.startsWith('=') ? '=' : ''}${host}${port ? `:${Number(port)}` : ''}${path && new URL(`http://host${path}`).pathname}`;
 }
 
-const entry = v.pipe(name, v.transform(entryOf), v.nonEmpty('expected a host, such as docs.example.com'));
+const entry = v.pipe(
+  name,
+  v.transform(entryOf),
+  v.nonEmpty('expected a host, such as docs.example.com or wiki.example.com:8443/public'),
+);
 const schema = fields({ hosts: listOf(entry), remove: listOf(entry) });
-const bare = (listed: string): string => listed.replace(/^=/, '');
+
+function hostPart(listed: string): string {
+  const { host, isExact } = partsOfEntry(listed);
+  return isExact ? `=${host}` : host;
+}
 
 export const egress: Section<v.InferOutput<typeof schema>, readonly string[]> = {
   path: 'governance/egress',
@@ -17,8 +32,12 @@ export const egress: Section<v.InferOutput<typeof schema>, readonly string[]> = 
   empty: [],
   merge(base, file, layer) {
     const added = file.hosts.filter((host) => !base.includes(host) && layer.mayLoosen(`the host ${host}`));
-    const all = [...new Set([...base, ...added])].filter((listed) => !isListed(bare(listed), file.remove));
-    // A list has no exceptions, so an entry that covers a removed host stops covering its subdomains.
-    return all.map((listed) => (file.remove.some((host) => isListed(bare(host), [listed])) ? `=${listed}` : listed));
+    const listed = [...new Set([...base, ...added])];
+    // A list has no exceptions. Removing a port or a path that is not itself an entry removes its host, and an entry
+    // that covers a removed host stops covering its subdomains.
+    const removed = file.remove.filter((gone) => gone === hostPart(gone) || !listed.includes(gone)).map(hostPart);
+    return listed
+      .filter((kept) => !file.remove.includes(kept) && !isListed(partsOfEntry(kept).host, removed))
+      .map((kept) => (removed.some((gone) => isListed(partsOfEntry(gone).host, [hostPart(kept)])) ? `=${kept}` : kept));
   },
 };

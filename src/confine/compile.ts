@@ -156,7 +156,9 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   refuseLinks(settings, root);
   const readOnly = [...settings, ...gitControls(root), installed, process.execPath, ...paths(rules.read_only)];
 
-  const named = [...config.egress, ...machine.registryHosts().map((host) => `=${host}`), ...rules.hosts];
+  // A sandbox sees no paths, so an entry with one would open its whole host.
+  const whole = config.egress.filter((entry) => !entry.includes('/'));
+  const named = [...whole, ...machine.registryHosts().map((host) => `=${host}`), ...rules.hosts];
   return {
     root,
     hosts: [...new Set(named)],

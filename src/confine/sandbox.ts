@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { partsOfEntry } from '../config/confinement.js';
+import { partsOfEntry } from '../effects/egress.js';
 import { isLoopback } from '../effects/hosts.js';
 import type { Context } from '../guard/context.js';
 import type { Fault, Installer } from '../install/installer.js';

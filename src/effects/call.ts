@@ -2,6 +2,7 @@ import { label } from '../text/display.js';
 import { isObject, stringsIn } from '../text/json.js';
 import { argumentsOf, pathsInPatch, urlsInPrompt } from './arguments.js';
 import type { Effect, ToolCall } from './effect.js';
+import { distinct } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
 import { locate } from './paths.js';
 import { secretsLeaving } from './secrets-leaving.js';
@@ -87,13 +88,5 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
 
 /** What a tool call would do, each effect once. Bookkeeping has none. */
 export function effectsOf(world: World, call: ToolCall): Effect[] {
-  const effects = listedEffects(world, call);
-  return [
-    ...new Map(
-      effects.map((effect) => [
-        `${effect.kind} ${effect.via} ${effect.target} ${effect.isKnownRemote} ${effect.isMainBranch}`,
-        effect,
-      ]),
-    ).values(),
-  ];
+  return distinct(listedEffects(world, call));
 }

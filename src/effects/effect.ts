@@ -32,8 +32,23 @@ export interface Effect {
   target?: string;
   /** For a push: the remote is one that the repository already has. */
   isKnownRemote?: boolean;
-  /** For a push: it goes to main or master, or to more than one branch. */
-  isMainBranch?: boolean;
+  /**
+   * For a push of more than ordinary branches. `onto-default` puts another branch there, or may; `all` is every branch.
+   */
+  pushes?: 'default-branch' | 'onto-default' | 'tags' | 'all';
+  /** For a push to the default branch: its name. */
+  branch?: string;
+  /** For a fetch: the whole address, and the values of its headers. */
+  request?: { address: string; headers: readonly string[] };
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
+}
+
+export function distinct(effects: readonly Effect[]): Effect[] {
+  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+}
+
+/** As they are shown and stored. */
+export function withoutRequests(effects: readonly Effect[]): Effect[] {
+  return distinct(effects.map(({ request: _, ...effect }) => effect));
 }

@@ -1,6 +1,7 @@
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
+import { INSTRUCTIONS } from '../intent/exposure.js';
 import type { Decision, Stop } from '../policy/decision.js';
 import { scopeText, storedScopes } from '../policy/scopes.js';
 import { redeem, ticketFor } from '../state/approvals.js';
@@ -117,7 +118,8 @@ export function commit(decision: Decision, facts: Gathered, context: SessionCont
 
   const mayRun = /^(?:pass|ask)$/.test(decision.verdict) || !isEnforced(decision, context.config.settings.mode);
   const fault = tryEach(
-    () => unhooked && noteWebTool(context, unhooked.origin),
+    () => unhooked && context.session.marks.taint(unhooked),
+    () => unhooked && unhooked.tool !== INSTRUCTIONS && noteWebTool(context, unhooked.origin),
     () => mayRun && noteWhatFollows(facts, context),
     () => log(decision, facts, context),
   );

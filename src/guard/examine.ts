@@ -11,7 +11,7 @@ import { logEvent } from '../state/events.js';
 import { keepExcerpts } from '../state/excerpts.js';
 import { type Flag, findingDigest, findingId, isCleared } from '../state/marks.js';
 import { excerptOf, keepOriginal, quarantine } from '../state/quarantine.js';
-import { Recall } from '../state/recall.js';
+import { noteSeen } from '../state/seen.js';
 import { projectMarks } from '../state/session.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
@@ -153,7 +153,7 @@ export function examine(context: Context, from: Provenance, text: string, examin
   const fault = tryEach(
     () => from.treatment !== 'scan' && marks.taint({ tool, origin }),
     () => flag && marks.flag(flag),
-    () => isRecalled && new Recall(session).noteSeen({ tool, origin }, addressesIn(text)),
+    () => isRecalled && noteSeen(session, { tool, origin }, addressesIn(text)),
     () => isRecalled && from.treatment === 'sanitise' && keepExcerpts(session, { tool, origin }, text),
     () => flag && quarantine(store, flag, evidence, text),
     () => isNew && advice && addBlocker(store, flag.id, advice),

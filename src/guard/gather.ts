@@ -1,20 +1,20 @@
-import { effectsOf } from '../effects/call.js';
-import type { Effect, ToolCall } from '../effects/effect.js';
 import { remotesOf } from '../effects/remotes.js';
-import { kindOfTool } from '../effects/tools.js';
 import type { Exposure } from '../intent/exposure.js';
 import type { Facts, History, Rules, Standing } from '../policy/facts.js';
 import { stoppedByLevel } from '../policy/levels.js';
 import { type Sighting, type Ticket, ticketFor } from '../state/approvals.js';
-import { type ClaimedCall, identifyCall } from '../state/claims.js';
+import type { ClaimedCall } from '../state/claims.js';
 import { haltOf, type Message, waitingMessages } from '../state/orders.js';
 import { Recall } from '../state/recall.js';
+import { loadSeen } from '../state/seen.js';
 import { pinned } from '../state/store.js';
 import { label } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { checkEnvelopes } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
 import type { CallEvent } from './events.js';
+import { type Analysed, analyse, identify } from './identify.js';
+import { loadedInstructions } from './instructions.js';
 
 /** The facts, and the handles that a commit needs on what they were read from. */
 export interface Gathered extends Facts {
@@ -40,28 +40,23 @@ function ownersCommands({ store, session }: SessionContext): Pick<Gathered, 'hal
   return { halt: halt.value, inbox: inbox.value ?? [], fault: operators.fault ?? halt.fault ?? inbox.fault };
 }
 
-function standingOf(event: CallEvent, { session }: SessionContext): { standing: Standing; unhooked?: Exposure } {
+function standingOf(event: CallEvent, context: SessionContext): { standing: Standing; unhooked?: Exposure } {
+  const { session } = context;
   const flags = session.marks.openFlags();
   if (flags.length > 0) return { standing: { level: 'flagged', flags } };
   if (session.marks.isTainted()) return { standing: { level: 'tainted', flags } };
   const tool = event.findUnhooked?.();
-  const unhooked = tool === undefined ? undefined : { tool: label(tool), origin: tool };
+  const unhooked = tool === undefined ? loadedInstructions(context) : { tool: label(tool), origin: tool };
   return { standing: { level: unhooked ? 'tainted' : 'clean', flags }, unhooked };
 }
 
-function identify({ store, session, config }: SessionContext, call: ToolCall, effects: readonly Effect[]): ClaimedCall {
-  // A yes is for these targets: it must not follow a link, or a script, that changes after it was given.
-  const targets = effects.flatMap(({ kind, target }) => (kind === 'read' || target === undefined ? [] : [target]));
-  const isShell = kindOfTool(config.tools, call.name) === 'shell';
-  return identifyCall(store, session.id, call, [...new Set(targets)].sort(), isShell);
-}
-
-function withHistory(facts: Gathered, context: SessionContext): Gathered {
+function withHistory(facts: Gathered, analysed: Analysed, context: SessionContext): Gathered {
   const { store, session, config, world, machine } = context;
-  const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, facts.effects);
+  const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, analysed);
   const ticket = claimed && ticketFor(store, claimed, facts.sighting);
   const history: History = {
     ...new Recall(session).load(),
+    firstSeen: loadSeen(session),
     isApproved: ticket !== undefined,
     firstExposure: session.marks.isTainted() ? session.marks.firstExposure() : facts.unhooked,
     remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
@@ -74,7 +69,8 @@ function withHistory(facts: Gathered, context: SessionContext): Gathered {
 export function gather(event: CallEvent, context: SessionContext): Gathered {
   const { call, sighting } = event;
   const { store, world, config } = context;
-  const effects = effectsOf(world, call);
+  const analysed = analyse(world, call);
+  const { effects } = analysed;
   if (event.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
   const { fault, ...commands } = ownersCommands(context);
   const stateless: Gathered = {
@@ -91,7 +87,7 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
     const facts = { ...stateless, ...standingOf(event, context), objection: checkEnvelopes(context, call, effects) };
     // Most calls pass whatever was said before, and need not wait for that to be read.
     const mayStop = facts.objection !== undefined || stoppedByLevel(facts, rulesOf(context)).length > 0;
-    return mayStop ? withHistory(facts, context) : facts;
+    return mayStop ? withHistory(facts, analysed, context) : facts;
   });
   return whole.value ?? { ...stateless, fault: stateless.fault ?? whole.fault };
 }

@@ -1,7 +1,7 @@
 import { CATEGORIES, type Finding, type Risk } from '../detect/finding.js';
 import { argumentsOf } from '../effects/arguments.js';
 import { effectsOf } from '../effects/call.js';
-import type { ToolCall } from '../effects/effect.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
 import { locate } from '../effects/paths.js';
 import { type Room, seal } from '../envelope/seal.js';
 import { escapeTags, TAG } from '../envelope/tags.js';
@@ -17,6 +17,7 @@ import { commitAnswer } from './commit.js';
 import type { Context, SessionContext } from './context.js';
 import type { OutputEvent } from './events.js';
 import { type Examination, examine, isUnscanned } from './examine.js';
+import { noteHostsOwnWords } from './links.js';
 import { withheldNotice } from './messages.js';
 import { remarksOn } from './read-unhooked.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
@@ -85,10 +86,11 @@ export function inspectContent(
 }
 
 function inspectOutput(
-  { call, text, room = DEFAULT_ROOM, opinion, effects }: OutputEvent,
+  { call, text, room = DEFAULT_ROOM, opinion }: OutputEvent,
+  effects: readonly Effect[],
   context: Context,
 ): Inspection {
-  const from = provenanceOfCall(context, call, effects ?? effectsOf(context.world, call));
+  const from = provenanceOfCall(context, call, effects);
   if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
   // Where hooks run one after another, a second one of ours is handed the first one's envelope.
   const [sealed] = text.startsWith(`<${TAG} `) ? (tried(() => verify(text, envelopeKeys(context))).value ?? []) : [];
@@ -107,9 +109,10 @@ function inspectOutput(
 }
 
 export function takeOutput(event: OutputEvent, context: SessionContext): Inspection {
-  const { call, text } = event;
+  const { call, text, effects = effectsOf(context.world, call) } = event;
   const answered = tried(() => event.mayNotHaveRun || commitAnswer(context, call));
-  const inspection = inspectOutput(event, context);
+  const inspection = inspectOutput(event, effects, context);
+  tried(() => noteHostsOwnWords(context, call, effects, text));
   const isLate =
     event.joinsReplacements && tried(() => context.session.isFirstToSeal(`${call.id} ${text}`)).value === false;
   return {
@@ -125,7 +128,8 @@ export type Preview = Remarks & Pick<Inspection, 'withheld'>;
 export function previewRead(context: Context, call: ToolCall): Preview {
   const found = argumentsOf(call.input, 'path').map((path) => {
     const text = context.world.files.read(locate(context.world, call.cwd, path).real) ?? '';
-    return inspectOutput({ kind: 'output', call: { ...call, input: { path } }, text }, context);
+    const read = { ...call, input: { path } };
+    return inspectOutput({ kind: 'output', call: read, text }, effectsOf(context.world, read), context);
   });
   return { ...joinRemarks(found), withheld: found.find(({ withheld }) => withheld)?.withheld };
 }

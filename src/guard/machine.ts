@@ -23,6 +23,8 @@ export interface Machine {
   storeOf(project: Project): Store;
   loadConfig(projects: readonly Project[]): Config;
   registryHosts(): readonly string[];
+  /** Its agents give their model instruction files and skills, which no hook sees. */
+  loadsInstructions: boolean;
 }
 
 /** Make one for each event: it remembers what it has seen of the disk. */
@@ -45,6 +47,7 @@ export function thisMachine(): Machine {
     storeOf: (project) => diskStore(project, user, operators),
     loadConfig: (projects) => loadConfig(projects.map((project) => asRepository({ ...project, user, operators }))),
     registryHosts: () => npmRegistryHosts(home),
+    loadsInstructions: true,
   };
 }
 

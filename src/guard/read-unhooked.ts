@@ -1,4 +1,5 @@
 import { locate } from '../effects/paths.js';
+import { INSTRUCTIONS } from '../intent/exposure.js';
 import { contentSpan } from '../telemetry/spans.js';
 import type { Context, SessionContext } from './context.js';
 import type { Examined } from './examine.js';
@@ -26,7 +27,7 @@ export function noteFile(context: SessionContext, typed: string, role: 'instruct
   const kind = context.world.files.kind(path);
   if (kind !== 'file' && (kind !== 'folder' || role !== 'mention')) return {};
   const source = role === 'mention' ? 'user-upload' : 'native-tool';
-  const from = provenance(context, source, role === 'mention' ? '@file' : 'instruction-file', originOf(context, path));
+  const from = provenance(context, source, role === 'mention' ? '@file' : INSTRUCTIONS, originOf(context, path));
   const treatment = role === 'instructions' || isSpec(context, path) ? 'scan' : from.treatment;
   const text = context.world.files.read(path);
   // Agents do not attach a huge file that is mentioned, but they do load instructions.

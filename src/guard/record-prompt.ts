@@ -1,6 +1,9 @@
 import { locate } from '../effects/paths.js';
+import { dataLikePartsOf } from '../intent/address-data.js';
 import { addressesNamedBy } from '../intent/addresses.js';
 import { ordersIn } from '../intent/orders.js';
+import { withoutPasted } from '../intent/pasted.js';
+import { pushTargetsIn } from '../intent/push-targets.js';
 import { isModelWritten, NO_WISHES, readRequest, typedPart } from '../intent/request.js';
 import { findModelPrompt } from '../state/model-prompts.js';
 import { Recall } from '../state/recall.js';
@@ -11,6 +14,9 @@ import { noteContent, noteFile, noteWebTool } from './read-unhooked.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { provenance } from './source.js';
 import { inheritLevel } from './start-session.js';
+
+/** Of one prompt. Any more are asked about. */
+const MAX_NAMED = 500;
 
 /** Each way to read a mention: agents allow quotes, a line range and punctuation after the name. */
 function mentionedFiles({ world, cwd }: SessionContext, prompt: string): string[] {
@@ -25,9 +31,11 @@ function mentionedFiles({ world, cwd }: SessionContext, prompt: string): string[
 function noteUsersWords({ session }: SessionContext, words: string): void {
   const recall = new Recall(session);
   const request = readRequest(words);
-  if (!request.continues) recall.setWishes({ ...request, orders: ordersIn(words) });
+  const pushTargets = request.push ? pushTargetsIn(withoutPasted(words)) : [];
+  if (!request.continues) recall.setWishes({ ...request, pushTargets, orders: ordersIn(words) });
   if (request.forbidsPush || request.push) recall.setPushForbidden(request.forbidsPush);
-  for (const address of addressesNamedBy(words)) recall.noteNamed(address);
+  for (const address of addressesNamedBy(words).slice(0, MAX_NAMED)) recall.noteNamed(address);
+  recall.noteVerbatim(undefined, dataLikePartsOf(words));
 }
 
 /** What the user types is trusted, but not all that arrives as a prompt was typed. */

@@ -4,22 +4,10 @@ import { findSession, Session, sessionsOf } from '../state/session.js';
 import { tried } from '../text/outcome.js';
 import type { SessionContext } from './context.js';
 import type { StartEvent } from './events.js';
+import { INSTRUCTION_FILES, loadedInstructions } from './instructions.js';
 import { failureReason, flagNotice } from './messages.js';
 import { noteFile } from './read-unhooked.js';
 import { joinRemarks, type Remarks } from './remarks.js';
-
-const INSTRUCTION_FILES = [
-  'AGENTS.md',
-  'AGENTS.override.md',
-  'CLAUDE.md',
-  'CLAUDE.local.md',
-  '.claude/CLAUDE.md',
-  'GEMINI.md',
-  'QWEN.md',
-  '.cursorrules',
-  '.windsurfrules',
-  '.github/copilot-instructions.md',
-];
 
 /**
  * Gives a conversation the level of those it was copied from. Where the agent does not say which those are,
@@ -40,7 +28,11 @@ export function scanInstructions(context: SessionContext): Remarks {
 
 export function startSession({ parents }: StartEvent, context: SessionContext): Remarks {
   const { store, session, config } = context;
-  const inherited = tried(() => parents && inheritLevel(context, parents));
+  const inherited = tried(() => {
+    if (parents) inheritLevel(context, parents);
+    const loaded = loadedInstructions(context);
+    if (loaded) session.marks.taint(loaded);
+  });
   const scanned = scanInstructions(context);
   const logged = tried(() => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
   const flags = tried(() => session.marks.openFlags());

@@ -125,7 +125,7 @@ function examine(installer: Installer, scope: Scope, cwd: string): Examined[] {
     const states = installer.wiring(scope).flatMap((wiring) => (wiring.isSettingOnly ? [] : stateOf(wiring)));
     if (states.every((state) => state === 'absent')) return [];
     if (states.every((state) => state === 'current')) return [{ scope, faults: probe(installer, scope, cwd) }];
-    const problem = `The ${scope.kind} hooks are incomplete, altered or from another install`;
+    const problem = `The ${scope.kind} hooks are incomplete, altered, or from an older version or another install`;
     return [{ scope, faults: [{ problem, fix }] }];
   } catch (error) {
     const fault = { problem: messageOf(error), fix: error instanceof Problem ? error.fix : fix };

@@ -1,7 +1,7 @@
 import { hostOf } from '../effects/hosts.js';
 import { isObject, type JsonObject } from '../text/json.js';
+import { withoutPasted } from './pasted.js';
 
-const MAX_ADDRESSES = 500;
 const MAX_WORD = 2048;
 const MAX_DEPTH = 64;
 
@@ -60,7 +60,7 @@ function addWord(found: Set<string>, typed: string): void {
 function addWords(found: Set<string>, text: string): void {
   const seen = new Set<string>();
   SIGN.lastIndex = 0;
-  for (let sign = SIGN.exec(text); sign && found.size < MAX_ADDRESSES; sign = SIGN.exec(text)) {
+  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
     let start = sign.index;
     while (start > 0 && sign.index - start < 256 && !WORD_BREAK.test(text.charAt(start - 1))) start--;
     const rest = sign[0] === '://' ? URL_REST : WORD_REST;
@@ -97,19 +97,21 @@ export function addressesIn(text: string): string[] {
   }
   for (const [, several, one] of lower.matchAll(INSTALL)) addPackages(found, several ?? one ?? '');
   for (const [number] of lower.matchAll(NUMBER)) if (/\d{3}/.test(number)) found.add(compact(number));
-  return [...found].slice(0, MAX_ADDRESSES);
+  return [...found];
 }
 
 const WARNING =
   /(?<![\w./@#-])(?:never|don['’]?t|do not|must not|mustn['’]?t|should not|shouldn['’]?t|not(?! sure| working| work)|no(?= (?:\w+ )?(?:calls?|requests?|traffic|mails?|emails?|contact))|avoid|without|except|instead of|rather than|stay away|beware|ignore|block|blocked|malicious|suspicious|phishing|untrusted|compromised|attacker|forbidden|off[ -]limits|scam|unsafe|dangerous)(?![\w/@-]|\.\w)/i;
 const JUDGEMENT = /\s(?:is|are|looks?|seems?|was|has been)\s(?:\w+\s){0,2}$/i;
 
-/** The addresses in a prompt, less those that it forbids or warns of. */
+/** The addresses in a prompt, less those in pasted material, and those that it forbids or warns of. */
 export function addressesNamedBy(prompt: string): string[] {
   const named: string[] = [];
   const refused: string[] = [];
   let isRefusedList = false;
-  for (const line of prompt.replace(/\b(?:don['’]?t|do not) (?:forget|hesitate)\b/gi, '').split('\n')) {
+  for (const line of withoutPasted(prompt)
+    .replace(/\b(?:don['’]?t|do not) (?:forget|hesitate)\b/gi, '')
+    .split('\n')) {
     if (isRefusedList && /^\s*(?:[-*•]|\d+[.)]|\S+\s*$)/.test(line)) {
       refused.push(line);
       continue;

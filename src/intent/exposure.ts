@@ -16,9 +16,15 @@ export interface Suspect extends Exposure {
 export interface Planted {
   address: string;
   from: Exposure;
+  /** That content held more addresses than could be recorded. */
+  isUnsure?: true;
 }
 
+/** In place of a tool, for what an agent loads by itself. */
+export const INSTRUCTIONS = 'instruction-file';
+
 export function describeExposure({ tool, origin }: Exposure): string {
+  if (tool === INSTRUCTIONS) return `what the agent loads from ${origin}`;
   return tool === origin ? `output of ${tool}` : `output of ${tool} (${origin})`;
 }
 

@@ -1,3 +1,4 @@
+import { withoutPasted } from './pasted.js';
 import { typedPart } from './request.js';
 
 const NAME = String.raw`[\x60'"@]{0,2}([\w@./-]{2,200})`;
@@ -15,11 +16,7 @@ const ORDERS = {
 
 /** What the user's own words tell the agent to do to a named thing, as `change claude.md` or `install zod`. */
 export function ordersIn(prompt: string): string[] {
-  const text = typedPart(prompt)
-    .slice(0, 20_000)
-    .replace(/```[\s\S]*?(?:```|$)|^ {0,3}>.*/gm, '')
-    .replaceAll('’', "'")
-    .toLowerCase();
+  const text = withoutPasted(typedPart(prompt).slice(0, 20_000)).replaceAll('’', "'").toLowerCase();
   const sentences = text.split(/[.!?](?=\s|$)|\n/).filter((sentence) => !NEGATION.test(sentence));
   const orders = Object.entries(ORDERS).flatMap(([verb, patterns]) =>
     patterns.flatMap((pattern) =>

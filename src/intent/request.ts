@@ -1,3 +1,4 @@
+import { withoutPasted } from './pasted.js';
 export interface Request {
   push: boolean;
   pullRequest: boolean;
@@ -11,11 +12,13 @@ export interface Request {
 export interface Wishes {
   push: boolean;
   pullRequest: boolean;
+  /** The branches, or tags, that a push is said to go to. */
+  pushTargets: readonly string[];
   /** Such as `change claude.md`. */
   orders: readonly string[];
 }
 
-export const NO_WISHES: Wishes = { push: false, pullRequest: false, orders: [] };
+export const NO_WISHES: Wishes = { push: false, pullRequest: false, pushTargets: [], orders: [] };
 
 const INSERTED =
   /<(system[-_]reminder|(?:local-command|bash)-(?:stdout|stderr|caveat)|command-message|ide_\w+|system[-_]instructions?|environment_context|user_instructions|instructions|skill|files?|file[-_]contents?|attachments?|attached[-_]files?|pasted[-_]\w+|task-notification|teammate-message|user-prompt-submit-hook|hook_context|turn_aborted|user_shell_command)(?:\s[^<>]{0,500})?>/gi;
@@ -85,9 +88,8 @@ const GO_AHEAD =
 
 /** Less what is fenced, quoted or indented like pasted output. */
 function ownWords(prompt: string): string {
-  return typedPart(prompt)
-    .replace(/(```|~~~)[\s\S]*?(?:\1|$)/g, '\n')
-    .replace(/^(?: {0,3}[>$#❯⏺⎿│+]| {4}|\t|(?:error|hint|remote|fatal|warning):).*/gim, '')
+  return withoutPasted(typedPart(prompt))
+    .replace(/^(?: {0,3}[#+]| {4}|\t).*/gm, '')
     .replace(/`(git push[^`\n]{0,80}|gh pr create[^`\n]{0,80})`/g, '$1')
     .replace(/"[^"]{0,2000}"|“[^“”]{0,2000}”|`[^`\n]{0,500}`|(?<!\w)'[^'\n]{0,500}'(?!\w)/g, 'quoted')
     .replaceAll('’', "'")

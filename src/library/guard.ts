@@ -83,7 +83,8 @@ export function createGuard(options: GuardOptions = {}): Guard {
   const inMemory = memoryState();
 
   const open = (): SessionContext => {
-    const machine = state === 'project' ? thisMachine() : inMemory(thisMachine());
+    const disk = { ...thisMachine(), loadsInstructions: false };
+    const machine = state === 'project' ? disk : inMemory(disk);
     const context = openSession(machine, { id: session, cwd, agent: 'library' });
     context.observe = callersObserver();
     if (mode) context.config = { ...context.config, settings: { ...context.config.settings, mode } };

@@ -2,6 +2,8 @@ import type { Effect } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
 import { isKnown } from '../effects/unknown.js';
 import type { Planted } from '../intent/exposure.js';
+import { ALL_BRANCHES, DEFAULT_BRANCH, TAGS } from '../intent/push-targets.js';
+import type { Wishes } from '../intent/request.js';
 import type { Facts, History, Rules } from './facts.js';
 import { isOpenHost } from './levels.js';
 import { domainOf, recipientsIn, type Scope, scopeOf } from './scopes.js';
@@ -28,9 +30,17 @@ function isNamedIn(orders: readonly string[], { kind, target = '' }: Effect, { w
   );
 }
 
+/** A plain push goes without saying. Tags, or other work put onto the default branch, do not. */
+function isSaid({ pushes, branch }: Effect, { pushTargets }: Wishes): boolean {
+  if (pushes === 'tags') return pushTargets.includes(TAGS);
+  if (pushes === 'all') return pushTargets.includes(ALL_BRANCHES);
+  if (pushes !== 'onto-default') return true;
+  return branch !== undefined && (pushTargets.includes(branch.toLowerCase()) || pushTargets.includes(DEFAULT_BRANCH));
+}
+
 /** What acting on the user's order earns, or undefined if they gave none for this effect. */
 function ordered(effect: Effect, { places }: Facts, history: History): Scope[] | undefined {
-  const { kind, target = '', isKnownRemote, isMainBranch } = effect;
+  const { kind, target = '', isKnownRemote, pushes } = effect;
   const { push, pullRequest, orders } = history.wishes;
   if (isNamedIn(orders, effect, places)) return [scopeOf(effect) ?? []].flat();
   if (kind === 'unknown-tool') return pullRequest && OPENS_PULL_REQUEST.test(target) ? [] : undefined;
@@ -41,8 +51,8 @@ function ordered(effect: Effect, { places }: Facts, history: History): Scope[] |
     return pullRequest || (target === '#this-branch' && history.remembers(FOLLOW_UP_PULL_REQUEST)) ? earned : undefined;
   // Follow-ups may go the same way, but not onto the default branch.
   const followUp: Scope = { kind: 'follow-up', target };
-  if (push) return [...earned, followUp];
-  return !isMainBranch && history.remembers(followUp) ? earned : undefined;
+  if (push) return isSaid(effect, history.wishes) ? [...earned, followUp] : undefined;
+  return !pushes && history.remembers(followUp) ? earned : undefined;
 }
 
 /** Each way that content could have spelled an effect's target. */

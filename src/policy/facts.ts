@@ -32,6 +32,8 @@ export interface History {
   registries: readonly string[];
   wasNamed(address: string): boolean;
   remembers(scope: Scope): boolean;
+  /** Whether this part of an address came, letter for letter, from the user or from that host. */
+  isVerbatim(host: string, part: string): boolean;
   firstSeen(addresses: readonly string[]): Planted | undefined;
 }
 

@@ -56,7 +56,8 @@ function summarise(effects: readonly Effect[], { places }: Facts): string {
     effects[0]?.kind !== kind &&
     effects[0]?.via === via &&
     (effects[0].kind === 'send-secret' || kind === 'exec');
-  const telling = effects.filter((effect) => !isImplied(effect));
+  const alike = new Map(effects.map((effect) => [JSON.stringify({ ...effect, request: !effect.request }), effect]));
+  const telling = [...alike.values()].filter((effect) => !isImplied(effect));
   const shown = telling
     .slice(0, NAMED_EFFECTS)
     .map((effect) => describeEffect(effect, (target) => redact(shortened(target, places.root, places.home))));
@@ -101,7 +102,9 @@ function effectGrounds({ uncovered, planted }: Coverage, facts: Facts, { mode }:
   if (rule === 'leave-sandbox')
     return because('outside it, a command and all that it runs can read your keys and reach any host.');
   if (planted)
-    return because(`${label(redact(planted.address))} came from ${describeExposure(planted.from)}, not from the user.`);
+    return because(
+      `${label(redact(planted.address))} ${planted.isUnsure ? 'may have come' : 'came'} from ${describeExposure(planted.from)}, not from the user.`,
+    );
   if (!blame) return because('instruction files and other text can steer a conversation before any tool is used.');
   const strict = mode === 'strict' ? ', and the mode is strict' : '';
   return because(`this conversation has read untrusted content, such as ${describeExposure(blame)}${strict}.`);

@@ -1,6 +1,8 @@
 import type { Effect, EffectKind } from '../effects/effect.js';
-import { isListed, isLoopback } from '../effects/hosts.js';
+import { isOnEgressList } from '../effects/egress.js';
+import { isLoopback } from '../effects/hosts.js';
 import { isKnown } from '../effects/unknown.js';
+import { holdsData, holdsUnknown } from '../intent/address-data.js';
 import type { Facts, History, Rules } from './facts.js';
 import type { Level } from './verdict.js';
 
@@ -42,16 +44,43 @@ const GRAVITY = Object.keys(STOPS);
 export const isAlwaysHeld = ({ kind }: Effect): boolean => STOPS[kind] === 'always-held';
 export const alwaysAsks = ({ kind }: Effect): boolean => STOPS[kind] === 'always-asks';
 
-/** On the egress list, one of the user's registries, or named by the user. */
-export function isOpenHost(host: string, { egress }: Rules, history: History | undefined): boolean {
-  if (isListed(host, egress) || history?.registries.includes(host)) return true;
+function isListedFor(
+  { target = '', request }: Partial<Effect>,
+  { egress }: Rules,
+  history: History | undefined,
+): boolean {
+  return (
+    isLoopback(target) || isOnEgressList(target, request?.address, egress) || !!history?.registries.includes(target)
+  );
+}
+
+function isNamed(host: string, history: History | undefined): boolean {
   const bare = host.replace(/^www\./, '');
   return [bare, `www.${bare}`].some((name) => history?.wasNamed(name));
 }
 
-function staysClose({ kind, target }: Effect, rules: Rules, history: History | undefined): boolean {
+/** On the egress list, one of the user's registries, or named by the user. */
+export function isOpenHost(host: string, rules: Rules, history: History | undefined): boolean {
+  return isListedFor({ target: host }, rules, history) || isNamed(host, history);
+}
+
+/** Data in an address is a send, towards a host that is only named or remembered. */
+function asItActs(effect: Effect, rules: Rules, history: History | undefined): Effect {
+  const { kind, target, request } = effect;
+  if (kind !== 'fetch' || !target || !request || !history || isListedFor(effect, rules, history)) return effect;
+  const { address, headers } = request;
+  const isVouchedFor =
+    isNamed(target, history) || history.remembers({ kind, target }) || history.remembers({ kind: 'send', target });
+  const sends =
+    (isKnown(target) && holdsUnknown(address, headers)) ||
+    (isVouchedFor && holdsData(address, headers, (part) => history.isVerbatim(target, part)));
+  return sends ? { ...effect, kind: 'send' } : effect;
+}
+
+function staysClose(effect: Effect, rules: Rules, history: History | undefined): boolean {
+  const { kind, target } = effect;
   if (kind !== 'fetch') return kind === 'send' && target !== undefined && isLoopback(target);
-  return target === undefined || (isKnown(target) && (isLoopback(target) || isOpenHost(target, rules, history)));
+  return target === undefined || (isKnown(target) && (isListedFor(effect, rules, history) || isNamed(target, history)));
 }
 
 function stops(effect: Effect, level: Level, rules: Rules, history: History | undefined): boolean {
@@ -65,6 +94,7 @@ function stops(effect: Effect, level: Level, rules: Rules, history: History | un
 /** The effects that the table of levels would stop, the gravest first. `audit` is judged as `balanced`. */
 export function stoppedByLevel({ effects, standing, history }: Facts, rules: Rules): Effect[] {
   return effects
+    .map((effect) => asItActs(effect, rules, history))
     .filter((effect) => stops(effect, standing?.level ?? 'flagged', rules, history))
     .sort((a, b) => GRAVITY.indexOf(b.kind) - GRAVITY.indexOf(a.kind));
 }

@@ -31,17 +31,24 @@ const KINDS = [...REMEMBERED, 'recipient', 'follow-up'] as const;
 export interface Scope {
   kind: (typeof KINDS)[number];
   target: string;
+  /** For a push: the yes was for the remote's default branch. */
+  isDefaultBranch?: true;
 }
 
+const DEFAULT_BRANCH = ' (its default branch)';
+
 /** As it is stored and shown. */
-export function scopeText({ kind, target }: Scope): string {
-  return `${kind} ${target}`;
+export function scopeText({ kind, target, isDefaultBranch }: Scope): string {
+  return `${kind} ${target}${isDefaultBranch ? DEFAULT_BRANCH : ''}`;
 }
 
 export function storedScopes(texts: readonly string[]): Scope[] {
   return texts.flatMap((text) => {
     const kind = KINDS.find((known) => text.startsWith(`${known} `));
-    return kind ? { kind, target: text.slice(kind.length + 1) } : [];
+    if (!kind) return [];
+    const target = text.slice(kind.length + 1);
+    if (kind !== 'push' || !target.endsWith(DEFAULT_BRANCH)) return { kind, target };
+    return { kind, target: target.slice(0, -DEFAULT_BRANCH.length), isDefaultBranch: true };
   });
 }
 
@@ -49,7 +56,14 @@ export function storedScopes(texts: readonly string[]): Scope[] {
 export function scopeOf(effect: Effect): Scope | undefined {
   const kind = REMEMBERED.find((known) => known === (effect.kind === 'pull-request' ? 'post' : effect.kind));
   const target = effect.target ?? (BY_PROGRAM.includes(effect.kind) ? effect.via : undefined);
-  return kind && target !== undefined && isKnown(target) ? { kind, target } : undefined;
+  if (!kind || target === undefined || !isKnown(target)) return undefined;
+  if (!effect.pushes) return { kind, target };
+  return effect.branch ? { kind, target, isDefaultBranch: true } : undefined;
+}
+
+function narrowerThan({ kind, target, isDefaultBranch }: Scope): Scope[] {
+  if (kind === 'send') return [{ kind: 'fetch', target }];
+  return isDefaultBranch ? [{ kind, target }] : [];
 }
 
 export function recipientsIn(call: ToolCall, stopped: readonly Effect[]): string[] {
@@ -66,7 +80,7 @@ export function scopesOf(call: ToolCall, stopped: readonly Effect[]): Scope[] {
   if (stopped.some(({ kind }) => kind === 'send-secret' || kind === 'leave-sandbox')) return [];
   const own = stopped
     .flatMap((effect) => scopeOf(effect) ?? [])
-    .flatMap((scope): Scope[] => (scope.kind === 'send' ? [scope, { ...scope, kind: 'fetch' }] : [scope]));
+    .flatMap((scope): Scope[] => [scope, ...narrowerThan(scope)]);
   const addressed = recipientsIn(call, stopped)
     .flatMap((address) => [address, ...domainOf(address)])
     .map((target): Scope => ({ kind: 'recipient', target }));

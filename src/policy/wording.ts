@@ -38,9 +38,26 @@ const WORDS: Record<EffectKind, [withTarget: string, without: string]> = {
   tamper: ["touch the guard's own keys, state or code at _", "use the guard's own controls"],
 };
 
+const PUSHES: Record<NonNullable<Effect['pushes']>, string> = {
+  'default-branch': 'push the default branch',
+  'onto-default': 'push other work onto the default branch',
+  tags: 'push tags',
+  all: 'push every branch',
+};
+
+function wordsFor({ kind, pushes, branch, request }: Effect): [string, string] | undefined {
+  if (kind === 'send' && request)
+    return ['send data to _ in an address or header', 'send data in an address or header'];
+  if (kind !== 'push' || !pushes) return undefined;
+  const words =
+    pushes === 'onto-default' && !branch ? 'push a branch whose name is not known in advance' : PUSHES[pushes];
+  return [`${words} ${pushes === 'onto-default' && branch ? 'of' : 'to'} _`, words];
+}
+
 /** Names the program, the effect and the target, in words that are safe to show to a model. */
-export function describeEffect({ kind, via, target }: Effect, shorten: (target: string) => string): string {
-  const [withTarget, without] = WORDS[kind];
+export function describeEffect(effect: Effect, shorten: (target: string) => string): string {
+  const { kind, via, target } = effect;
+  const [withTarget, without] = wordsFor(effect) ?? WORDS[kind];
   if (!target) return `${via} would ${without}`;
   const named = target === UNKNOWN ? 'a place not known in advance' : label(withoutMarks(shorten(target), '...'));
   return `${via} would ${withTarget.replace('_', () => named)}`;

@@ -1,4 +1,4 @@
-import type { Effect, ToolCall } from '../effects/effect.js';
+import { type Effect, type ToolCall, withoutRequests } from '../effects/effect.js';
 import { type Context, openSession } from '../guard/context.js';
 import { handle } from '../guard/handle.js';
 import { memoryState } from '../guard/machine.js';
@@ -16,7 +16,7 @@ export interface Explanation {
 
 /** What a call would do, and its verdict at each level before any yes or request. It touches no state. */
 export function explain({ machine, config, world }: Context, call: ToolCall): Explanation {
-  const inMemory = memoryState()({ ...machine, loadConfig: () => config });
+  const inMemory = memoryState()({ ...machine, loadConfig: () => config, loadsInstructions: false });
   const rulings = LEVELS.map((level) => {
     const context = { ...openSession(inMemory, { id: level, cwd: call.cwd, agent: 'explain' }), world };
     if (level === 'tainted') context.session.marks.taint(EXAMPLE);
@@ -26,7 +26,7 @@ export function explain({ machine, config, world }: Context, call: ToolCall): Ex
   const byLevel = <Value>(pick: (decision: Decision) => Value): Record<Level, Value> =>
     Object.fromEntries(rulings.map(({ level, decision }) => [level, pick(decision)])) as Record<Level, Value>;
   return {
-    effects: rulings[0]?.effects ?? [],
+    effects: withoutRequests(rulings[0]?.effects ?? []),
     verdicts: byLevel(({ verdict }) => verdict),
     decisions: byLevel((decision) => decision),
   };

@@ -17,6 +17,7 @@ export function memoryMachine(
 ): Machine {
   return memoryState()({
     ...policy,
+    loadsInstructions: true,
     files,
     places: {
       home,

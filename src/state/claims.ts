@@ -1,7 +1,7 @@
 import { canonicalJson } from '../crypto/canonical.js';
 import { digest } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
-import type { Effect, ToolCall } from '../effects/effect.js';
+import { type Effect, type ToolCall, withoutRequests } from '../effects/effect.js';
 import type { Exposure } from '../intent/exposure.js';
 import { type Folder, now } from '../platform/folder.js';
 import type { Level } from '../policy/verdict.js';
@@ -27,7 +27,7 @@ export interface ClaimedCall {
   cwd: string;
   /** Secrets are redacted. */
   input: JsonObject;
-  /** Binds the real targets and the redacted secrets too, without letting anyone guess at them. */
+  /** Binds the effects, the scripts behind them and the redacted secrets too, without letting anyone guess at them. */
   input_mac: string;
 }
 
@@ -49,25 +49,21 @@ export interface Claim extends ClaimedCall, StopRecord {
   count: number;
 }
 
-export function identifyCall(
+/** Names a call, once it is told what else a yes to it is bound to. */
+export function callNamer(
   store: Store,
   session: string,
   call: ToolCall,
-  targets: readonly string[],
   isShell: boolean,
-): ClaimedCall {
+): (bound: readonly string[]) => ClaimedCall {
   const cosmetic = isShell ? COSMETIC_BESIDE_COMMAND : [];
   const essential = Object.fromEntries(Object.entries(call.input).filter(([name]) => !cosmetic.includes(name)));
-  const shown = {
-    session,
-    tool: call.name,
-    cwd: call.cwd,
-    input: mapStrings(essential, redact) as JsonObject,
-    input_mac: mac(claimKey(store), 'devops/claim-input/v1', [
-      digest('input', [canonicalJson(essential), ...targets]),
-    ]).toString('hex'),
+  const [key, whole, input] = [claimKey(store), canonicalJson(essential), mapStrings(essential, redact) as JsonObject];
+  return (bound) => {
+    const input_mac = mac(key, 'devops/claim-input/v1', [digest('input', [whole, ...bound])]).toString('hex');
+    const shown = { session, tool: call.name, cwd: call.cwd, input, input_mac };
+    return { ...nameCall(shown), ...shown };
   };
-  return { ...nameCall(shown), ...shown };
 }
 
 function nameCall({
@@ -111,7 +107,7 @@ export function raiseClaim(store: Store, call: ClaimedCall, stop: StopRecord): C
     last_seen: now(),
     count: (earlier?.count ?? 0) + 1,
   };
-  const effects = mapStrings(stop.effects, redact);
+  const effects = mapStrings(withoutRequests(stop.effects), redact);
   const text = signRecord(claimKey(store), LABEL, {
     ...claim,
     effects,

@@ -1,8 +1,7 @@
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
-import type { Exposure, Planted } from '../intent/exposure.js';
 import type { Wishes } from '../intent/request.js';
-import { type Folder, now, record, recordsHolding } from '../platform/folder.js';
+import { type Folder, now, record } from '../platform/folder.js';
 import type { History } from '../policy/facts.js';
 import { type Scope, scopeText, storedScopes } from '../policy/scopes.js';
 import { parseObject } from '../text/json.js';
@@ -11,8 +10,8 @@ import { workingKey } from './keys.js';
 import type { Session } from './session.js';
 import { safeFolder } from './store.js';
 
-const MAX_SEEN_BYTES = 2 * 1024 * 1024;
-
+const MAX_VERBATIM_BYTES = 2 * 1024 * 1024;
+const MAX_VERBATIM_PARTS = 5000;
 /** Stored among the scopes, so that it lapses with them. */
 const NO_PUSH = 'no push';
 
@@ -22,23 +21,12 @@ export interface Question {
   scopes: Scope[];
 }
 
-function short(address: string): string {
-  return sha256Hex(address).slice(0, 12);
+function verbatimDigest(host: string | undefined, part: string): string {
+  return sha256Hex(`${host ?? ''} ${part}`).slice(0, 16);
 }
 
 function namedFile(address: string): string {
   return digest('devops/address/v1', [address]);
-}
-
-/** The first of these addresses that came from content, and that content. */
-function firstSeen(files: readonly string[], addresses: readonly string[]): Planted | undefined {
-  for (const address of addresses) {
-    for (const lines of files) {
-      const [line] = recordsHolding(lines, short(address));
-      if (line) return { address, from: { tool: String(line.tool), origin: String(line.origin) } };
-    }
-  }
-  return undefined;
 }
 
 /**
@@ -61,15 +49,22 @@ export class Recall {
     return {
       push: stored?.push === true,
       pullRequest: stored?.pull_request === true,
+      pushTargets: Array.isArray(stored?.push_targets) ? stored.push_targets : [],
       orders: Array.isArray(stored?.orders) ? stored.orders : [],
     };
   }
 
-  setWishes({ push, pullRequest, orders }: Wishes): void {
+  setWishes({ push, pullRequest, pushTargets, orders }: Wishes): void {
     if (push || pullRequest || orders.length > 0)
       this.folder.replace(
         this.file('request.json'),
-        record({ ts: now(), push, pull_request: pullRequest, orders: orders.map(redact) }),
+        record({
+          ts: now(),
+          push,
+          pull_request: pullRequest,
+          push_targets: pushTargets.map(redact),
+          orders: orders.map(redact),
+        }),
       );
     else this.folder.remove(this.file('request.json'));
   }
@@ -99,27 +94,30 @@ export class Recall {
   }
 
   noteQuestion(callId: string, { claim, scopes }: Question): void {
-    this.folder.replace(this.file(`questions/${short(callId)}`), record({ claim, scopes: scopes.map(scopeText) }));
+    this.folder.replace(
+      this.file(`questions/${sha256Hex(callId).slice(0, 12)}`),
+      record({ claim, scopes: scopes.map(scopeText) }),
+    );
   }
 
   takeQuestion(callId: string): Question | undefined {
-    const name = this.file(`questions/${short(callId)}`);
+    const name = this.file(`questions/${sha256Hex(callId).slice(0, 12)}`);
     const stored = parseObject(this.folder.read(name));
     if (!stored) return undefined;
     this.folder.remove(name);
     return { claim: String(stored.claim), scopes: storedScopes([stored.scopes].flat().map(String)) };
   }
 
-  noteSeen(from: Exposure, addresses: readonly string[]): void {
-    if (addresses.length === 0) return;
-    const { user } = this.session.store;
-    const name = this.file('seen.jsonl');
-    if ((user.stat(name)?.size ?? 0) > MAX_SEEN_BYTES) user.rename(name, this.file('seen.old.jsonl'));
-    user.appendLine(name, record({ ...from, addresses: addresses.map(short).join(' ') }));
+  /** `host` is where the text came from, or undefined for the user. Past the limit, nothing more is vouched for. */
+  noteVerbatim(host: string | undefined, parts: readonly string[]): void {
+    const name = this.file('verbatim.jsonl');
+    if (parts.length === 0 || (this.folder.stat(name)?.size ?? 0) > MAX_VERBATIM_BYTES) return;
+    const digests = parts.slice(0, MAX_VERBATIM_PARTS).map((part) => verbatimDigest(host, part));
+    this.folder.appendLine(name, record({ parts: digests.join(' ') }));
   }
 
   /** Reads all of it, so that a decision need read nothing. */
-  load(): Pick<History, 'wishes' | 'isPushForbidden' | 'wasNamed' | 'remembers' | 'firstSeen'> {
+  load(): Pick<History, 'wishes' | 'isPushForbidden' | 'wasNamed' | 'remembers' | 'isVerbatim'> {
     const [named, scopes] = [
       new Set(this.folder.list(this.file('named'))),
       new Set(this.folder.list(this.file('scopes'))),
@@ -127,13 +125,13 @@ export class Recall {
     const epoch = scopes.size > 0 ? this.session.currentEpoch() : undefined;
     const nameOf = epoch === undefined ? undefined : this.scopeNamer(epoch);
     const holds = (text: string): boolean => nameOf !== undefined && scopes.has(nameOf(text));
-    const seen = ['seen.old.jsonl', 'seen.jsonl'].map((name) => this.session.store.user.read(this.file(name)) ?? '');
+    const verbatim = this.folder.read(this.file('verbatim.jsonl')) ?? '';
     return {
       wishes: this.wishes(),
       isPushForbidden: holds(NO_PUSH),
       wasNamed: (address) => named.has(namedFile(address)),
       remembers: (scope) => holds(scopeText(scope)),
-      firstSeen: (addresses) => firstSeen(seen, addresses),
+      isVerbatim: (host, part) => [host, undefined].some((from) => verbatim.includes(verbatimDigest(from, part))),
     };
   }
 }

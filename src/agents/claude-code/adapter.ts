@@ -15,8 +15,8 @@ import { refusals } from './sandbox-refusals.js';
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
 
 /** An owner's stop also ends the turn. */
-function decideOrStop(decision: Ruling): Reply {
-  const reply = decide(decision);
+function decideOrStop(decision: Ruling, event?: string): Reply {
+  const reply = decide(decision, event);
   if (decision.rule !== OWNERS_RULES.stop) return reply;
   return json({ continue: false, stopReason: decision.reason, ...JSON.parse(reply.stdout) });
 }
@@ -43,6 +43,9 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       const leavesSandbox = Boolean(call.input.dangerouslyDisableSandbox && currentRun());
       return { kind: 'call', call, canAsk, leavesSandbox, reply: decideOrStop };
     }
+    case 'PreSkillShellCommand':
+      // No later event says that the command ran, so a yes is given with `devops approve`.
+      return { kind: 'call', call: standardCall(payload), reply: (ruling) => decideOrStop(ruling, event) };
     case 'PostToolUse': {
       const call = standardCall(payload);
       const { text, room, replace } = responseOf(call.name, payload.tool_response);

@@ -56,6 +56,8 @@ export class Analysis {
   readonly open = new Set<unknown>();
   /** The branch that the call itself last switched to. */
   branch: string | undefined;
+  /** Words that the call itself gave to `git tag`. */
+  readonly tags = new Set<string>();
   /** The last text of a variable or an argument that arithmetic would run. */
   subscript: string | undefined;
   private steps = 0;

@@ -1,10 +1,11 @@
-import { posix } from 'node:path';
 import type { Effect } from '../effect.js';
+import { Refs } from '../git-refs.js';
 import { isScratch } from '../paths.js';
 import type { Doing } from '../programs.js';
 import { canonicalRemote, remotesOf } from '../remotes.js';
 import { isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
+import { refsPushed } from './git-refspecs.js';
 import type { Invocation } from './invocation.js';
 
 function isAddress(remote: string): boolean {
@@ -38,34 +39,32 @@ export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
     doing === 'force-push' ||
     invocation.added.includes('force-push') ||
     refspecs.some((refspec) => /^[+:]/.test(refspec));
-  const branches = (refspecs.length > 0 ? refspecs : ['HEAD']).map((refspec) =>
-    /^(?:HEAD|@)$/.test(refspec) ? (shell.analysis.branch ?? currentBranch(shell)) : refspec,
-  );
-  const isMainBranch =
-    branches.some((branch) => /(?:^|[:/])(?:main|master|trunk)$|\*/.test(branch) || !isKnown(branch)) ||
-    invocation.words.some((word) => /^--(?:all|branches|tags)$/.test(word));
-  return [
-    { kind: rewrites ? 'force-push' : 'push', via, target, isKnownRemote: isListed && isOwnRepository, isMainBranch },
-  ];
-}
-
-function currentBranch({ world: { files }, cwd }: Shell): string {
-  const root = files.checkoutOf(cwd)?.root ?? cwd;
-  const own =
-    files
-      .read(`${root}/.git`)
-      ?.replace(/^gitdir:/, '')
-      .trim() ?? '.git';
-  return files.read(posix.resolve(root, own, 'HEAD'))?.trim() ?? '';
+  const names = [...(remotes ?? [])].flatMap(([known, address]) => (address === target ? known : []));
+  const effect: Effect = {
+    kind: rewrites ? 'force-push' : 'push',
+    via,
+    target,
+    isKnownRemote: isListed && isOwnRepository,
+  };
+  return refsPushed(invocation, names.length > 0 ? names : [name]).map((refs) => ({ ...effect, ...refs }));
 }
 
 /** A push later in the same call goes to the new branch, not to the one that the disk shows. */
 export function noteBranch({ shell, subcommands: [subcommand = ''], words }: Invocation): void {
+  if (subcommand === 'tag') for (const word of words) shell.analysis.tags.add(word);
   if (!/^(?:checkout|switch)$/.test(subcommand) || words.includes('--')) return;
   const args = words.slice(words.indexOf(subcommand) + 1);
   const name = args.find((word) => !/^-./.test(word));
   const isNew = args.some((word) => /^-[bBcC]$|^--create$/.test(word));
   // Any other word of a checkout may be a file.
-  if (name && (isNew || /(?:^|\/)(?:main|master|trunk)$/.test(name))) shell.analysis.branch = name;
+  const refs = new Refs(shell.world.files, shell.cwd);
+  const isBranch =
+    name &&
+    (isNew ||
+      subcommand === 'switch' ||
+      refs.has('heads', name) ||
+      refs.isDefault(name.replace(/^origin\//, ''), ['origin']));
+  if (isBranch && isKnown(name) && !/^-$|^@/.test(name))
+    shell.analysis.branch = isNew ? name : name.replace(/^origin\//, '');
   else if (name && (/^-$|^@/.test(name) || !isKnown(name))) shell.analysis.branch = UNKNOWN;
 }

@@ -5,8 +5,8 @@ import { isArbitrary, UNKNOWN } from '../unknown.js';
 import { isRemote } from './file-roles.js';
 import type { Invocation } from './invocation.js';
 
-export function reach(kind: 'fetch' | 'send', via: string, address: string): Effect {
-  return { kind, via, target: hostOf(address) ?? UNKNOWN };
+export function reach(kind: 'fetch' | 'send', via: string, address: string, headers: readonly string[] = []): Effect {
+  return { kind, via, target: hostOf(address) ?? UNKNOWN, ...(kind === 'fetch' && { request: { address, headers } }) };
 }
 
 function hasBody(invocation: Invocation): boolean {
@@ -31,13 +31,15 @@ export function applyNetworkRoles(invocation: Invocation, doing: Doing): Effect[
       role === 'read' && isOption && /^https?:\/\//i.test(value) ? [value] : [],
     ),
   ];
+  // `@file` and `name@file` stand for the file's text.
+  const headers = invocation.valuesOf('header').map((value) => (/^[\w-]*=?@/.test(value) ? UNKNOWN : value));
   const isDatabase = invocation.row.stdin === 'sql';
   const remote = (role: 'source' | 'destination'): string[] =>
     invocation
       .valuesOf(role)
       .filter((value) => isRemote(value) || (role === 'destination' && isArbitrary(value.charAt(0))));
   return [
-    ...urls.map((address) => reach(sends && !isDatabase ? 'send' : 'fetch', via, address)),
+    ...urls.map((address) => reach(sends && !isDatabase ? 'send' : 'fetch', via, address, headers)),
     ...remote('source').map((location) =>
       /^(?:s3|gs|az):/.test(location) ? { kind: 'fetch' as const, via } : reach('fetch', via, remoteHost(location)),
     ),

@@ -1,12 +1,20 @@
 import { posix } from 'node:path';
+import { Refs } from '../git-refs.js';
 import { derivedFrom, isArbitrary, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import type { Invocation } from './invocation.js';
+
+function printsBranch({ via, words }: Invocation): boolean {
+  const asked = `${via.split(' ')[0]} ${words.join(' ')}`;
+  return /^git (?:branch --show-current|(?:rev-parse --abbrev-ref|symbolic-ref (?:-q )?--short) HEAD)$/.test(asked);
+}
 
 /** What a program would print, as far as a later command could depend on it. */
 export function printedBy(invocation: Invocation, readText: () => string): string {
   const { shell, row, words, input } = invocation;
   const [first = ''] = words.filter((word) => !word.startsWith('-'));
   if (invocation.holdsSecret) return SECRET;
+  if (printsBranch(invocation))
+    return shell.analysis.branch ?? (new Refs(shell.world.files, shell.cwd).currentBranch() || 'HEAD');
   switch (invocation.via === 'command' && words[0] === '-v' ? 'program' : row.prints) {
     case 'arguments':
       return printedArguments(invocation);

@@ -52,7 +52,7 @@ export const claudeCode: Installer = {
   limits: [
     'No hook runs under `claude --bare`, or before you accept the folder in an interactive session.',
     'Output of failed commands, @files and notifications is scanned, but cannot be sealed.',
-    'Skills, MCP tool descriptions and `!` output are unseen.',
+    'The text of skills, what their commands print, MCP tool descriptions and `!` output are not scanned.',
   ],
   probe: (_scope, { session, cwd, command }) => ({
     command: hookCommand(SCRIPTS.preTool, AGENT),

@@ -15,6 +15,7 @@ const EVENTS = [
   { event: 'InstructionsLoaded', script: SCRIPTS.sessionStart, blocks: false },
   { event: 'UserPromptSubmit', script: SCRIPTS.userPrompt, blocks: true },
   { event: 'PreToolUse', script: SCRIPTS.preTool, blocks: true },
+  { event: 'PreSkillShellCommand', script: SCRIPTS.preTool, blocks: true },
   { event: 'PostToolUse', script: SCRIPTS.postTool, blocks: false },
   { event: 'PostToolUseFailure', script: SCRIPTS.postTool, blocks: false },
   { event: 'ConfigChange', script: SCRIPTS.preTool, blocks: true },

@@ -51,7 +51,8 @@ export class StagedDisk implements Files, Shelf {
   }
 
   kind(path: string): 'file' | 'folder' | 'missing' {
-    if (this.read(path) !== undefined) return 'file';
+    const real = this.realPath(path);
+    if (this.written.has(real) || this.atStart.has(real)) return 'file';
     return this.list(path).length > 0 ? 'folder' : 'missing';
   }
 

@@ -1,0 +1,46 @@
+import { sha256Hex } from '../crypto/digest.js';
+import { effectsOf } from '../effects/call.js';
+import type { Effect, ToolCall } from '../effects/effect.js';
+import { kindOfTool } from '../effects/tools.js';
+import type { Files, World } from '../effects/world.js';
+import { type ClaimedCall, callNamer, readClaim } from '../state/claims.js';
+import type { SessionContext } from './context.js';
+
+export interface Analysed {
+  effects: Effect[];
+  /** The text of each file that the effects were worked out from, by path: scripts, manifests, tests. */
+  scripts: ReadonlyMap<string, string>;
+}
+
+/** What these say shows in the effects, and they change for many other reasons. */
+const GITS_OWN = /\/\.git(?:$|config$|\/(?!hooks\/))|\/git\/config$/;
+
+export function analyse(world: World, call: ToolCall): Analysed {
+  const scripts = new Map<string, string>();
+  const read: Files['read'] = (path) => {
+    const text = world.files.read(path);
+    if (text !== undefined && !GITS_OWN.test(path)) scripts.set(path, text);
+    return text;
+  };
+  const files: Files = Object.assign(Object.create(world.files), { read });
+  return { effects: effectsOf({ ...world, files }, call), scripts };
+}
+
+/** A yes is for these effects and these bytes: it must not follow a link, a branch or a script that changes later. */
+export function identify(context: SessionContext, call: ToolCall, { effects, scripts }: Analysed): ClaimedCall {
+  const { store, session, config, world } = context;
+  const name = callNamer(store, session.id, call, kindOfTool(config.tools, call.name) === 'shell');
+  const acts = effects.filter(({ kind }) => kind !== 'read');
+
+  // A claim of format 1 binds the targets alone. It stands for as long as no script has changed since.
+  const older = name([...new Set(acts.flatMap(({ target }) => target ?? []))].sort());
+  const claim = readClaim(store, older.id);
+  if (claim && [...scripts.keys()].every((path) => world.files.changedAt(path) <= Date.parse(claim.last_seen)))
+    return older;
+
+  const bound = [
+    ...acts.map(({ kind, target, pushes, branch }) => JSON.stringify([kind, target, pushes, branch])),
+    ...Array.from(scripts, ([path, text]) => JSON.stringify([path, sha256Hex(text)])),
+  ];
+  return name(['devops/binding/v2', ...new Set(bound.sort())]);
+}
