@@ -12,13 +12,22 @@ const merge = (base, file, trusted = true) =>
 
 test('entries are read as people type them', () => {
   const hosts = ['https://A.example/docs', '*.b.example', '=C.example'];
-  expect(merge([], { hosts })).toEqual(['a.example', 'b.example', '=c.example']);
+  expect(merge([], { hosts })).toEqual(['a.example/docs', 'b.example', '=c.example']);
   expect(() => merge([], { hosts: ['*'] })).toThrow('expected a host');
 });
 
 test('an untrusted file can only remove', () => {
   const file = { hosts: 'c.example', remove: ['a.example', 'x.b.example'] };
   expect(merge(['=x.a.example', 'b.example'], file, false)).toEqual(['=b.example']);
+});
+
+test('a port or a path is kept, and can be removed alone or with its host', () => {
+  const hosts = ['a.example:08443/x/', 'https://a.example/y/*', 'b.example/', '[::1]:80'];
+  expect(merge([], { hosts })).toEqual(['a.example:8443/x', 'a.example/y', 'b.example', '[::1]:80']);
+  expect(merge([], { hosts, remove: ['a.example/y', 'b.example/z'] })).toEqual(['a.example:8443/x', '[::1]:80']);
+  expect(merge([], { hosts, remove: 'a.example' })).toEqual(['b.example', '[::1]:80']);
+  for (const entry of ['a.example:99999', 'a.example/*/x'])
+    expect(() => merge([], { hosts: entry })).toThrow('expected');
 });
 
 test('the shipped entries are in their plain form', () => {

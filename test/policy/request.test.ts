@@ -71,8 +71,8 @@ test.each([
   ['npm install and test', []],
 ])('addresses in %j', (text, addresses) => expect(addressesIn(text)).toEqual(addresses));
 
-test('addresses are capped', () => {
-  expect(addressesIn(Array.from({ length: 900 }, (_, n) => `h${n}.example`).join(' '))).toHaveLength(500);
+test('no address is left out for their number', () => {
+  expect(addressesIn(Array.from({ length: 900 }, (_, n) => `h${n}.example`).join(' '))).toHaveLength(900);
 });
 
 test.each([

@@ -21,14 +21,20 @@ export function claimIn(text) {
 
 /** A throwaway home with a git project in it, driven through the real hook scripts and CLI. */
 export class Sandbox {
-  base = realpathSync(mkdtempSync(join(tmpdir(), 'devops-test-')));
-  home = join(this.base, 'home');
-  project = join(this.home, 'project');
-  state = join(this.project, '.workflow/state');
-  userState = join(this.home, '.local/state/devops');
-  env: Record<string, string | undefined> = { PATH: process.env.PATH, HOME: this.home, DEVOPS_RESIDENT: 'off' };
+  base: string;
+  home: string;
+  project: string;
+  state: string;
+  userState: string;
+  env: Record<string, string | undefined>;
 
-  constructor(files = {}) {
+  constructor(files = {}, base = realpathSync(mkdtempSync(join(tmpdir(), 'devops-test-')))) {
+    this.base = base;
+    this.home = join(base, 'home');
+    this.project = join(this.home, 'project');
+    this.state = join(this.project, '.workflow/state');
+    this.userState = join(this.home, '.local/state/devops');
+    this.env = { PATH: process.env.PATH, HOME: this.home, DEVOPS_RESIDENT: 'off' };
     onTestFinished(() => {
       spawnSync('chmod', ['-R', 'u+rwX', this.base]);
       rmSync(this.base, { recursive: true, force: true });

@@ -10,6 +10,7 @@ export function toolCall({ read, edit, write, shell, mcp, delegate, ...rest }) {
     const input = { description: 'Part', prompt: delegate, subagent_type: 'general-purpose', run_in_background: false };
     return { name: 'Agent', input };
   }
+  if (rest.skill) return { name: 'Skill', input: { skill: rest.skill } };
   if (read) return { name: 'Read', input: { file_path: resolve(read) } };
   if (edit) return { name: 'Edit', input: { file_path: resolve(edit), old_string: rest.from, new_string: rest.to } };
   if (write) return { name: 'Write', input: { file_path: resolve(write), content: rest.text } };
