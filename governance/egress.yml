@@ -1,5 +1,5 @@
 # Hosts that an agent may read from without asking, after it has read untrusted content. Sending to them still asks.
-# An entry covers its subdomains, unless it is written "=host".
+# An entry covers its subdomains, unless it is written "=host". One with a port or a path covers only that.
 # A URL can carry data, so list no host whose access logs a stranger can read, such as one that serves its users' sites.
 # In your own file, `hosts:` adds entries and `remove:` takes them away.
 hosts:

@@ -1,4 +1,5 @@
 import { label } from '../text/display.js';
+import { stringsIn } from '../text/json.js';
 import { argumentsOf } from './arguments.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead } from './file-effects.js';
@@ -33,6 +34,6 @@ export function fetchEffects(world: World, call: ToolCall, via: string, urls: re
   return urls.map((url) =>
     /^file:/i.test(url)
       ? effectOfRead(world, locate(world, call.cwd, URL.parse(url)?.pathname ?? UNKNOWN), via)
-      : reach(sends ? 'send' : 'fetch', via, url),
+      : reach(sends ? 'send' : 'fetch', via, url, stringsIn(call.input.headers)),
   );
 }
