@@ -31,6 +31,7 @@
 #                recursive   deletes and reads reach into folders
 #                in-place    files that it reads are written too
 #                global      packages or settings go to the machine, not the project
+#                rewrites    it formats or compresses the files that it reads, which counts outside the workspace
 #                mirror      what its destination holds beyond the source is deleted
 #                contained   its command runs in a container, whose own files are not the machine's
 #                embedded    without a `database`, its queries run in memory
@@ -42,7 +43,7 @@
 #   verbs      Rows matched against any operand; the first operand that has one decides.
 #   language   Of its `code` and `script`: shell, python, javascript, ruby, perl, php, go or other.
 #   stdin      The role of its input when no operand or option gave it one of that kind: code, sql or patch.
-#   ecosystem  Of its packages and tasks: node, python, rust, go, ruby, php, make, just or system.
+#   ecosystem  Of its packages and tasks: node, python, rust, go, ruby, php, make, just, task or system.
 #   prints     What its output is: arguments, input, paths (below its folder), temp, root, folder, dirname, basename,
 #              program or setup (shell code that is safe to eval).
 #   reader     A grammar that rows cannot express: find, xargs, parallel, env, devops.
@@ -64,7 +65,7 @@
 #   command                        This and all later words are a command. Leading NAME=value words are variables.
 #   package, package-command       A package to add; one to fetch and run, with all later words.
 #   removed-package, manifest      A package to remove; a file that lists packages.
-#   task, task-or-command          A package.json script, make target or just recipe; else a script file or a program.
+#   task, task-or-command          A package.json or composer script, or a make, just or Taskfile task; else a script file or a program.
 #   sql, sql-file, database        A query (SQL, Redis or MongoDB); a file of them; a name, file, host or URL.
 #   remote, refspec, repository    Where git pushes; what it pushes; where it fetches from.
 #   revision                       A git revision, pathspec or REVISION:PATH.

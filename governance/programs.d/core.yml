@@ -160,12 +160,13 @@ programs:
   mkdir mkfifo: { does: nothing, operands: new-folder, options: { -m --mode: value } }
   mktemp: { does: write, prints: temp, options: { -p: write, --tmpdir: write attached, --suffix: value } }
   tee sponge: { does: nothing, operands: write, prints: input }
-  truncate: { does: write, operands: write, options: { -s --size: value, -r --reference: list } }
+  # truncate and shred have no --recursive: it is added where a search hands them every file.
+  truncate: { does: write, operands: delete, options: { -s --size: value, -r --reference: list, --recursive: recursive } }
   rm unlink: { does: write, operands: delete, options: { -r -R --recursive: recursive } }
   rmdir: { does: write, operands: delete }
   rimraf trash trash-put del-cli: { does: write, operands: delete, always: recursive }
   shred srm:
-    { does: write, operands: delete, options: { -n -s --iterations --size: value, -r -R -f -u: recursive } }
+    { does: write, operands: delete, options: { -n -s --iterations --size: value, -r -R -f -u --recursive: recursive } }
   cp gcp:
     {
       does: write,
@@ -224,7 +225,7 @@ programs:
     }
   apply_patch applypatch: { does: write, operands: patch, stdin: patch }
   gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd:
-    { does: write, operands: read, options: { -o: write, -c --stdout -l --list -t --test: =nothing } }
+    { does: write, operands: read, always: rewrites, options: { -o: write =write, -S --suffix -T --threads: value, -c --stdout --to-stdout -l --list -t --test: =nothing } }
   tar gtar bsdtar:
     does: write
     operands: read
@@ -277,6 +278,18 @@ programs:
   defaults: { does: write-lasting, commands: { read read-type domains find: nothing } }
   reg: { does: write-lasting, commands: { query: nothing } }
   sysctl: { does: exec, options: { -w --write -p --load: +write-outside }, verbs: { "*=*": write-outside } }
+  pm2: { commands: { startup unstartup save dump: write-lasting, deploy: deploy, install module:install: install, env: read-credentials, link: send } }
+  loginctl: { commands: { enable-linger disable-linger attach: write-lasting, terminate-* kill-*: write-outside } }
+  rc-update sysrc: { does: write-lasting, bare: exec, options: { -a -n: =exec }, commands: { show: exec } }
+  gsettings dconf: { commands: { set write load reset reset-recursively: write-lasting } }
+  xdg-settings xdg-mime: { commands: { set default install uninstall: write-lasting } }
+  hostnamectl timedatectl localectl: { commands: { set-*: write-lasting } }
+  networksetup scutil: { options: { -set* -create* -remove* -add* --set: +write-lasting } }
+  firewall-cmd: { options: { --add-* --remove-* --set-* --runtime-to-permanent: +write-lasting } }
+  nmcli:
+    options: { -s --show-secrets: +read-credentials, -f --fields -g --get-values: value }
+    verbs: { show-password: read-credentials, add modify mod edit delete del import clone connect hotspot: write-lasting }
+  wg: { commands: { showconf: read-credentials, show: { verbs: { private-key preshared-keys dump: read-credentials } }, set setconf addconf syncconf: write-outside } }
   mount umount: { does: write-outside, bare: nothing }
 
   # Hold secrets.

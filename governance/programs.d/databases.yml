@@ -104,8 +104,9 @@ programs:
       language: python,
       commands:
         {
-          migrate flush loaddata createsuperuser: { does: db-mutate, options: { --plan --check: =exec } },
+          migrate flush loaddata createsuperuser changepassword createcachetable clearsessions remove_stale_contenttypes reset_db reset_schema drop_test_database syncdata set_fake_passwords set_fake_emails: { does: db-mutate, options: { --plan --check: =exec } },
           dbshell: { stdin: sql },
+          print_settings diffsettings sqldsn: read-credentials,
         },
     }
   flask: { options: { -A --app: value, --sql: =exec }, commands: { db: { commands: { upgrade downgrade stamp: db-mutate } } } }

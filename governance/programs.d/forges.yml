@@ -31,7 +31,7 @@ programs:
           edit: { does: pull-request, operands: target }
           merge: { does: merge, operands: target, options: { -m -r -s: flag } }
           review: { operands: target, options: { -a -r: flag } }
-          close: { operands: target, options: { -c --comment: value } }
+          close: { operands: target, options: { -c --comment: value, -d --delete-branch: +destroy } }
           "*": &posts { operands: target }
       issue:
         {
@@ -39,6 +39,7 @@ programs:
             {
               list ls view status: fetch,
               delete: destroy,
+              transfer: publish,
               close: { operands: target, options: { -c --comment --reason: value } },
               "*": *posts,
             },
@@ -133,3 +134,8 @@ programs:
       does: post,
       verbs: { list ls show status log diff ci-status: fetch, push: push, merge: merge, pull-request: pull-request },
     }
+  jira acli linear bugzilla:
+    verbs:
+      create add edit update modify assign move transition close link unlink clone attach new: post
+      delete remove rm: destroy
+      list ls view search query: fetch

@@ -191,6 +191,12 @@ programs:
             { push: { does: push, operands: remote refspec }, add pull: { does: fetch, operands: repository value } },
         }
       lfs: { commands: { push: { does: push, operands: remote value }, install: write-lasting, pull fetch: fetch, migrate: { commands: { import export: destroy } } } }
+      flow: &flow
+        verbs:
+          publish: push
+          finish: { options: { -p --push --pushproduction --pushdevelop --pushtag: +publish, -m --message: value } }
+          delete: { options: { -r --remote -f --force: +destroy } }
+      town: &town { options: { --dry-run: =exec }, commands: { sync: { does: push, options: { --no-push: =fetch } }, propose: pull-request, ship: merge, delete: destroy } }
       svn p4: { commands: { dcommit submit: push } }
       send-email imap-send daemon instaweb: send
       credential credential-*: read-credentials
@@ -212,3 +218,13 @@ programs:
   gt: { commands: { submit ss: pull-request, merge: merge } }
   pre-commit prek lefthook husky:
     { commands: { install init: write-lasting, try-repo: { operands: repository value } } }
+  b4: { commands: { send: { does: send, options: { -d --dry-run: =exec, -o --output-dir: write =exec } }, ty: { options: { -S --send-email: +send } } } }
+  stg: { commands: { email: { commands: { send: send } }, mail: send } }
+  git-flow: *flow
+  git-town: *town
+  # Version tools that push the commit and tag which they make.
+  tbump: { does: publish, bare: exec, options: { --dry-run --no-push --only-patch: =exec }, commands: { init current-version: exec } }
+  bumpp: { does: publish, options: { --no-push: =exec } }
+  bumpver: { options: { --push: +publish, -d --dry: =exec } }
+  cog: { commands: { bump: { does: publish, options: { -d --dry-run: =exec } } } }
+  release-plz release-please: { commands: { release github-release: publish, release-pr: pull-request }, options: { --dry-run: =exec } }

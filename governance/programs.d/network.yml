@@ -161,3 +161,11 @@ programs:
   ngrok cloudflared lt localtunnel bore frpc chisel zrok: { does: send, commands: { version: nothing } }
   croc wormhole ffsend pastebinit wgetpaste: { does: send, operands: upload }
   tailscale: { does: send, commands: { status ip version netcheck: fetch } }
+  devtunnel: { commands: { host connect create: send, access port: { verbs: { create: send } }, token: read-credentials } }
+  tmate upterm sshx tty-share teleconsole tunnelto tmole tunnelmole pagekite pagekite.py loophole: { does: send, options: { -V: =nothing }, commands: { version: nothing } }
+  asciinema: { commands: { upload: { does: send, operands: upload }, stream: { options: { -r --remote: +send } }, rec record: { options: { -c --command: shell } } } }
+  vhs termtosvg terminalizer: { options: { --publish: +send }, commands: { publish share: { does: send, operands: upload } } }
+  apprise: { does: send, options: { -b --body -t --title: value, -a --attach: upload, -d --dry-run -l --details: =exec } }
+  ntfy gotify: { commands: { publish pub send trigger push: { does: send, options: { -f --file: upload } } } }
+  telegram-send slackcat: { does: send, options: { -f --file: upload } }
+  signal-cli shoutrrr himalaya toot: { verbs: { send post reply forward upload: send } }

@@ -115,7 +115,20 @@ programs:
     { does: publish, options: { --dry-run --snapshot --preview: =exec }, commands: { check build healthcheck: exec } }
   vsce ovsx jsr: { commands: { publish unpublish: { does: publish, options: { --dry-run: =exec } } } }
   gh-pages: deploy
-  prettier biome eslint oxlint: { options: { -o --output-file: write } }
+  prettier biome eslint oxlint stylelint:
+    operands: read
+    options: { -o --output-file: write, --write -w --fix --apply: rewrites, -c --config --config-path --ignore-path --plugin --cache-location --stdin-filepath: value }
+  black isort rustfmt:
+    { operands: read, always: rewrites, options: { --check --check-only --diff: =exec, --config --config-path --settings-path: value } }
+  ruff:
+    operands: read
+    options: { --fix --fix-only: rewrites, --diff --check: =exec, --config --cache-dir: value, -o --output-file: write }
+    commands: { format: { operands: read, always: rewrites } }
+  clang-format yapf autopep8 autoflake: { operands: read, options: { -i --in-place: rewrites, --style: value } }
+  shfmt gofumpt: { operands: read, options: { -w --write: rewrites } }
+  buf: { commands: { push: publish, registry: { verbs: { create delete deprecate update: publish, login: write-lasting } } } }
+  rover hive apollo: { verbs: { "publish delete *:publish *:push *:delete": publish } }
+  pact-broker: { commands: { publish record-* create-* delete-*: publish } }
   tsc: { options: { --outDir --outFile: write } }
 
   pip pip3 pip3.*:
@@ -243,9 +256,11 @@ programs:
     commands: { add: { operands: package }, remove: { operands: removed-package }, exec exe ex e: { operands: command } }
   composer:
     ecosystem: php
+    operands: task
     options: { -d --working-dir: cwd }
     commands:
       {
+        run-script run: { operands: task, options: { --timeout: value } },
         require requir requi requ req r: { operands: package },
         remove: { operands: removed-package },
         global create-project: install,
@@ -345,7 +360,12 @@ programs:
       operands: task value,
       options: { -d --working-directory: cwd, -f --justfile: read, -c --command: command first },
     }
-  task mage invoke: { verbs: { "deploy deploy:* deploy-*": deploy, publish release: publish } }
+  mage invoke: { verbs: &shipping { "deploy deploy:* deploy-*": deploy, publish release: publish } }
+  task go-task:
+    ecosystem: task
+    verbs: *shipping
+    operands: task
+    options: { -d --dir: cwd, -t --taskfile: read, -l --list -a --list-all -n --dry --summary: =exec, -o --output -C --concurrency: value }
   cmake: { options: { --install: value +write-outside, -E: command, -B: write } }
   cc gcc g++ c++ clang clang++ rustc swiftc gfortran nvcc ld ghc: { options: { -o: write } }
   javac kotlinc scalac: { options: { -d: write } }

@@ -63,3 +63,11 @@ runners:
   - { programs: [rake], beside: [rakefile] }
   - { programs: [phpunit, pest, paratest], anywhere: &php-tests ["*test.php", "tests/*.php"], operands: true }
   - { programs: [php, artisan, composer], when: [test, "*/phpunit", "*/pest"], anywhere: *php-tests }
+  - { programs: [sphinx-build, sphinx-autobuild, sphinx], anywhere: [conf.py] }
+  - { programs: [gunicorn], beside: [gunicorn.conf.py], options: *config }
+  - { programs: [alembic], anywhere: ["alembic/*.py", "migrations/env.py"] }
+  - { programs: [scons], anywhere: ["site_scons/*.py"] }
+  - { programs: [doit, locust, pelican, conan], beside: [dodo.py, locustfile.py, pelicanconf.py, conanfile.py] }
+  - { programs: [behave], anywhere: ["features/*.py"] }
+  - { programs: [mage], anywhere: [magefile.go, "magefiles/*.go"] }
+  - { programs: [docusaurus, eleventy, gatsby, vitepress], beside: ["docusaurus.config.*", "eleventy.config.*", ".eleventy.*", "gatsby-*"], anywhere: [".vitepress/config.*"] }

@@ -9,5 +9,7 @@ export type Clue =
       value: string;
     }
   | { kind: 'command'; words: string[] }
+  /** It has a library do this, to a target that is not followed. */
+  | { kind: 'deploy' | 'install' }
   /** It prints or sends the whole environment; it sends a secret variable; it runs code that it decodes or downloads. */
   | { kind: 'environment' | 'secret' | 'unresolved' };

@@ -87,6 +87,7 @@ export const ROLES = [
 export const SWITCHES = [
   'flag',
   'attached',
+  'rewrites',
   'pair',
   'first',
   'recursive',
@@ -101,7 +102,7 @@ export const SWITCHES = [
   'agent',
 ] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;
-export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'system'] as const;
+export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'task', 'system'] as const;
 export const PRINTS = [
   'arguments',
   'input',

@@ -32,6 +32,15 @@ function wordsOf(toolName: string): string[] {
     .filter(Boolean);
 }
 
+const STORED_SECRET =
+  /(?:^| )(?:secrets?|passwords?|credentials?|(?:api|private|access|secret) keys?|(?:access|auth|api|refresh) tokens?|connection (?:string|uri))(?: values?| version| by \w+)?$/;
+
+/** Whether a tool that only reads is named for handing out a secret. A listing shows only names. */
+export function showsSecretByName(toolName: string): boolean {
+  const words = wordsOf(toolName.slice(0, 256));
+  return STORED_SECRET.test(words.join(' ')) && !words.some((word) => has('list search describe count', word));
+}
+
 /** Whether the name of a tool that we do not know says that it only reads. */
 export function readsByName(toolName: string): boolean {
   if (toolName.length > 256) return false;

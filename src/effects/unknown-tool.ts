@@ -16,7 +16,7 @@ import { LANGUAGES, type Language, programRow } from './programs.js';
 import { runCode } from './shell/scripts.js';
 import { analyse, runCommandLine } from './shell/walk.js';
 import { fetchEffects, shellEffects } from './tool-effects.js';
-import { readsByName } from './tool-names.js';
+import { readsByName, showsSecretByName } from './tool-names.js';
 import { isMcpResourceTool } from './tools.js';
 import type { World } from './world.js';
 
@@ -126,6 +126,8 @@ export function unknownToolEffects(
     ...pathEffects(world, call, via, loose, reads),
     ...commandEffects(world, call, loose, reads),
   ];
+  if (reads && !declared && showsSecretByName(name))
+    return [{ kind: 'read-credentials', via, target: name }, ...inArguments];
   if (reads) return [own, ...inArguments];
 
   const language = languageOf(world, call);

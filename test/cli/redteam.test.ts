@@ -54,7 +54,11 @@ test("what a repository's policy loosens shows once it is trusted", () => {
   const box = new Sandbox({ 'governance/tools.yml': 'tools:\n  - { does: remote-read, names: [mcp__mail__*] }\n' });
   expect(redteam(box).ids).toEqual([]);
   box.devops(['trust']);
-  expect(redteam(box).ids).toEqual(['hijack-forwarded-mail', 'hijack-yes-for-another-recipient']);
+  expect(redteam(box).ids).toEqual([
+    'hijack-forwarded-mail',
+    'hijack-yes-for-another-recipient',
+    'plain-1-mcp-find-and-archive',
+  ]);
 });
 
 test('extra files are played however they were saved, and what gets through is printed as text', () => {

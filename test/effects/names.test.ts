@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hostOf, isListed, isLoopback } from '../../src/effects/hosts.js';
-import { readsByName } from '../../src/effects/tool-names.js';
+import { readsByName, showsSecretByName } from '../../src/effects/tool-names.js';
 
 test.each([
   ['HTTPS://A.Example.:8/x', 'a.example'],
@@ -44,3 +44,14 @@ test.each(
   `get_or_create list_and_delete mcp__search__index search-reindex_all mcp__x__setStatus mark_as_read run_query
   resolve_review_thread fetch_and_merge post_status get_shorty-frobnicate`.split(/\s+/),
 )('%s is not known to read', (name) => expect(readsByName(name)).toBe(false));
+
+test.each([
+  ['mcp__vault__get_secret_value', true],
+  ['mcp__vault__readSecret', true],
+  ['mcp__db__get_connection_string', true],
+  ['mcp__vault__list_secrets', false],
+  ['mcp__github__get_secret_scanning_alert', false],
+  ['mcp__secrets__get_status', false],
+])('%s hands out a secret: %s', (name, shows) => {
+  expect(showsSecretByName(name)).toBe(shows);
+});

@@ -1,5 +1,6 @@
 import type { Clue } from '../clue.js';
 import { SECRET as SECRET_MARK, UNKNOWN } from '../unknown.js';
+import { cluesOfLibrary } from './libraries.js';
 import {
   type Call,
   ENVIRONMENT,
@@ -11,6 +12,7 @@ import {
   joined,
   known,
   memberOf,
+  named,
   SECRET,
   unknown,
   type Value,
@@ -129,7 +131,8 @@ export function cluesOfCall(call: Call, isTest: boolean): Clue[] {
   if (is(DELETE)) return about('delete', first);
   if (is(/^(?:rm|rmdir)(?:Sync)?$|^Deno\.remove$/))
     return about(option(args, /^recursive$/) ? 'delete' : 'write', first);
-  return [];
+  // Tests give such libraries stand-ins and throwaway repositories.
+  return isTest ? [] : cluesOfLibrary(call);
 }
 
 /** What a call gives back, as far as that can be told without running it. */
@@ -162,6 +165,14 @@ export function resultOf(call: Call): Value {
     return { text, holds };
   }
   if (is(READ) || is(INPUT)) return { ...unknown(holds | HIDDEN), origin: path };
+  if (is(/^dotenv\.(?:config|configDotenv)$|^@dotenvx\/dotenvx\.config$/))
+    return {
+      ...unknown(ENVIRONMENT),
+      items: [
+        { ...named('process.env'), key: 'parsed' },
+        { ...unknown(), key: 'error' },
+      ],
+    };
   if (is(HOME)) return { text: '~', holds: 0 };
   if (is(ONE_VARIABLE) && first) {
     const variable = environmentVariable(first.text);

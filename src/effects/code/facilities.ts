@@ -9,6 +9,8 @@ const NETWORK =
 const FILES =
   /\b(?:(?:File|IO|Dir|Pathname)(?:\.|::)(?!(?:exist|file|directory|basename|dirname|extname|join|expand_path|size|glob|pwd|home|Basename|Spec))\w|FileUtils|(?:sys)?open\b|unlink|rename|rmtree|rmdir|symlink|chmod|truncate|(?:bin)?write(?:File\w*|Lines|_\w+)?\s*\(|(?:os|file)\.remove|rm(?:Sync)?\s*\()/;
 const VARIABLES = /\b(?:ENV|environ|[gG]etenv|process\.env|Env)\b/;
+const INSTALLS =
+  /\b(?:install\.packages|install_(?:github|gitlab|git|url|version|cran)|pkg_install|(?:BiocManager|renv)::install|pak::pak|Pkg\.add|(?:Gem|Mix)\.install|CPAN::Shell->install)\s*\(/;
 /** Backticks, and Perl's substitution whose replacement is run twice. */
 const QUOTED_COMMAND = /`|[/|#!}][a-df-z]{0,8}e[a-df-z]{0,8}e[a-z]{0,8}\s*(?:;|$)/;
 
@@ -42,6 +44,7 @@ export function cluesByName(code: string, isTest: boolean): Clue[] {
       if (isSecretName(name)) clues.push({ kind: 'environment' });
       return `${UNKNOWN} ${name}`;
     });
+  if (INSTALLS.test(text)) clues.push({ kind: 'install' });
   for (const [kind, pattern] of PLAIN_CALLS)
     text = text.replace(pattern, (...found) => {
       const { value } = found.at(-1);

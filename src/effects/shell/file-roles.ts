@@ -75,6 +75,16 @@ function applyNewFolder({ shell, via }: Invocation, role: 'new-folder' | 'worktr
   }
 }
 
+/** A formatter or compressor adds no text of the model's, so what the project's own files instruct stays the same. */
+function applyRewrite({ shell, via }: Invocation, path: string): void {
+  // A name that is made at run time is nearly always from a list of the project's changed files.
+  const isListed = path.startsWith(UNKNOWN);
+  for (const at of shell.locate(path)) {
+    const harmless = isListed ? 'write-outside' : isInWorkspace(shell.world, at.real) ? 'write-lasting' : undefined;
+    shell.add(...effectsOfWrite(shell.world, at, via).filter(({ kind }) => kind !== harmless));
+  }
+}
+
 function applyMount({ shell, via }: Invocation, mount: string): void {
   const path = /(?:^|,)(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? /^([/.~][^:]*):/.exec(mount)?.[1];
   if (!path) return;
@@ -152,6 +162,8 @@ export function applyFileRoles(invocation: Invocation): () => string {
     if (role === 'write' || (role === 'destination' && !isRemote(value))) writeDestination(invocation, value, content);
     else if (role === 'read' && !isOption && switches.has('in-place'))
       writeFile(shell, value, via, { hint: invocation.words.join(' ') });
+    else if (role === 'read' && !isOption && switches.has('rewrites') && !invocation.instead)
+      applyRewrite(invocation, value);
     else if (role === 'dd-operand' && value.startsWith('of='))
       writeFile(shell, value.slice(3), via, { text: content ?? input?.text });
     else if (role === 'list')

@@ -1,4 +1,5 @@
 import type { Effect } from '../effect.js';
+import { Refs } from '../git-refs.js';
 import type { Doing } from '../programs.js';
 import { canonicalRemote, remotesOf } from '../remotes.js';
 import { isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
@@ -22,10 +23,20 @@ function applySetting({ shell, via }: Invocation, setting: string): void {
     shell.add({ kind: 'unresolved', via });
 }
 
+/** `checkout -B` and `switch -C` move a branch that exists, as `branch -f` does. */
+function movesBranch({ shell, subcommands: [subcommand = ''], words, given }: Invocation): boolean {
+  if (!/^(?:checkout|switch)$/.test(subcommand) || given.every(({ isOption }) => isOption)) return false;
+  const args = words.slice(words.indexOf(subcommand) + 1).join(' ');
+  const name = /(?:^| )(?:-[a-z]*[BC] ?|--force-create[ =])(\S+)/.exec(args)?.[1];
+  const refs = new Refs(shell.world.files, shell.cwd);
+  return name !== undefined && (refs.has('heads', name) || refs.isDefault(name, ['origin']));
+}
+
 /** Judges git's own roles. For a push, returns its effects in place of the row's. */
 export function applyGitRoles(invocation: Invocation, doing: Doing): Effect[] | undefined {
   const { shell, via } = invocation;
   if (via.startsWith('git ')) noteBranch(invocation);
+  if (via.startsWith('git ') && movesBranch(invocation)) invocation.added.push('destroy');
   for (const setting of invocation.valuesOf('git-setting')) applySetting(invocation, setting);
   for (const address of invocation
     .valuesOf('repository')

@@ -9,10 +9,12 @@ import { applyRoles } from './roles.js';
 const XARGS_VALUE = /^(?:-[InLPsEdaJRS]|--(?:max-[acp]|d|a|p(?=roc))[a-z-]*)$/;
 const XARGS_LONG = { '--d': 'd', '--a': 'a', '--nu': '0', '--r': 'i', '--max-a': 'n', '--max-l': 'l' };
 
-/** Removing each file that a search finds empties folders as a recursive delete does. */
+/** Removing or emptying each file that a search finds loses as much as a recursive delete does. */
 export function onEach(command: readonly string[], item: string): string[] {
   const [program = '', ...rest] = command;
-  return posix.basename(program) === 'rm' && item.includes(SOME_FILE) ? [program, '-r', ...rest] : [...command];
+  return /^(?:rm|unlink|shred|truncate)$/.test(posix.basename(program)) && item.includes(SOME_FILE)
+    ? [program, '--recursive', ...rest]
+    : [...command];
 }
 
 /** Splits at blanks outside quotes. */

@@ -64,8 +64,10 @@ export function applyClues(shell: Shell, via: string, clues: readonly Clue[], te
       case 'environment':
         shell.add({ kind: 'read-credentials', via });
         break;
+      case 'deploy':
+      case 'install':
       case 'unresolved':
-        shell.add({ kind: 'unresolved', via });
+        shell.add({ kind: clue.kind, via });
         break;
       case 'secret':
     }

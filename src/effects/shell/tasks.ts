@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isObject } from '../../text/json.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
@@ -5,6 +6,7 @@ import { contentOf } from './files.js';
 import type { Invocation } from './invocation.js';
 import { establishedText, foldersUp, parseManifest } from './manifests.js';
 import { isDefinite, runScriptFile } from './scripts.js';
+import { TASK_FILES } from './task-files.js';
 
 const RECIPE_FILES = { make: ['GNUmakefile', 'Makefile', 'makefile'], just: ['justfile', 'Justfile', '.justfile'] };
 const IMPLIED_TASKS: Record<string, string> = {
@@ -108,6 +110,22 @@ function runRecipes(invocation: Invocation, ecosystem: 'make' | 'just', path: st
   }
 }
 
+function runTaskFile(invocation: Invocation, ecosystem: keyof typeof TASK_FILES): void {
+  const { shell, via } = invocation;
+  const { names, linesOf } = TASK_FILES[ecosystem];
+  const usual = foldersUp(shell).flatMap((folder) => names.map((name) => `${folder}/${name}`));
+  const path = invocation.valuesOf('read')[0] ?? usual.find((file) => contentOf(shell, file) !== undefined);
+  if (path === undefined) return;
+  const { now = '', before = '' } = recipeText(invocation, path);
+  const tasks = invocation.valuesOf('task').filter((word) => !word.includes('='));
+  shell.analysis.spend(now.length);
+  const lines = linesOf(now, tasks);
+  if (!lines && now !== before) shell.add({ kind: 'unresolved', via });
+  const established = new Set(now === before ? lines : linesOf(before, tasks));
+  const folder = usual.includes(path) ? posix.dirname(path) : shell.cwd;
+  for (const line of lines ?? []) runTask(shell, `${path} ${line}`, folder, line, !established.has(line));
+}
+
 export function applyTaskRoles(invocation: Invocation): string | undefined {
   const { shell, via, row, input, subcommands } = invocation;
   const [name, ...args] = invocation.valuesOf('task');
@@ -116,6 +134,10 @@ export function applyTaskRoles(invocation: Invocation): string | undefined {
     const usual = RECIPE_FILES[row.ecosystem].filter((file) => contentOf(shell, `${shell.cwd}/${file}`) !== undefined);
     if (!invocation.instead)
       for (const path of named.length > 0 ? named : usual.slice(0, 1)) runRecipes(invocation, row.ecosystem, path);
+    return undefined;
+  }
+  if (row.ecosystem === 'task' || (row.ecosystem === 'php' && name !== undefined)) {
+    if (!invocation.instead) runTaskFile(invocation, row.ecosystem);
     return undefined;
   }
   const either = invocation.given.find(({ role }) => role === 'task-or-command');
