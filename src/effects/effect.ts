@@ -36,7 +36,7 @@ export interface Effect {
    * For a push of more than ordinary branches. `onto-default` puts another branch there, or may; `all` is every branch.
    */
   pushes?: 'default-branch' | 'onto-default' | 'tags' | 'all';
-  /** For a push to the default branch: its name. */
+  /** For a push: the branch that it updates, if that is known. */
   branch?: string;
   /** For a fetch: the whole address, and the values of its headers. */
   request?: { address: string; headers: readonly string[] };

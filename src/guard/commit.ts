@@ -26,7 +26,8 @@ const SUBJECT_CHARS = 200;
 function takeOneShots(decision: Decision, facts: Gathered, { store }: SessionContext): Gathered | undefined {
   const { ticket, claimed, history } = facts;
   const inbox = facts.inbox.filter(takeMessage);
-  if (inbox.length < facts.inbox.length) return { ...facts, inbox: [], messages: inbox.map(({ text }) => text) };
+  if (inbox.length < facts.inbox.length)
+    return { ...facts, inbox: [], messages: inbox.flatMap(({ text }) => text ?? []) };
   if (decision.rule !== 'approved' || !ticket || !claimed || !history || redeem(store, ticket)) return undefined;
   const next = ticketFor(store, claimed, facts.sighting);
   return { ...facts, ticket: next, history: { ...history, isApproved: next !== undefined } };

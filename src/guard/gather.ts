@@ -40,14 +40,21 @@ function ownersCommands({ store, session }: SessionContext): Pick<Gathered, 'hal
   return { halt: halt.value, inbox: inbox.value ?? [], fault: operators.fault ?? halt.fault ?? inbox.fault };
 }
 
-function standingOf(event: CallEvent, context: SessionContext): { standing: Standing; unhooked?: Exposure } {
-  const { session } = context;
-  const flags = session.marks.openFlags();
+function standingOf(
+  event: CallEvent,
+  facts: Facts,
+  context: SessionContext,
+): { standing: Standing; unhooked?: Exposure } {
+  const { marks } = context.session;
+  const flags = marks.openFlags();
+  const tainted: Standing = { level: 'tainted', flags };
   if (flags.length > 0) return { standing: { level: 'flagged', flags } };
-  if (session.marks.isTainted()) return { standing: { level: 'tainted', flags } };
+  if (marks.isTainted()) return { standing: tainted };
   const tool = event.findUnhooked?.();
-  const unhooked = tool === undefined ? loadedInstructions(context) : { tool: label(tool), origin: tool };
-  return { standing: { level: unhooked ? 'tainted' : 'clean', flags }, unhooked };
+  // Looking for instruction files takes many reads, and most calls pass whether there are any or not.
+  const matters = stoppedByLevel({ ...facts, standing: tainted }, rulesOf(context)).length > 0;
+  const unhooked = tool ? { tool: label(tool), origin: tool } : matters ? loadedInstructions(context) : undefined;
+  return { standing: unhooked ? tainted : { level: 'clean', flags }, unhooked };
 }
 
 function withHistory(facts: Gathered, analysed: Analysed, context: SessionContext): Gathered {
@@ -80,11 +87,15 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
     places: { root: store.root, home: world.places.home, workspaces: world.places.workspaces },
     canAsk: event.canAsk === true || config.settings.mode === 'audit',
     ...commands,
-    messages: commands.inbox.map(({ text }) => text),
+    messages: commands.inbox.flatMap(({ text }) => text ?? []),
     fault: context.fault ?? fault,
   };
   const whole = tried((): Gathered => {
-    const facts = { ...stateless, ...standingOf(event, context), objection: checkEnvelopes(context, call, effects) };
+    const facts = {
+      ...stateless,
+      ...standingOf(event, stateless, context),
+      objection: checkEnvelopes(context, call, effects),
+    };
     // Most calls pass whatever was said before, and need not wait for that to be read.
     const mayStop = facts.objection !== undefined || stoppedByLevel(facts, rulesOf(context)).length > 0;
     return mayStop ? withHistory(facts, analysed, context) : facts;

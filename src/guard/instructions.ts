@@ -27,7 +27,7 @@ const AGENTS_FOLDERS = `.agents .claude .cline .codeium/windsurf .codex .config/
 const IN_AGENTS_FOLDER =
   /^(?:(?:agents(?:\.override)?|claude|gemini|qwen|copilot-instructions)\.md|(?:agent|command|extension|instruction|prompt|rule|skill)s?|memories|output-styles|plugins)$/i;
 const MCP_SETTINGS = /^(?:\.?mcp(?:[-_]config)?\.json|settings\.json|config\.toml|opencode\.jsonc?|\.claude\.json)$/;
-const NAMES_SERVER = /"(?:mcpServers|mcp)"\s*:\s*\{\s*"|^\s*\[mcp_servers\./m;
+const NAMES_SERVER = /"(?:mcpServers|mcp)"\s*:\s*\{\s*"|^[ \t]*\[mcp_servers\./m;
 
 function foldersUp(folder: string): string[] {
   return folder === '/' ? [folder] : [folder, ...foldersUp(posix.dirname(folder))];

@@ -58,7 +58,7 @@ export function scopeOf(effect: Effect): Scope | undefined {
   const target = effect.target ?? (BY_PROGRAM.includes(effect.kind) ? effect.via : undefined);
   if (!kind || target === undefined || !isKnown(target)) return undefined;
   if (!effect.pushes) return { kind, target };
-  return effect.branch ? { kind, target, isDefaultBranch: true } : undefined;
+  return effect.branch !== undefined ? { kind, target, isDefaultBranch: true } : undefined;
 }
 
 function narrowerThan({ kind, target, isDefaultBranch }: Scope): Scope[] {

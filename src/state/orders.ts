@@ -56,10 +56,11 @@ export function leaveMessage({ folder }: Operators, session: Session, command: S
 }
 
 export interface Message {
-  text: string;
+  /** Absent for one that no longer counts. */
+  text?: string;
   folder: Folder;
   file: string;
-  token: string;
+  token?: string;
 }
 
 /** The messages that wait for a session, the oldest first. */
@@ -67,7 +68,7 @@ export function waitingMessages(operators: Operators, session: Session): Message
   const { folder } = operators;
   const inbox = `${session.folder}/messages`;
   const names = folder.list(inbox).filter((name) => name.endsWith('.json'));
-  return names.sort().flatMap((name) => {
+  return names.sort().map((name) => {
     const file = `${inbox}/${name}`;
     const { command } = parseObject(folder.read(file)) ?? {};
     // A model takes these words as the owner's, so they are checked again here: the key may have been revoked.
@@ -76,14 +77,14 @@ export function waitingMessages(operators: Operators, session: Session): Message
       command.kind === 'message' &&
       (command.payload.session ?? session.id) === session.id &&
       Date.parse(command.expires_at) > Date.now();
-    if (!isDue) return [];
+    if (!isDue) return { folder, file };
     return { text: String(command.payload.text), folder, file, token: tokenOf(command, `message to ${session.id}`) };
   });
 }
 
 /** Of racing hooks, one gets true. */
 export function takeMessage({ folder, file, token }: Message): boolean {
-  const isFirst = folder.create(`spent/${token}`, record({ ts: now() }));
+  const isFirst = !token || folder.create(`spent/${token}`, record({ ts: now() }));
   folder.remove(file);
   return isFirst;
 }
