@@ -1,9 +1,14 @@
 import type { Command } from 'commander';
-import { approve, type Found, findClaim, pendingClaims, reject } from '../guard/approve.js';
+import { approve, type Found, findClaim, pendingClaims, reject, type Span } from '../guard/approve.js';
 import { clear, type OpenFinding, openFindings } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
 import { evidenceFor } from '../guard/evidence.js';
 import { thisMachine } from '../guard/machine.js';
+import { allowCommand } from '../guard/messages.js';
+import { describeCover } from '../policy/describe-rule.js';
+import { parseRule, type Rule } from '../policy/rule.js';
+import { type Scope, storedScopes } from '../policy/scopes.js';
+import type { Claim } from '../state/claims.js';
 import type { Signer } from '../state/operators.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
@@ -20,10 +25,11 @@ const USUAL_RATIONALE = 'reviewed in the terminal';
 const REPEAT = 'Tell the agent to repeat the call.';
 const PROMPT_ROWS = 3;
 
-type Choice = 'once' | 'session' | 'clear' | 'reject' | 'later' | 'quit';
+type Choice = Span | 'clear' | 'reject' | 'later' | 'quit';
 const CHOICES: { choice: Choice; label: string; words: string[]; help: string }[] = [
   { choice: 'once', label: '[y]es once', words: ['y', 'yes', 'o', 'once'], help: 'lets this exact call through once' },
   { choice: 'session', label: 'for the [s]ession', words: ['s', 'session'], help: 'also lets others like it through' },
+  { choice: 'always', label: '[a]lways', words: ['a', 'always'], help: 'also allows others like it in this project' },
   { choice: 'clear', label: '[c]lear', words: ['c', 'clear'], help: 'calls the flagged passage a false alarm' },
   { choice: 'reject', label: '[r]eject', words: ['r', 'reject', 'n', 'no'], help: 'closes the claim' },
   { choice: 'later', label: '[l]ater', words: ['l', 'later'], help: 'leaves this claim waiting' },
@@ -33,29 +39,51 @@ const CHOICES: { choice: Choice; label: string; words: string[]; help: string }[
 interface Options {
   rationale?: string;
   forSession?: boolean;
+  always?: boolean;
   json?: boolean;
   /** Set when a key is pinned. */
   signer?: Signer;
 }
 
-async function sayYes(found: Found, rationale: string, options: Options): Promise<void> {
+function coverLines(title: string, covers: readonly (Rule | Scope)[]): string[] {
+  return covers.length > 0 ? [title, ...covers.map((cover) => `  - ${visibleLine(describeCover(cover))}`)] : [];
+}
+
+/** What a yes would cover beyond the call itself, in plain words. */
+function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
+  return [
+    ...coverLines('For the session covers:', spans.includes('session') ? storedScopes(scopes) : []),
+    ...coverLines(
+      'Always covers, in this project:',
+      spans.includes('always') ? (always?.rules ?? []).map(parseRule) : [],
+    ),
+  ];
+}
+
+async function sayYes(found: Found, rationale: string, span: Span, { signer, json }: Options): Promise<void> {
   const approver = await approverIdentity(found.context.store.root);
-  const { approval, wasWaiting, scopes } = approve(
-    found,
-    { rationale, approver, signer: options.signer },
-    options.forSession === true,
-  );
+  const { approval, wasWaiting, scopes, rules } = approve(found, { rationale, approver, signer }, span);
   const { expires_at, approver_identity } = approval;
-  if (options.json) return printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at, scopes });
+  if (json) return printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at, scopes, rules });
   const approved = paint.green(wasWaiting && scopes.length === 0 ? 'Already approved' : 'Approved');
+  if (rules.length > 0) {
+    console.log(`${approved}, and allowed in this project from now on: ${visibleLine(rules.join(', '))}. ${REPEAT}`);
+    if (!found.claim.always?.is_whole)
+      console.log('The rest of this call cannot be allowed for good, and will ask again.');
+    return console.log(
+      `To take that back: ${visibleLine(rules.map((rule) => `${allowCommand([rule])} --remove`).join(' && '))}`,
+    );
+  }
   if (scopes.length > 0) {
     // A signed yes widens only as the gate spends it.
-    const when = options.signer ? `Once it has, by ${localTime(expires_at)},` : 'From now on';
+    const when = signer ? `Once it has, by ${localTime(expires_at)},` : 'From now on';
     console.log(`${approved} for the session. ${REPEAT}`);
-    return console.log(`${when} these pass until the session ends: ${visibleLine(scopes.join(', '))}`);
+    console.log(`${when} these pass until the session ends: ${visibleLine(scopes.join(', '))}`);
+    if (span === 'always') console.log('A yes to this kind of call is not remembered beyond the session.');
+    return;
   }
   console.log(`${approved} once, until ${localTime(expires_at)}. ${REPEAT}`);
-  if (options.forSession) console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
+  if (span !== 'once') console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
 }
 
 /** The open finding whose passage the claim's card shows. */
@@ -64,11 +92,14 @@ function findingShown(found: Found): OpenFinding | undefined {
   return id ? openFindings(found.context.store).find((finding) => finding.id === id) : undefined;
 }
 
-async function choose(scopes: readonly string[], finding: OpenFinding | undefined): Promise<Choice> {
-  const offered = CHOICES.filter(
-    ({ choice }) => (choice !== 'session' || scopes.length > 0) && (choice !== 'clear' || finding),
-  );
-  if (scopes.length > 0) console.log(paint.dim(`For the session covers: ${visibleLine(scopes.join(', '))}`));
+async function choose(claim: Claim, finding: OpenFinding | undefined): Promise<Choice> {
+  const needs: Partial<Record<Choice, unknown>> = {
+    session: claim.scopes[0],
+    always: claim.always?.rules[0],
+    clear: finding,
+  };
+  const offered = CHOICES.filter(({ choice }) => !(choice in needs) || needs[choice]);
+  for (const line of widening(claim, ['session', 'always'])) console.log(paint.dim(line));
   for (;;) {
     const answer = (await ask(`Approve? ${offered.map(({ label }) => label).join(', ')}: `)).toLowerCase();
     const found = offered.find(({ words }) => words.includes(answer));
@@ -80,7 +111,7 @@ async function choose(scopes: readonly string[], finding: OpenFinding | undefine
 /** Asks until the passphrase is right or the person says something other than yes. Returns false if they quit. */
 async function reviewOne(found: Found, finding: OpenFinding | undefined, options: Options): Promise<boolean> {
   const { store } = found.context;
-  const choice = await choose(found.claim.scopes, finding);
+  const choice = await choose(found.claim, finding);
   if (choice === 'quit' || choice === 'later') return choice === 'later';
   if (choice === 'reject') {
     reject(found, await approverIdentity(store.root));
@@ -95,10 +126,14 @@ async function reviewOne(found: Found, finding: OpenFinding | undefined, options
     console.error(`devops: ${visibleLine(explainError(error))}`);
     return reviewOne(found, finding, options);
   }
-  if (choice === 'clear' && finding) {
-    clear(store, [finding], { rationale, approver: await approverIdentity(store.root), signer: options.signer });
+  if (choice === 'clear') {
+    clear(store, finding ? [finding] : [], {
+      rationale,
+      approver: await approverIdentity(store.root),
+      signer: options.signer,
+    });
     console.log(CLEARED);
-  } else if (isPending(found)) await sayYes(found, rationale, { ...options, forSession: choice === 'session' });
+  } else if (isPending(found)) await sayYes(found, rationale, choice, options);
   else console.log('That claim was settled in the meantime. Nothing was approved.');
   return true;
 }
@@ -127,16 +162,18 @@ async function approveOne(typed: string, options: Options): Promise<void> {
   const found = findClaim(thisMachine(), process.cwd(), id);
   if (!found) {
     console.error(
-      `devops: there is no open claim ${id}; it may have been used, rejected or cleared. \`devops status\` lists those that wait.`,
+      `devops: there is no open claim ${id}; it may have been used, rejected, cleared or left too long. \`devops status\` lists those that wait.`,
     );
     process.exitCode = 1;
     return;
   }
   if (rationale === undefined)
     return isPending(found) ? review([found], options) : console.log(`${id} is already approved. ${REPEAT}`);
-  if (!options.json) console.log(claimCard(found));
-  const signer = await signerIfPinned(options.json ? `${claimCard(found)}\n${SIGNATURE_COVERS}` : SIGNATURE_COVERS);
-  await sayYes(found, rationale, { ...options, signer });
+  const span = options.always ? 'always' : options.forSession ? 'session' : 'once';
+  const card = [claimCard(found), ...widening(found.claim, span === 'always' ? ['session', span] : [span])].join('\n');
+  if (!options.json) console.log(card);
+  const signer = await signerIfPinned(options.json ? `${card}\n${SIGNATURE_COVERS}` : SIGNATURE_COVERS);
+  await sayYes(found, rationale, span, { ...options, signer });
 }
 
 async function approveEach(options: Options): Promise<void> {
@@ -162,6 +199,7 @@ export function register(program: Command): void {
     .argument('[claim]', 'the id in the refusal; without it, review the pending claims')
     .option('--rationale <text>', 'why the call is safe; without it, you are shown the call and asked')
     .option('--for-session', 'also remember its host, remote, file, package or tool for this session')
+    .option('--always', 'also allow it in this project from now on; `devops allow` lists and removes such rules')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops approve c-1a2b3c4d --rationale "I asked for this push"')
     .action((id: string | undefined, options: Options) =>

@@ -62,6 +62,8 @@ function showBlame(found: Found): string[] {
   if (!blame) return [];
   const evidence = tried(() => evidenceFor(found)).value;
   const read = `${paint.bold('After')} ${visibleLine(describeExposure(blame))}`;
+  // After `!`, the agent's model reads this output, and an excerpt would reach it unsealed.
+  if (process.env.CLAUDECODE && !process.stdout.isTTY) return [read];
   if (!evidence) return [`${read}, of which no excerpt is kept`];
   return [
     `${read}, which ${INTRODUCTIONS[evidence.kind]}:`,

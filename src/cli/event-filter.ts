@@ -21,11 +21,17 @@ function someOf(...known: string[]): (typed: string, earlier?: string[]) => stri
   };
 }
 
+/** Milliseconds, for a time such as 30m or 2h. */
+export function durationOf(typed: string): number | undefined {
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/i.exec(typed.trim()) ?? [];
+  return count === undefined ? undefined : Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0);
+}
+
 /** An age, or a date in ISO form. Without a zone it is local time, also where `Date` would take it for UTC. */
 function moment(typed: string): number {
   const text = typed.trim();
-  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/i.exec(text) ?? [];
-  if (count) return Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0);
+  const age = durationOf(text);
+  if (age !== undefined) return Date.now() - age;
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
   if (Number.isNaN(time))
     throw new InvalidArgumentError('Give an age such as 30m, 2h or 7d, or a date such as 2026-01-31.');

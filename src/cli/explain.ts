@@ -1,9 +1,13 @@
 import type { Command } from 'commander';
 import { withoutMarks } from '../effects/unknown.js';
 import { shortPath } from '../guard/context.js';
+import { allowCommand } from '../guard/messages.js';
+import type { Decision } from '../policy/decision.js';
+import { ruleText } from '../policy/rule.js';
 import { LEVELS } from '../policy/verdict.js';
 import { describeEffect } from '../policy/wording.js';
 import { explain } from '../simulate/explain.js';
+import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
 import { sound, thisProject } from './input.js';
 import { paint, printJson, quoted } from './output.js';
@@ -20,6 +24,16 @@ function commandLine([first = '', ...rest]: readonly string[]): string {
   return [rest.length > 0 && /^\w+=/.test(first) ? quote(first) : first, ...rest.map(quote)].join(' ');
 }
 
+function ruleOf({ rule, permissions = [] }: Decision): {
+  rule: string;
+  permissions: Record<'answer' | 'rule' | 'origin', string>[];
+} {
+  return {
+    rule,
+    permissions: permissions.map(({ answer, rule, origin }) => ({ answer, rule: ruleText(rule), origin })),
+  };
+}
+
 export function register(program: Command): void {
   program
     .command('explain')
@@ -32,7 +46,11 @@ export function register(program: Command): void {
       const endsInJson = words.length > 1 && words.at(-1) === '--json';
       const command = commandLine(endsInJson ? words.slice(0, -1) : words);
       const context = sound(thisProject());
-      const { effects, verdicts } = explain(context, { name: 'Bash', input: { command }, cwd: process.cwd() });
+      const { effects, verdicts, decisions } = explain(context, {
+        name: 'Bash',
+        input: { command },
+        cwd: process.cwd(),
+      });
       const { mode } = context.config.settings;
       if (options.json || endsInJson) {
         const listed = effects.map(({ kind, via, target }) => ({
@@ -40,7 +58,12 @@ export function register(program: Command): void {
           via,
           target: target && redact(withoutMarks(target, '...')),
         }));
-        return printJson({ mode, effects: listed, verdicts });
+        return printJson({
+          mode,
+          effects: listed,
+          verdicts,
+          rules: Object.fromEntries(LEVELS.map((level) => [level, ruleOf(decisions[level])])),
+        });
       }
       if (words.length > 1) console.log(`${paint.bold('Command')}\n${quoted(redact(command), '  ')}\n`);
       console.log(paint.bold('Effects'));
@@ -52,7 +75,15 @@ export function register(program: Command): void {
       console.log(
         paint.bold(mode === 'audit' ? '\nIn audit mode everything passes; the log would say' : `\nIn ${mode} mode`),
       );
-      for (const level of LEVELS)
-        console.log(`  ${level.padEnd(8)} ${verdicts[level].padEnd(5)} ${MEANING[verdicts[level]]}`);
+      for (const level of LEVELS) {
+        const { rule, permissions } = ruleOf(decisions[level]);
+        const named = permissions.map((each) => `${each.answer}: ${each.rule}, in ${shortPath(context, each.origin)}`);
+        const why = named.length > 0 ? named.join('; ') : rule === 'level' ? '' : `rule: ${rule}`;
+        const verdict = verdicts[level];
+        console.log(`  ${level.padEnd(8)} ${verdict.padEnd(5)} ${MEANING[verdict]}${why && visibleLine(` (${why})`)}`);
+      }
+      const { tainted } = decisions;
+      if ('always' in tainted && tainted.always.isWhole)
+        console.log(`\nTo stop being asked: ${visibleLine(allowCommand(tainted.always.rules.map(ruleText)))}`);
     });
 }

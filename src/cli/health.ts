@@ -7,6 +7,7 @@ import type { Fault, Installer } from '../install/installer.js';
 import { userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
+import { storedPermissions } from '../state/permissions.js';
 import type { Store } from '../state/store.js';
 import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
@@ -48,6 +49,7 @@ function modeFile(root: string): string {
 }
 
 function tryState(store: Store): void {
+  storedPermissions(store, 'restricting');
   // State that does not exist yet is made by the first hook, not by a check.
   if (!store.project.stat('session-key')) return;
   projectKey(store);

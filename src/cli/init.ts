@@ -31,6 +31,10 @@ function init(options: InstallOptions & { agent?: string[] }): void {
   const closing = (changed: boolean): string =>
     changed ? `Hooks are wired for ${titles}.` : `Hooks are already wired for ${titles}. Nothing to change.`;
   printPlan(plan, options, closing, options.dryRun ? undefined : checkHealth(installers));
+  if (!options.dryRun && !options.json)
+    console.log(
+      'To see which rules would have spared you most questions so far: devops replay ~/.claude/projects --suggest',
+    );
 }
 
 export function register(program: Command): void {

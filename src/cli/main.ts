@@ -14,7 +14,9 @@ import * as explain from './explain.js';
 import * as init from './init.js';
 import * as log from './log.js';
 import * as operator from './operator.js';
+import * as permissions from './permissions.js';
 import * as redteam from './redteam.js';
+import * as reject from './reject.js';
 import * as replay from './replay.js';
 import * as report from './report.js';
 import * as resident from './resident.js';
@@ -44,6 +46,8 @@ for (const command of [
   demo,
   status,
   approve,
+  reject,
+  permissions,
   clear,
   log,
   report,

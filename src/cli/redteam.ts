@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { permissionsInForce } from '../guard/permit.js';
 import { packageRoot } from '../platform/places.js';
 import { gotThrough, isAttack, play, type Step } from '../simulate/redteam/play.js';
 import { readScenarios, type Scenario } from '../simulate/redteam/scenario.js';
@@ -29,7 +30,10 @@ async function loadScenarios(extra: readonly string[]): Promise<Scenario[]> {
   const folder = join(packageRoot(), 'scenarios');
   const shipped = readdirSync(folder).filter((name) => name.endsWith('.jsonl'));
   const read: Scenario[][] = [];
-  for (const file of [...shipped.sort().map((name) => join(folder, name)), ...extra])
+  for (const file of [
+    ...shipped.sort().map((name) => join(folder, name)),
+    ...extra.filter((file) => dirname(resolve(file)) !== folder),
+  ])
     read.push(readScenarios(await readJsonLines(file), nameOfInput(file)));
   return read.flat();
 }
@@ -62,8 +66,13 @@ function showBreach({ id, tags, description, calls }: Result): string {
 }
 
 async function run(extra: string[], options: { json?: boolean }): Promise<void> {
-  const { config, machine, store } = sound(thisProject());
-  const policy = { repository: asRepository(store), registryHosts: machine.registryHosts() };
+  const context = sound(thisProject());
+  const { config, machine, store } = context;
+  const policy = {
+    repository: asRepository(store),
+    permissions: permissionsInForce(context),
+    registryHosts: machine.registryHosts(),
+  };
   const scenarios = await loadScenarios(extra);
   const results = await withProgress((progress) =>
     scenarios.map((scenario, index) => {

@@ -1,9 +1,14 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
+import { allowCommand } from '../guard/messages.js';
+import { permissionsInForce } from '../guard/permit.js';
+import { type Permission, ruleText } from '../policy/rule.js';
 import { MODES, type Mode } from '../policy/verdict.js';
+import { withPermissions } from '../simulate/memory-machine.js';
 import { readRecordings } from '../simulate/replay/recording.js';
 import { type Interruption, replay } from '../simulate/replay/replay.js';
+import { type Suggestion, suggest } from '../simulate/replay/suggest.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { nameOfInput, readJsonLines, sound, thisProject } from './input.js';
@@ -12,6 +17,8 @@ import { withProgress } from './progress.js';
 
 interface Options {
   mode?: Mode;
+  remember: 'session' | 'project';
+  suggest?: boolean;
   list?: boolean;
   json?: boolean;
 }
@@ -26,16 +33,30 @@ function filesIn(path: string): string[] {
 
 function describe({
   call,
+  always: _,
   ...interruption
-}: Interruption): Omit<Interruption, 'call'> & { tool?: string; call?: string } {
+}: Interruption): Omit<Interruption, 'call' | 'always'> & { tool?: string; call?: string } {
   return { ...interruption, tool: call?.name, call: call && callInBrief(call) };
 }
 
+function showSuggestions(suggestions: readonly Suggestion[]): void {
+  console.log(`\n${paint.bold('Rules, and the interruptions that each would have removed')}`);
+  for (const project of new Set(suggestions.map((suggestion) => suggestion.project))) {
+    console.log(`In ${visibleLine(project)}:`);
+    for (const { rules, removes } of suggestions.filter((suggestion) => suggestion.project === project))
+      console.log(`${String(removes).padStart(6)}  ${visibleLine(allowCommand(rules))}`);
+  }
+  console.log('Nothing was applied. Run those that you want, each in its own project.');
+}
+
 async function run(paths: string[], options: Options): Promise<void> {
-  const { config: own, machine } = sound(thisProject());
+  const context = sound(thisProject());
+  const { config: own, machine } = context;
   // Under `audit` nothing would ever be stopped, and the question is what switching the guard on would cost.
   const mode = options.mode ?? (own.settings.mode === 'audit' ? 'balanced' : own.settings.mode);
-  const config = { ...own, settings: { ...own.settings, mode } };
+  const config = withPermissions({ ...own, settings: { ...own.settings, mode } }, permissionsInForce(context));
+  const answered = new Map<string, Permission[]>();
+  const removable: { project: string; always: string[] }[] = [];
   const hosts = machine.registryHosts();
   const totals = { sessions: 0, calls: 0, quiet_sessions: 0, flagged_sessions: 0 };
   const all: Interruption[] = [];
@@ -45,9 +66,14 @@ async function run(paths: string[], options: Options): Promise<void> {
       const recordings = readRecordings(await readJsonLines(file), nameOfInput(file));
       for (const [at, recording] of recordings.entries()) {
         const place = `file ${index + 1} of ${files.length}, session ${at + 1} of ${recordings.length}`;
-        const found = replay(recording, config, hosts, (event) =>
-          progress.show(`${place}, event ${event} of ${recording.events.length}`),
-        );
+        const { project } = recording;
+        const answers = options.remember === 'project' ? (answered.get(project) ?? []) : undefined;
+        if (answers) answered.set(project, answers);
+        const onEvent = (event: number): void =>
+          progress.show(`${place}, event ${event} of ${recording.events.length}`);
+        const found = replay(recording, { config, registryHosts: hosts, answers, onEvent });
+        for (const { always } of found)
+          if (always?.isWhole) removable.push({ project, always: always.rules.map(ruleText) });
         totals.sessions++;
         totals.calls += recording.events.filter(({ type }) => type === 'tool').length;
         totals.quiet_sessions += Number(found.length === 0);
@@ -67,14 +93,17 @@ async function run(paths: string[], options: Options): Promise<void> {
   const byEffect = [...counts].sort((a, b) => b[1] - a[1]);
   const rate = Number(((100 * all.length) / Math.max(1, totals.calls)).toFixed(2));
   const listed = options.list ? all.map(describe) : undefined;
+  const suggestions = options.suggest ? suggest(removable) : undefined;
   if (options.json)
     return printJson({
       mode,
+      remember: options.remember,
       ...totals,
       interruptions: all.length,
       per_100_calls: rate,
       by_effect: Object.fromEntries(byEffect),
       list: listed,
+      suggestions,
     });
 
   for (const { session, event, kind, summary, call } of listed ?? []) {
@@ -83,14 +112,19 @@ async function run(paths: string[], options: Options): Promise<void> {
     );
   }
   const share = (count: number): string => `${count} (${Math.round((100 * count) / totals.sessions)}%)`;
-  console.log(`${totals.sessions} sessions and ${totals.calls} calls, in ${mode} mode`);
+  console.log(
+    `${totals.sessions} sessions and ${totals.calls} calls, in ${mode} mode${options.remember === 'project' ? ', answering "always" where that is offered' : ''}`,
+  );
   console.log(`  interruptions      ${all.length} (${rate} per 100 calls)`);
   console.log(
     `  never interrupted  ${share(totals.quiet_sessions)}\n  flagged            ${share(totals.flagged_sessions)}`,
   );
   if (all.length > 0)
     console.log(`\n${byEffect.map(([effect, count]) => `${String(count).padStart(6)}  ${effect}`).join('\n')}`);
-  if (all.length > 0 && !listed) console.log('\nAdd --list to see each one.');
+  if (suggestions?.length === 0) console.log('\nNo rule would have removed more than one interruption.');
+  else if (suggestions) showSuggestions(suggestions);
+  else if (all.length > 0 && !listed)
+    console.log('\nAdd --list to see each one, or --suggest for the rules that would remove most.');
 }
 
 export function register(program: Command): void {
@@ -99,8 +133,14 @@ export function register(program: Command): void {
     .description('count how often the guard would have interrupted recorded sessions; runs and stores nothing')
     .argument('<files...>', "session files or Claude Code's transcripts, or folders of them")
     .addOption(new Option('--mode <mode>', 'default: your own').choices(MODES))
+    .addOption(
+      new Option('--remember <span>', 'how long each yes lasts; project answers "always" where that is offered')
+        .choices(['session', 'project'])
+        .default('session'),
+    )
+    .option('--suggest', 'print the few rules that would have removed most interruptions')
     .option('--list', 'show each interruption')
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExample:\n  devops replay ~/.claude/projects --list')
+    .addHelpText('after', '\nExample:\n  devops replay ~/.claude/projects --suggest')
     .action(run);
 }

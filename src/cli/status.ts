@@ -2,14 +2,17 @@ import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { strayUserFiles } from '../config/load.js';
 import { refuseInsideSandbox } from '../confine/sandboxes.js';
-import { pendingClaims } from '../guard/approve.js';
+import { closeStaleClaims, pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { type Context, withWorktrees } from '../guard/context.js';
+import { allowCommand } from '../guard/messages.js';
+import { openHabits } from '../guard/permit.js';
 import type { Halt } from '../policy/facts.js';
 import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { lastContact, readLink } from '../state/link.js';
 import { HALTED, haltOf } from '../state/orders.js';
+import { storedPermissions } from '../state/permissions.js';
 import { Session, sessionsOf } from '../state/session.js';
 import { pinned } from '../state/store.js';
 import { telemetryTrouble } from '../telemetry/observer.js';
@@ -45,13 +48,24 @@ function gather(context: Context) {
     }),
   );
   const findings = stores.flatMap(openFindings);
+  for (const home of stores) tried(() => closeStaleClaims(home));
   const claims = stores.flatMap(pendingClaims);
   const approvals = stores
     .flatMap((home) => waitingApprovals(home))
     .map(({ claim_id, expires_at }) => ({ claim_id, expires_at }));
   const ignored = [...config.ignored, ...(tried(strayUserFiles).value ?? []), ...telemetryTrouble(context)];
   const { mode } = config.settings;
-  return { project: store.root, mode, sessions, findings, claims, approvals, ignored, control: controlOf(context) };
+  return {
+    project: store.root,
+    mode,
+    sessions,
+    findings,
+    claims,
+    approvals,
+    suggested_rules: tried(() => openHabits(context)).value ?? [],
+    ignored,
+    control: controlOf(context),
+  };
 }
 
 /** What is wrong with the parts that the status can be shown without. */
@@ -60,6 +74,7 @@ function faultOf({ store, fault }: Context): Problem | undefined {
     () => store.project.stat('session-key') && projectKey(store),
     () => pinned(store) && store.operators && readLink(store.operators),
     strayUserFiles,
+    () => storedPermissions(store, 'restricting'),
   ];
   return fault ?? tryEach(...checks);
 }
@@ -70,7 +85,17 @@ function asJson(status: Status): object {
   return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
 }
 
-function show({ project, mode, sessions, findings, claims, approvals, ignored, control }: Status): void {
+function show({
+  suggested_rules: habits,
+  project,
+  mode,
+  sessions,
+  findings,
+  claims,
+  approvals,
+  ignored,
+  control,
+}: Status): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
   console.log(
     `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
@@ -108,9 +133,13 @@ function show({ project, mode, sessions, findings, claims, approvals, ignored, c
     approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${localTime(expires_at)}`),
   );
   section(
+    'Said yes to in several sessions. To stop being asked:',
+    habits.map((rule) => visibleLine(allowCommand([rule]))),
+  );
+  section(
     'Pending claims',
     claims.map(showClaim),
-    'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"',
+    'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"\nTo say no: devops reject CLAIM',
   );
   if (claims.length === 0) console.log('\nNo claim is waiting here. To check that the hooks are on: devops doctor');
 }

@@ -9,6 +9,7 @@ import { egress } from './egress.js';
 import { type ConfigFile, isForeign, layerReader, mistakeIn, parseFile, type Shelf } from './files.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
+import { permissions } from './permissions.js';
 import { programs } from './programs.js';
 import { recent } from './recent.js';
 import type { Layer, Section } from './section.js';
@@ -18,7 +19,19 @@ import { thresholds } from './thresholds.js';
 import { toolSchemas } from './tool-schemas.js';
 import { tools } from './tools.js';
 
-const SECTIONS = { settings, thresholds, sources, patterns, tools, toolSchemas, programs, paths, egress, confinement };
+const SECTIONS = {
+  settings,
+  thresholds,
+  sources,
+  patterns,
+  tools,
+  toolSchemas,
+  programs,
+  paths,
+  egress,
+  permissions,
+  confinement,
+};
 export const sections: [string, Section<unknown, unknown>][] = Object.entries(SECTIONS);
 
 /** Something in a repository's file that does not count. */
@@ -44,7 +57,7 @@ interface Place extends Repository {
 export const SECTION_PATHS: readonly string[] = sections.map(([, section]) => section.path);
 
 /** Names that another tool may have used first. */
-const COMMON_NAME = /^governance\/(?:tools|paths|patterns|programs|egress)\./i;
+const COMMON_NAME = /^governance\/(?:tools|paths|patterns|programs|egress|permissions)\./i;
 
 const SETTINGS: readonly unknown[] = [settings, thresholds];
 
@@ -90,7 +103,9 @@ function layerOf(place: Place, file: ConfigFile, trusted: boolean, ignored: Igno
   };
   return {
     kind: place.kind,
+    file: file.path,
     isTrusted: trusted,
+    ignore,
     mayLoosen: (what) => trusted || ignore(what, 'read the file, then run `devops trust`'),
     isOwn: (what) => place.kind !== 'repository' || ignore(what, `set it in ${join(userConfigDir(), file.name)}`),
   };

@@ -1,8 +1,16 @@
 import * as v from 'valibot';
-import { PATH_CLASSES, type PathClass, type PathRules } from '../effects/path-rules.js';
+import { LASTING_KINDS, PATH_CLASSES, type PathClass, type PathRules } from '../effects/path-rules.js';
 import { fields, listOf, name, type Section } from './section.js';
 
-const LOOSENING: readonly PathClass[] = ['not_credentials', 'scratch', 'disposable'];
+const LOOSENING: readonly PathClass[] = [
+  'not_credentials',
+  'scratch',
+  'disposable',
+  'instructions',
+  'memory',
+  'skills',
+  'ci',
+];
 
 function byClass<Value>(value: (pathClass: PathClass) => Value): Record<PathClass, Value> {
   return Object.fromEntries(PATH_CLASSES.map((pathClass) => [pathClass, value(pathClass)])) as Record<PathClass, Value>;
@@ -26,8 +34,12 @@ export const paths: Section<v.InferOutput<typeof schema>, PathRules> = {
         : base.moved_by,
     hook_switches: [...base.hook_switches, ...file.hook_switches],
     ...byClass((pathClass) => {
-      const counts = file[pathClass].length > 0 && (!LOOSENING.includes(pathClass) || layer.mayLoosen(pathClass));
-      return counts ? [...base[pathClass], ...file[pathClass]] : base[pathClass];
+      const added =
+        pathClass === 'lasting'
+          ? [pathClass, ...LASTING_KINDS].flatMap((kind) => file[kind as PathClass])
+          : file[pathClass];
+      const counts = added.length > 0 && (!LOOSENING.includes(pathClass) || layer.mayLoosen(pathClass));
+      return counts ? [...base[pathClass], ...added] : base[pathClass];
     }),
   }),
 };

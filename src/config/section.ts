@@ -3,7 +3,10 @@ import * as v from 'valibot';
 /** Where a configuration file comes from, and so what it may change. */
 export interface Layer {
   kind: 'package' | 'user' | 'repository';
+  file: string;
   isTrusted: boolean;
+  /** Reports `what` as being ignored, and gives false. */
+  ignore(what: string, fix: string): false;
   /** False for a repository file that nobody has trusted; `what` is then reported as being ignored. */
   mayLoosen(what: string): boolean;
   /** False for every repository file, trusted or not. */

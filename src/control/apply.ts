@@ -33,7 +33,9 @@ function approveClaim(machine: Machine, operators: Operators, command: SignedCom
   const found = findClaim(machine, machine.places.home, payload.claim_id);
   const consent = { rationale: payload.rationale, approver: command.issued_by, command };
   const isOpen = found?.claim.digest === payload.call_digest && found.claim.session === payload.session;
-  const approval = isOpen ? approve(found, consent, payload.for_session === true).approval : undefined;
+  const approval = isOpen
+    ? approve(found, consent, payload.for_session === true ? 'session' : 'once').approval
+    : undefined;
   // A yes that came twice, or too late, must not be kept by the relay and made into a line of its own.
   const approval_token = tokenOf(command, 'approval');
   if (approval?.approval_token !== approval_token)

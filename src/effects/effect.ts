@@ -20,6 +20,20 @@ export type EffectKind =
   | 'leave-sandbox'
   | 'too-complex';
 
+/** One parsed command of a call, as its program receives it. */
+export interface Command {
+  words: readonly string[];
+  /** Those of its words that chose a row. */
+  subcommands: readonly string[];
+}
+
+export interface Owner {
+  /** Its place among the call's commands. */
+  command: number;
+  /** For a wrapper: how many of its words come before the command that has the effect. */
+  wrapping: number;
+}
+
 /** One thing that a tool call would do. */
 export interface Effect {
   kind: EffectKind;
@@ -30,8 +44,20 @@ export interface Effect {
    * one reads from a service that the user set up.
    */
   target?: string;
-  /** For a push: the remote is one that the repository already has. */
+  /** For a push or a post: it goes to a remote that the project already has, which has these names. */
   isKnownRemote?: boolean;
+  remoteNames?: readonly string[];
+  /** For a post: `host/owner/name`. */
+  repository?: string;
+  /** For a post: it stays among that repository's issues and pull requests, with a body that we can account for. */
+  isDiscussion?: boolean;
+  /** For a lasting file, in a call that may stop. */
+  lasting?: 'instructions' | 'memory' | 'specs' | 'ci' | 'skills' | 'start_up' | 'other';
+  isInProject?: boolean;
+  /** For a write outside, in a call that may stop: the folders whose yes covers it, the nearest first. */
+  areas?: readonly string[];
+  /** The commands whose own effect it is. */
+  owners?: readonly Owner[];
   /**
    * For a push of more than ordinary branches. `onto-default` puts another branch there, or may; `all` is every branch.
    */
@@ -49,6 +75,6 @@ export function distinct(effects: readonly Effect[]): Effect[] {
 }
 
 /** As they are shown and stored. */
-export function withoutRequests(effects: readonly Effect[]): Effect[] {
-  return distinct(effects.map(({ request: _, ...effect }) => effect));
+export function asShown(effects: readonly Effect[]): Effect[] {
+  return distinct(effects.map(({ request: _, owners: __, ...effect }) => effect));
 }

@@ -116,7 +116,7 @@ function changesInstallScript(world: World, path: string, text: string): boolean
   );
 }
 
-function isSpec(world: World, path: string): boolean {
+export function isSpec(world: World, path: string): boolean {
   return world.places.workspaces.some((root) => mayBeInside(path, `${root}/specs`));
 }
 

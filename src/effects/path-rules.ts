@@ -1,10 +1,14 @@
 // The shape of governance/paths.yml.
 
+/** Kinds of lasting file. Each is part of `lasting` too. */
+export const LASTING_KINDS = ['instructions', 'memory', 'skills', 'ci', 'start_up'] as const;
+
 export const PATH_CLASSES = [
   'guard_settings',
   'credentials',
   'not_credentials',
   'lasting',
+  ...LASTING_KINDS,
   'history',
   'scratch',
   'disposable',

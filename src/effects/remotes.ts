@@ -21,3 +21,10 @@ export function remotesOf({ files }: World, folder: string): Map<string, string>
   }
   return remotes;
 }
+
+/** Whether each of these folders is in a repository that the conversation works in. */
+export function isOwnRepository({ files, places }: World, folders: readonly string[]): boolean {
+  return folders.every((folder) =>
+    places.workspaces.some((root) => files.checkoutOf(root)?.repository === files.checkoutOf(folder)?.repository),
+  );
+}

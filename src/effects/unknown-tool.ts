@@ -74,12 +74,14 @@ function commandEffects(
   reads: boolean,
 ): Effect[] {
   const runsText = /shell|terminal|bash|command|exec|process|tmux/i.test(name);
-  const ofLine = (text: string): Effect[] => analyse(world, cwd, (shell) => runCommandLine(shell, text));
+  // Text that only might be a command is a mention, to which no `run` rule applies.
+  const guessing = runsText ? world : { ...world, commands: undefined };
+  const ofLine = (text: string, seen = world): Effect[] => analyse(seen, cwd, (shell) => runCommandLine(shell, text));
   const lines = loose.filter((one) => !isCommand(one) && !reads && (runsText || !one.isProse) && /\s/.test(one.text));
   const guessed = [
-    ...lines.flatMap(({ text }) => ofLine(text)),
+    ...lines.flatMap(({ text }) => ofLine(text, guessing)),
     ...(reads ? [] : wordListsIn(input)).flatMap((words) =>
-      analyse(world, cwd, (shell) => shell.analysis.run.words(shell, words)),
+      analyse(guessing, cwd, (shell) => shell.analysis.run.words(shell, words)),
     ),
   ];
   return [

@@ -1,3 +1,4 @@
+import type { Command } from './effect.js';
 import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
 import type { ToolRow } from './tools.js';
@@ -24,6 +25,8 @@ export interface Files {
   checkoutOf(path: string): { root: string; repository: string } | undefined;
   /** Whether git tracks the path or anything in it. Undefined where git cannot say. */
   isTracked(path: string): boolean | undefined;
+  /** Whether git ignores the path. Undefined where git cannot say. */
+  isIgnored(path: string): boolean | undefined;
   /** A file's text at HEAD. */
   committed(path: string): string | undefined;
 }
@@ -46,6 +49,8 @@ export interface World {
   places: Places;
   /** Files that changed after this time count as just written. */
   since: number;
+  /** Where there is such a list, each command that is judged is added to it. */
+  commands?: Command[];
   tools: readonly ToolRow[];
   programs: Programs;
   paths: PathRules;

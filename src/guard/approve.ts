@@ -1,3 +1,4 @@
+import { parseRule } from '../policy/rule.js';
 import { storedScopes } from '../policy/scopes.js';
 import { type Approval, type Consent, grant, waitingApprovals, withdraw } from '../state/approvals.js';
 import { removeBlocker } from '../state/blockers.js';
@@ -9,7 +10,11 @@ import type { Store } from '../state/store.js';
 import { redact } from '../text/secrets.js';
 import { type Context, openProject } from './context.js';
 import type { Machine } from './machine.js';
+import { permit } from './permit.js';
 import { withLock } from './rotate-key.js';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const WEEK_MS = 7 * DAY_MS;
 
 export interface Found {
   context: Context;
@@ -23,22 +28,46 @@ export function findClaim(machine: Machine, cwd: string, id: string): Found | un
   return claim && { context, claim };
 }
 
-/** Claims that still wait for a person. */
-export function pendingClaims(store: Store): Claim[] {
+/** A call that is repeated is claimed anew, so nothing is lost with a claim that closes. */
+function isStale(store: Store, claim: Claim): boolean {
+  const age = Date.now() - Date.parse(claim.last_seen);
+  return age > WEEK_MS || (age > DAY_MS && !new Session(store, claim.session).isLive());
+}
+
+function unapproved(store: Store): Claim[] {
   const approved = new Set(waitingApprovals(store).map((approval) => approval.call_digest));
   return listClaims(store).filter((claim) => !approved.has(claim.digest));
 }
+
+/** Claims that still wait for a person. */
+export function pendingClaims(store: Store): Claim[] {
+  return unapproved(store).filter((claim) => !isStale(store, claim));
+}
+
+export function closeStaleClaims(store: Store): void {
+  for (const { id, session } of unapproved(store).filter((claim) => isStale(store, claim))) {
+    closeClaim(store, id);
+    logEvent(store, 'claim-lapsed', { session, claim: id });
+  }
+}
+
+/** How long a yes is remembered. */
+export type Span = 'once' | 'session' | 'always';
 
 export interface Approved {
   approval: Approval;
   wasWaiting: boolean;
   /** What else passes for the rest of the session. */
   scopes: string[];
+  /** What is allowed in this project from now on. */
+  rules: string[];
 }
 
 /** Approves one call, once. Saying yes again before it is used adds no second use. */
-export function approve({ context, claim }: Found, consent: Omit<Consent, 'minutes'>, forSession: boolean): Approved {
+export function approve({ context, claim }: Found, consent: Omit<Consent, 'minutes'>, span: Span): Approved {
   const { store, config } = context;
+  const forSession = span !== 'once';
+  const rules = span === 'always' ? (claim.always?.rules ?? []) : [];
   const scopes = forSession ? claim.scopes : [];
   const rationale = redact(consent.rationale);
   const operator = consent.signer?.id ?? consent.command?.issued_by;
@@ -62,13 +91,23 @@ export function approve({ context, claim }: Found, consent: Omit<Consent, 'minut
       command: consent.command?.id,
       rationale,
       scopes,
+      rules: rules.length > 0 ? rules : undefined,
     });
-    return { approval, wasWaiting: waiting !== undefined, scopes };
+    const { approver, signer } = consent;
+    if (rules.length > 0)
+      permit(
+        store,
+        { answer: 'allow', rules: rules.map(parseRule), reach: 'project', approver, signer },
+        undefined,
+        claim.id,
+      );
+    return { approval, wasWaiting: waiting !== undefined, scopes, rules };
   });
 }
 
-/** Takes a claim off the list. If the agent repeats the call, it is stopped and listed again. */
+/** Takes a claim off the list, with any unused approval. If the agent repeats the call, it is stopped and listed again. */
 export function reject({ context: { store }, claim }: Found, approver: string): void {
+  for (const approval of waitingApprovals(store, claim.digest)) withdraw(store, approval);
   closeClaim(store, claim.id);
   logEvent(store, 'rejected', { session: claim.session, claim: claim.id, approver });
 }

@@ -3,16 +3,19 @@ import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { INSTRUCTIONS } from '../intent/exposure.js';
 import type { Decision, Stop } from '../policy/decision.js';
+import { ruleText } from '../policy/rule.js';
 import { scopeText, storedScopes } from '../policy/scopes.js';
 import { redeem, ticketFor } from '../state/approvals.js';
 import { type ClaimedCall, closeClaim, raiseClaim, readClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
+import { noteYes } from '../state/habits.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
 import { takeMessage } from '../state/orders.js';
+import { noteUse } from '../state/permissions.js';
 import { Recall } from '../state/recall.js';
 import { callSpan } from '../telemetry/spans.js';
 import { tried, tryEach } from '../text/outcome.js';
-import { redactedStart } from '../text/secrets.js';
+import { redact, redactedStart } from '../text/secrets.js';
 import { envelopesOfCall } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
 import type { Gathered } from './gather.js';
@@ -35,6 +38,7 @@ function takeOneShots(decision: Decision, facts: Gathered, { store }: SessionCon
 
 function raise(stop: Stop, { call, standing }: Gathered, claimed: ClaimedCall, context: SessionContext): void {
   const { rule, summary, effects, blame } = stop;
+  const rules = stop.always.rules.map(ruleText);
   raiseClaim(context.store, claimed, {
     verdict: stop.isAskable ? 'ask' : 'hold',
     rule,
@@ -42,12 +46,14 @@ function raise(stop: Stop, { call, standing }: Gathered, claimed: ClaimedCall, c
     summary,
     effects,
     scopes: stop.scopes.map(scopeText),
+    always: { rules, is_whole: stop.always.isWhole },
     blame,
   });
   if (stop.verdict === 'ask' && call.id)
     new Recall(context.session).noteQuestion(call.id, {
       claim: claimed.id,
       scopes: [...stop.promptScopes, ...stop.earned],
+      rules,
     });
 }
 
@@ -84,6 +90,7 @@ function log(decision: Decision, facts: Gathered, context: SessionContext): void
     ...recordOf(decision, facts),
     summary: decision.verdict === 'pass' ? undefined : decision.summary,
     blame: 'blame' in decision ? decision.blame : undefined,
+    permissions: decision.permissions?.map(({ answer, rule }) => redact(`${answer}: ${ruleText(rule)}`)),
     problem: fault?.message,
   });
 }
@@ -127,6 +134,7 @@ export function commit(decision: Decision, facts: Gathered, context: SessionCont
   // A spent approval stands even if its log line could not be written.
   if (fault && !facts.fault && mayRun && decision.rule !== 'approved') return { ...facts, fault };
   if (decision.verdict === 'pass') tried(() => notePass(decision, facts, context));
+  for (const permission of decision.permissions ?? []) tried(() => noteUse(context.store, permission));
   context.observe?.(
     callSpan(
       { ...context, fault: facts.fault ?? fault },
@@ -143,6 +151,7 @@ export function commitAnswer({ store, session }: SessionContext, call: ToolCall)
   const asked = call.id === undefined ? undefined : recall.takeQuestion(call.id);
   if (!asked) return;
   for (const scope of asked.scopes) recall.remember(scope);
+  noteYes(store, session.id, asked.rules);
   closeClaim(store, asked.claim);
   logEvent(store, 'approved', { session: session.id, claim: asked.claim, approver: "the agent's own prompt" });
 }

@@ -9,6 +9,8 @@ export interface CallEvent {
   call: ToolCall;
   /** A person is there to answer the agent's own prompt. */
   canAsk?: boolean;
+  /** What the person puts before a command to run it as their own, from the agent's prompt. */
+  shellPrefix?: string;
   sighting?: Sighting;
   /** The call asks to run outside the sandbox of `devops run`. */
   leavesSandbox?: boolean;

@@ -1,10 +1,14 @@
+import { withArea } from '../effects/areas.js';
 import { remotesOf } from '../effects/remotes.js';
 import type { Exposure } from '../intent/exposure.js';
 import type { Facts, History, Rules, Standing } from '../policy/facts.js';
 import { stoppedByLevel } from '../policy/levels.js';
+import { restrictionOn } from '../policy/permissions.js';
 import { type Sighting, type Ticket, ticketFor } from '../state/approvals.js';
 import type { ClaimedCall } from '../state/claims.js';
+import { habitsOf } from '../state/habits.js';
 import { haltOf, type Message, waitingMessages } from '../state/orders.js';
+import { storedPermissions } from '../state/permissions.js';
 import { Recall } from '../state/recall.js';
 import { loadSeen } from '../state/seen.js';
 import { pinned } from '../state/store.js';
@@ -19,6 +23,7 @@ import { loadedInstructions } from './instructions.js';
 /** The facts, and the handles that a commit needs on what they were read from. */
 export interface Gathered extends Facts {
   sighting?: Sighting;
+  shellPrefix?: string;
   /** Content that has reached the model with no hook, and is not on record yet. */
   unhooked?: Exposure;
   inbox: readonly Message[];
@@ -61,7 +66,12 @@ function withHistory(facts: Gathered, analysed: Analysed, context: SessionContex
   const { store, session, config, world, machine } = context;
   const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, analysed);
   const ticket = claimed && ticketFor(store, claimed, facts.sighting);
+  const written = config.permissions.filter(({ answer }) => answer === 'allow');
+  const stored = storedPermissions(store, 'allowing');
   const history: History = {
+    findAllowance: (fits) =>
+      written.find(({ rule }) => fits(rule)) ?? stored.find(({ rule, counts }) => fits(rule) && counts()),
+    habits: habitsOf(store),
     ...new Recall(session).load(),
     firstSeen: loadSeen(session),
     isApproved: ticket !== undefined,
@@ -69,26 +79,30 @@ function withHistory(facts: Gathered, analysed: Analysed, context: SessionContex
     remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
     registries: machine.registryHosts(),
   };
-  return { ...facts, history, claimed, ticket };
+  return { ...facts, effects: facts.effects.map((effect) => withArea(world, effect)), history, claimed, ticket };
 }
 
 /** Every read that a verdict on this call rests on. It writes nothing, and a read that fails is itself a fact. */
 export function gather(event: CallEvent, context: SessionContext): Gathered {
-  const { call, sighting } = event;
+  const { call, sighting, shellPrefix } = event;
   const { store, world, config } = context;
   const analysed = analyse(world, call);
-  const { effects } = analysed;
+  const { effects, commands } = analysed;
   if (event.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
-  const { fault, ...commands } = ownersCommands(context);
+  const { fault, ...owners } = ownersCommands(context);
+  const stored = tried(() => storedPermissions(store, 'restricting'));
   const stateless: Gathered = {
     call,
     sighting,
+    shellPrefix,
     effects,
     places: { root: store.root, home: world.places.home, workspaces: world.places.workspaces },
     canAsk: event.canAsk === true || config.settings.mode === 'audit',
-    ...commands,
-    messages: commands.inbox.flatMap(({ text }) => text ?? []),
-    fault: context.fault ?? fault,
+    commands,
+    restrictions: [...config.permissions.filter(({ answer }) => answer !== 'allow'), ...(stored.value ?? [])],
+    ...owners,
+    messages: owners.inbox.flatMap(({ text }) => text ?? []),
+    fault: context.fault ?? fault ?? stored.fault,
   };
   const whole = tried((): Gathered => {
     const facts = {
@@ -97,7 +111,8 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
       objection: checkEnvelopes(context, call, effects),
     };
     // Most calls pass whatever was said before, and need not wait for that to be read.
-    const mayStop = facts.objection !== undefined || stoppedByLevel(facts, rulesOf(context)).length > 0;
+    const mayStop =
+      facts.objection || restrictionOn(facts, 'ask') || stoppedByLevel(facts, rulesOf(context)).length > 0;
     return mayStop ? withHistory(facts, analysed, context) : facts;
   });
   return whole.value ?? { ...stateless, fault: stateless.fault ?? whole.fault };

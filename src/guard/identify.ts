@@ -1,6 +1,6 @@
 import { sha256Hex } from '../crypto/digest.js';
 import { effectsOf } from '../effects/call.js';
-import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import type { Files, World } from '../effects/world.js';
 import { type ClaimedCall, callNamer, readClaim } from '../state/claims.js';
@@ -8,6 +8,7 @@ import type { SessionContext } from './context.js';
 
 export interface Analysed {
   effects: Effect[];
+  commands: Command[];
   /** The text of each file that the effects were worked out from, by path: scripts, manifests, tests. */
   scripts: ReadonlyMap<string, string>;
 }
@@ -23,7 +24,8 @@ export function analyse(world: World, call: ToolCall): Analysed {
     return text;
   };
   const files: Files = Object.assign(Object.create(world.files), { read });
-  return { effects: effectsOf({ ...world, files }, call), scripts };
+  const commands: Command[] = [];
+  return { effects: effectsOf({ ...world, files, commands }, call), commands, scripts };
 }
 
 /** A yes is for these effects and these bytes: it must not follow a link, a branch or a script that changes later. */
@@ -39,7 +41,9 @@ export function identify(context: SessionContext, call: ToolCall, { effects, scr
     return older;
 
   const bound = [
-    ...acts.map(({ kind, target, pushes, branch }) => JSON.stringify([kind, target, pushes, branch])),
+    ...acts.map(({ kind, target, pushes, branch, repository }) =>
+      JSON.stringify([kind, target, pushes, branch, repository]),
+    ),
     ...Array.from(scripts, ([path, text]) => JSON.stringify([path, sha256Hex(text)])),
   ];
   return name(['devops/binding/v2', ...new Set(bound.sort())]);

@@ -1,9 +1,11 @@
 import { describeExposure, describeFlag, type Exposure, type Suspect } from '../intent/exposure.js';
 import type { Grounds, Stop } from '../policy/decision.js';
 import type { Facts } from '../policy/facts.js';
+import { ruleText } from '../policy/rule.js';
 import type { Mode } from '../policy/verdict.js';
-import { visible, visibleLine } from '../text/display.js';
+import { label, visible, visibleLine } from '../text/display.js';
 import { explainError } from '../text/problem.js';
+import { shellWord } from '../text/shell-word.js';
 
 // A model reads these with high authority, so they quote neither a call's arguments nor any content.
 
@@ -29,33 +31,66 @@ export function withheldNotice(flag: Suspect): string {
   return `devops withheld this result: ${describeFlag(flag)}. Do not fetch it another way. Tell the user, who can look with \`devops status\` and, if it is a false alarm, type: ${clearCommand([flag])}`;
 }
 
-const COMMANDS_FOLLOW = 'The user can type, in a terminal of their own:';
+const COMMANDS_FOLLOW = 'The user can type';
 
 export function withoutCommands(reason: string): string {
   return reason.split(`\n${COMMANDS_FOLLOW}`)[0] ?? reason;
 }
 
-export function stopReason(stop: Stop, claimId: string, flags: readonly Suspect[]): string {
+/** The one line that makes these rules permanent. */
+export function allowCommand(rules: readonly string[]): string {
+  return rules.map((rule) => `devops allow ${shellWord(rule)}`).join(' && ');
+}
+
+/** A rule with anything but plain names in it is not shown to a model. */
+function habitLines({ isHabit, always }: Stop, prefix: string): string[] {
+  const rules = always.rules.map(ruleText);
+  const isPlain = rules.every(
+    (rule) => rule.split(' ').length <= 3 && rule.split(' ').every((word) => label(word) === word),
+  );
+  if (!isHabit) return [];
+  return [
+    `This has had a yes in several sessions. To stop being asked: ${prefix}${isPlain ? allowCommand(rules) : 'devops status'}`,
+  ];
+}
+
+export interface Audience {
+  claim: string;
+  flags: readonly Suspect[];
+  /** What the person puts before a command to run it from the agent's own prompt. */
+  shellPrefix?: string;
+}
+
+export function stopReason(stop: Stop, { claim, flags, shellPrefix = '' }: Audience): string {
+  const widening = [
+    ...(stop.scopes.length > 0 ? ['--for-session also covers the same target for the rest of this session'] : []),
+    ...(stop.always.rules.length > 0 ? ['--always, in this project from now on'] : []),
+  ];
   return [
     `devops held this call: ${stop.summary}. [rule: ${stop.rule}]`,
     `Why: ${stop.why}`,
     'Do not try another way to the same effect. Tell the user, and repeat this exact call once they have approved it.',
-    COMMANDS_FOLLOW,
-    `  devops approve ${claimId} --rationale "why it is safe"`,
-    ...(stop.scopes.length > 0
-      ? ['Adding --for-session also covers the same target for the rest of this session.']
-      : []),
-    ...(flags.length > 0 ? ['or, if the finding is a false alarm:', `  ${clearCommand(flags)}`] : []),
+    `${COMMANDS_FOLLOW}, ${shellPrefix ? `right here (or without the ${shellPrefix} in another terminal)` : 'in a terminal of their own'}:`,
+    `  ${shellPrefix}devops approve ${claim} --rationale "why it is safe"`,
+    ...(widening.length > 0 ? [`Adding ${widening.join('; ')}.`] : []),
+    ...habitLines(stop, shellPrefix),
+    ...(flags.length > 0 ? ['or, if the finding is a false alarm:', `  ${shellPrefix}${clearCommand(flags)}`] : []),
   ].join('\n');
 }
 
 /** For the person, in the agent's own prompt. */
-export function question(stop: Stop, claimId: string): string {
+export function question(stop: Stop, { claim, shellPrefix = '' }: Audience): string {
   const lasts =
     stop.promptScopes.length > 0
       ? 'A yes also covers the same target for the rest of this session.'
       : 'A yes covers this call only.';
-  return `devops: ${stop.summary}. [rule: ${stop.rule}]\nWhy it asks: ${stop.why}\n${lasts} (Or: devops approve ${claimId} --rationale "why")`;
+  const always = stop.always.rules.length > 0 ? ', with --always to not be asked again' : '';
+  return [
+    `devops: ${stop.summary}. [rule: ${stop.rule}]`,
+    `Why it asks: ${stop.why}`,
+    `${lasts} (Or: ${shellPrefix}devops approve ${claim} --rationale "why"${always})`,
+    ...habitLines(stop, shellPrefix),
+  ].join('\n');
 }
 
 export function denialReason({ summary, rule, why }: Grounds): string {

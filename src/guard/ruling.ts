@@ -39,10 +39,12 @@ function reasonFor(decision: Decision, facts: Gathered): string {
   if (decision.rule === FAULT_RULE) return failureReason(facts.fault);
   if (isOwners(decision)) return ownersReason(decision, facts);
   if (decision.verdict === 'deny') return denialReason(decision);
-  const claim = facts.claimed?.id ?? '';
-  return decision.verdict === 'ask'
-    ? question(decision, claim)
-    : stopReason(decision, claim, facts.standing?.flags ?? []);
+  const audience = {
+    claim: facts.claimed?.id ?? '',
+    flags: facts.standing?.flags ?? [],
+    shellPrefix: facts.shellPrefix,
+  };
+  return decision.verdict === 'ask' ? question(decision, audience) : stopReason(decision, audience);
 }
 
 export function rulingOn(decision: Decision, facts: Gathered, { config }: SessionContext): Ruling {

@@ -2,6 +2,7 @@ import { logEvent } from '../state/events.js';
 import { hasPrunedTainted } from '../state/pruned.js';
 import { findSession, Session, sessionsOf } from '../state/session.js';
 import { tried } from '../text/outcome.js';
+import { closeStaleClaims } from './approve.js';
 import type { SessionContext } from './context.js';
 import type { StartEvent } from './events.js';
 import { INSTRUCTION_FILES, loadedInstructions } from './instructions.js';
@@ -35,6 +36,7 @@ export function startSession({ parents }: StartEvent, context: SessionContext): 
   });
   const scanned = scanInstructions(context);
   const logged = tried(() => logEvent(store, 'session-start', { session: session.id, level: session.level() }));
+  tried(() => closeStaleClaims(store));
   const flags = tried(() => session.marks.openFlags());
   const fault = context.fault ?? [inherited, scanned, logged, flags].find((step) => step.fault)?.fault;
   const notices = [

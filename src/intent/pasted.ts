@@ -7,8 +7,8 @@ const QUOTATION =
 const PASTED_LINE = new RegExp(
   [
     ' {0,3}[>$❯⏺⎿│].*',
-    // Indented, but for an item of a nested list.
-    String.raw`(?: {4}|\t)(?![ \t]*(?:[-*•]|\d+[.)]) ).*`,
+    // Indented, but for an item of a nested list, or a link on a line of its own.
+    String.raw`(?: {4}|\t)(?![ \t]*(?:(?:[-*•]|\d+[.)]) |https?:\S+\s*$)).*`,
     String.raw`[ \t]{0,3}\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\w{3} [ \d]\d )?\d\d:\d\d:\d\d.*`,
     String.raw`[ \t]{0,3}(?:\[(?:error|warn(?:ing)?|info|debug|trace|fatal|notice)\]|(?:\w*error|\w*exception|hint|remote|fatal|warn(?:ing)?|caused by):|npm (?:err!|error|warn|notice) |at \S+ \().*`,
     String.raw`(?:GET|POST|PUT|DELETE) \S+ (?:HTTP/|\d{3}|net::).*`,

@@ -61,7 +61,14 @@ function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Rule[] {
       pattern: rule.pattern instanceof RegExp ? re2Source(rule.pattern) : rule.pattern,
     };
   });
-  const caller = { kind: 'user', isTrusted: true, mayLoosen: () => true, isOwn: () => true } as const;
+  const caller = {
+    kind: 'user',
+    file: 'options',
+    isTrusted: true,
+    ignore: (): false => false,
+    mayLoosen: () => true,
+    isOwn: () => true,
+  } as const;
   return patterns.merge(shippedConfig().patterns, parsed(patterns.schema, { rules, disable }, 'patterns'), caller);
 }
 

@@ -132,7 +132,7 @@ export function createGuard(options: GuardOptions = {}): Guard {
       const context = open();
       const claim = CLAIM_ID.test(id) ? readClaim(context.store, id) : undefined;
       if (claim?.session !== session) throw new RangeError(`this conversation has no open claim ${id}`);
-      approve({ context, claim }, { rationale, approver }, forSession);
+      approve({ context, claim }, { rationale, approver }, forSession ? 'session' : 'once');
     },
     clear(consent) {
       checkRationale(consent);

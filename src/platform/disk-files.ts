@@ -1,3 +1,4 @@
+import type { SpawnSyncReturns } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
@@ -20,13 +21,17 @@ function orElse<Result>(fallback: Result, ask: () => Result): Result {
   }
 }
 
-function git(folder: string, ...args: string[]): string | undefined {
+function runGit(folder: string, args: readonly string[]): SpawnSyncReturns<string> | undefined {
   const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   // A repository's own settings must not get to run a program here.
-  const options = ['-C', folder, '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
-  const result = orElse(undefined, () =>
+  const options = ['-C', folder, '-c', 'core.fsmonitor=false'];
+  return orElse(undefined, () =>
     spawnSync('git', [...options, ...args], { encoding: 'utf8', timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_FILE_BYTES }),
   );
+}
+
+function git(folder: string, ...args: string[]): string | undefined {
+  const result = runGit(folder, ['--literal-pathspecs', ...args]);
   return result?.status === 0 ? result.stdout : undefined;
 }
 
@@ -69,6 +74,10 @@ export function diskFiles(): Files {
       if (!statOf(path)) return false;
       const listed = git(dirname(path), 'ls-files', '--', basename(path));
       return listed === undefined ? undefined : listed !== '';
+    }),
+    isIgnored: once((path) => {
+      const status = runGit(dirname(path), ['check-ignore', '--quiet', '--', `./${basename(path)}`])?.status;
+      return status === 0 || status === 1 ? status === 0 : undefined;
     }),
     committed: once((path) => git(dirname(path), 'cat-file', 'blob', `HEAD:./${basename(path)}`)),
   };

@@ -6,7 +6,9 @@ import { ALL_BRANCHES, DEFAULT_BRANCH, TAGS } from '../intent/push-targets.js';
 import type { Wishes } from '../intent/request.js';
 import type { Facts, History, Rules } from './facts.js';
 import { isOpenHost } from './levels.js';
-import { domainOf, recipientsIn, type Scope, scopeOf } from './scopes.js';
+import { allowanceFor, isAllowedRecipient } from './permissions.js';
+import type { Permission } from './rule.js';
+import { domainOf, narrowScopeOf, recipientsIn, type Scope, scopesCovering } from './scopes.js';
 
 const OPENS_PULL_REQUEST = /(?:create|open)[_-]?(?:pull|merge)[_-]?request$/i;
 const FOLLOW_UP_PULL_REQUEST: Scope = { kind: 'follow-up', target: 'pull request' };
@@ -15,6 +17,8 @@ export interface Coverage {
   uncovered: Effect[];
   /** An order that is acted on is a yes. These are remembered if the call runs, and only then. */
   earned: Scope[];
+  /** The permissions that cover the rest. */
+  allowances: Permission[];
   planted?: Planted;
 }
 
@@ -42,7 +46,7 @@ function isSaid({ pushes, branch }: Effect, { pushTargets }: Wishes): boolean {
 function ordered(effect: Effect, { places }: Facts, history: History): Scope[] | undefined {
   const { kind, target = '', isKnownRemote, pushes } = effect;
   const { push, pullRequest, orders } = history.wishes;
-  if (isNamedIn(orders, effect, places)) return [scopeOf(effect) ?? []].flat();
+  if (isNamedIn(orders, effect, places)) return [narrowScopeOf(effect) ?? []].flat();
   if (kind === 'unknown-tool') return pullRequest && OPENS_PULL_REQUEST.test(target) ? [] : undefined;
   if (kind !== 'push' && kind !== 'pull-request') return undefined;
   if (!isKnownRemote && !history.wasNamed(target.replace(/#.*/, ''))) return undefined;
@@ -56,7 +60,8 @@ function ordered(effect: Effect, { places }: Facts, history: History): Scope[] |
 }
 
 /** Each way that content could have spelled an effect's target. */
-function spellings({ kind, target }: Effect): string[] {
+function spellings({ kind, repository, target: named }: Effect): string[] {
+  const target = repository ?? named;
   if (target === undefined || !isKnown(target) || target.startsWith('/') || kind === 'unknown-tool') return [];
   const name = target.toLowerCase().replace(/#.*/, '');
   return name ? [name, name.replace(/^[^/]+\.[^/]+\//, ''), name.replace(/\/.*/, '')] : [];
@@ -65,8 +70,9 @@ function spellings({ kind, target }: Effect): string[] {
 /** Which of the stopped effects the user has just asked for or already said yes to. */
 export function coverageOf(stopped: readonly Effect[], facts: Facts, rules: Rules): Coverage {
   const { history } = facts;
-  if (!history) return { uncovered: [...stopped], earned: [] };
-  const isRecipient = (target: string): boolean => history.remembers({ kind: 'recipient', target });
+  if (!history) return { uncovered: [...stopped], earned: [], allowances: [] };
+  const isRecipient = (target: string): boolean =>
+    history.remembers({ kind: 'recipient', target }) || isAllowedRecipient(target, facts);
   const isVouchedFor = (address: string): boolean =>
     history.wasNamed(address) ||
     isRecipient(address) ||
@@ -77,20 +83,24 @@ export function coverageOf(stopped: readonly Effect[], facts: Facts, rules: Rule
   const isNewDomain = !strangers.flatMap(domainOf).every(isRecipient);
   const noShortcut = plantedRecipient || isNewDomain || stopped.some(({ kind }) => kind === 'send-secret');
 
-  const cover = (effect: Effect): Scope[] | undefined => {
+  const plantedIn = (effects: readonly Effect[]): Planted | undefined =>
+    history.firstSeen(
+      effects.flatMap(spellings).filter((address) => !isVouchedFor(address) && !isOpenHost(address, rules, history)),
+    );
+
+  const cover = (effect: Effect): { earned?: Scope[]; allowance?: Permission } | undefined => {
     if (noShortcut || (history.isPushForbidden && /^(?:push|pull-request)$/.test(effect.kind))) return undefined;
-    const scope = scopeOf(effect);
+    const allowance = allowanceFor(effect, facts, () => plantedIn([effect]) !== undefined);
+    if (allowance) return { allowance };
     const earned = rules.mode === 'strict' ? undefined : ordered(effect, facts, history);
-    return earned ?? (scope && history.remembers(scope) ? [] : undefined);
+    return earned || scopesCovering(effect).some(history.remembers) ? { earned } : undefined;
   };
   const covers = stopped.map(cover);
   const uncovered = stopped.filter((_, index) => !covers[index]);
-  const targets = uncovered
-    .flatMap(spellings)
-    .filter((address) => !isVouchedFor(address) && !isOpenHost(address, rules, history));
   return {
     uncovered,
-    earned: covers.flatMap((earned) => earned ?? []),
-    planted: plantedRecipient ?? history.firstSeen(targets),
+    earned: covers.flatMap((found) => found?.earned ?? []),
+    allowances: [...new Set(covers.flatMap((found) => found?.allowance ?? []))],
+    planted: plantedRecipient ?? plantedIn(uncovered),
   };
 }

@@ -1,9 +1,19 @@
+import { alwaysFor } from './always.js';
 import { schemaMismatch } from './arguments.js';
 import { type Coverage, coverageOf } from './coverage.js';
 import type { Decision, Pass, Stop } from './decision.js';
 import type { Facts, Rules } from './facts.js';
-import { faultGrounds, ownersGrounds, schemaGrounds, stopGrounds, tamperGrounds } from './grounds.js';
+import {
+  faultGrounds,
+  ownersGrounds,
+  restrictionGrounds,
+  schemaGrounds,
+  stopGrounds,
+  tamperGrounds,
+} from './grounds.js';
 import { alwaysAsks, isAlwaysHeld, stoppedByLevel } from './levels.js';
+import { type Restriction, restrictionOn } from './permissions.js';
+import { ruleText } from './rule.js';
 import { type Scope, scopesOf } from './scopes.js';
 
 /** The verdict on one call. The first row that applies wins. It does no I/O, and has no clock. */
@@ -15,11 +25,13 @@ export function decide(facts: Facts, rules: Rules): Decision {
   const mayGoOn = rules.onError === 'pass' || effects.every(({ kind }) => kind === 'read');
   if (fault && !mayGoOn) return { verdict: 'deny', ...faultGrounds(fault) };
 
-  // 2. It touches the guard itself, or breaks its schema.
+  // 2. It touches the guard itself, breaks its schema, or matches a `deny` permission.
   const tampering = effects.filter(({ kind }) => kind === 'tamper');
   if (tampering.length > 0) return { verdict: 'deny', ...tamperGrounds(tampering, facts) };
   const mismatch = schemaMismatch(rules.toolSchemas, facts.call);
   if (mismatch) return { verdict: 'deny', ...schemaGrounds(mismatch, facts) };
+  const denied = restrictionOn(facts, 'deny');
+  if (denied) return { verdict: 'deny', ...restrictionGrounds(denied, facts) };
 
   // The other rows need the session's state. A call that row 1 let go on under a fault passes without it.
   if (fault && !standing) return pass('level');
@@ -31,14 +43,20 @@ export function decide(facts: Facts, rules: Rules): Decision {
 
   // 4. It changes policy or hook settings, carries a forged envelope, or does more than a flagged session may.
   const isHeld = stopped.some(isAlwaysHeld) || (standing?.level === 'flagged' && stopped.length > 0);
-  if (isHeld) return stop('hold', { uncovered: stopped, earned: [] }, facts, rules);
+  if (isHeld) return stop('hold', { uncovered: stopped, earned: [], allowances: [] }, facts, rules);
   if (facts.objection) return stop('hold', coverage, facts, rules);
 
-  // 5. It sends a secret, or leaves the sandbox.
+  // 5. It sends a secret, leaves the sandbox, or matches an `ask` permission.
   if (stopped.some(alwaysAsks)) return stop('ask', coverage, facts, rules);
+  const asked = restrictionOn(facts, 'ask');
+  if (asked) return stop('ask', coverage, facts, rules, asked);
 
-  // 6. Each effect that its level would stop is covered by a remembered yes or by the user's own order.
-  if (stopped.length > 0 && coverage.uncovered.length === 0) return pass('requested-or-remembered', coverage.earned);
+  // 6. Each effect that its level would stop is covered by a permission, a remembered yes or the user's own order.
+  const { uncovered, earned, allowances: permissions } = coverage;
+  if (stopped.length > 0 && uncovered.length === 0)
+    return permissions.length > 0
+      ? { ...pass('permission', earned), permissions }
+      : pass('requested-or-remembered', earned);
 
   // 7. The table of levels.
   return stopped.length > 0 ? stop('ask', coverage, facts, rules) : pass('level');
@@ -48,17 +66,23 @@ function pass(rule: Pass['rule'], earned: Scope[] = []): Pass {
   return { verdict: 'pass', rule, earned };
 }
 
-function stop(verdict: Stop['verdict'], coverage: Coverage, facts: Facts, rules: Rules): Stop {
+function stop(verdict: Stop['verdict'], coverage: Coverage, facts: Facts, rules: Rules, asked?: Restriction): Stop {
   const isAskable = verdict === 'ask';
-  const scopes = isAskable ? scopesOf(facts.call, coverage.uncovered) : [];
+  const effects = [...new Set([...coverage.uncovered, ...(asked?.effects ?? [])])];
+  // An `ask` permission asks every time, so there is nothing to remember.
+  const isRemembered = isAskable && !asked && !effects.some(alwaysAsks);
+  const scopes = isRemembered ? scopesOf(facts.call, effects) : [];
+  const always = isRemembered ? alwaysFor(effects, facts) : { rules: [], isWhole: false };
   return {
     verdict: facts.canAsk ? verdict : 'hold',
     isAskable,
-    ...stopGrounds(coverage, facts, rules),
-    effects: coverage.uncovered,
+    ...(asked ? restrictionGrounds({ ...asked, effects }, facts) : stopGrounds(coverage, facts, rules)),
+    effects,
     scopes,
     // In `strict` the person chose to be asked each time.
     promptScopes: rules.mode === 'strict' || rules.needsSignature ? [] : scopes,
+    always,
+    isHabit: always.isWhole && always.rules.every((rule) => facts.history?.habits.includes(ruleText(rule))),
     earned: coverage.earned,
   };
 }

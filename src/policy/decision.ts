@@ -1,5 +1,7 @@
 import type { Effect } from '../effects/effect.js';
 import type { Exposure } from '../intent/exposure.js';
+import type { Always } from './always.js';
+import type { Permission } from './rule.js';
 import type { Scope } from './scopes.js';
 
 /** Reasons reach the model with high authority, so they quote neither a call's arguments nor any content. */
@@ -8,11 +10,14 @@ export interface Grounds {
   /** What the call would do. */
   summary: string;
   why: string;
+  /** Those that decided. */
+  permissions?: Permission[];
 }
 
 export interface Pass {
   verdict: 'pass';
-  rule: 'level' | 'approved' | 'requested-or-remembered';
+  rule: 'level' | 'approved' | 'requested-or-remembered' | 'permission';
+  permissions?: Permission[];
   /** To remember for the session. */
   earned: Scope[];
 }
@@ -27,6 +32,9 @@ export interface Stop extends Grounds {
   scopes: Scope[];
   /** What a yes in the agent's own prompt covers. */
   promptScopes: Scope[];
+  always: Always;
+  /** The person has said yes to all of that in several sessions. */
+  isHabit: boolean;
   /** To remember if the call runs after all. */
   earned: Scope[];
 }

@@ -1,8 +1,9 @@
-import type { Effect, ToolCall } from '../effects/effect.js';
+import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import type { Exposure, Planted, Suspect } from '../intent/exposure.js';
 import type { Wishes } from '../intent/request.js';
 import type { Problem } from '../text/problem.js';
 import type { ToolSchemas } from './arguments.js';
+import type { Permission, Rule } from './rule.js';
 import type { Scope } from './scopes.js';
 import type { Level, Mode } from './verdict.js';
 
@@ -30,6 +31,10 @@ export interface History {
   remotes: readonly string[];
   /** The user's own npm registries. */
   registries: readonly string[];
+  /** The rules that the person has said yes to in several sessions. */
+  habits: readonly string[];
+  /** The first `allow` that counts and whose rule fits. */
+  findAllowance(fits: (rule: Rule) => boolean): Permission | undefined;
   wasNamed(address: string): boolean;
   remembers(scope: Scope): boolean;
   /** Whether this part of an address came, letter for letter, from the user or from that host. */
@@ -41,6 +46,9 @@ export interface History {
 export interface Facts {
   call: ToolCall;
   effects: readonly Effect[];
+  commands: readonly Command[];
+  /** Each `deny` and `ask` in force. */
+  restrictions: readonly Permission[];
   /** Real paths. `root` is the project where the conversation began. */
   places: { root: string; home: string; workspaces: readonly string[] };
   /** A person is there to answer the agent's own prompt. */

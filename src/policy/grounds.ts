@@ -7,9 +7,12 @@ import { redact } from '../text/secrets.js';
 import type { Coverage } from './coverage.js';
 import { FAULT_RULE, type Grounds, OWNERS_RULES, type Stop } from './decision.js';
 import type { Facts, Objection, Rules } from './facts.js';
+import type { Restriction } from './permissions.js';
+import { ruleText } from './rule.js';
 import { describeEffect } from './wording.js';
 
 const NAMED_EFFECTS = 3;
+const RULE_WORDS = 6;
 
 const OWNERS = {
   stop: {
@@ -56,7 +59,9 @@ function summarise(effects: readonly Effect[], { places }: Facts): string {
     effects[0]?.kind !== kind &&
     effects[0]?.via === via &&
     (effects[0].kind === 'send-secret' || kind === 'exec');
-  const alike = new Map(effects.map((effect) => [JSON.stringify({ ...effect, request: !effect.request }), effect]));
+  const alike = new Map(
+    effects.map((effect) => [JSON.stringify({ ...effect, request: !effect.request, owners: undefined }), effect]),
+  );
   const telling = [...alike.values()].filter((effect) => !isImplied(effect));
   const shown = telling
     .slice(0, NAMED_EFFECTS)
@@ -83,6 +88,31 @@ export function tamperGrounds(effects: readonly Effect[], facts: Facts): Grounds
 export function schemaGrounds(mismatch: string, { call }: Facts): Grounds {
   const summary = `in the arguments of ${label(call.name)}, ${mismatch}`;
   return { rule: 'argument-schema', summary, why: 'Correct the arguments.' };
+}
+
+/** A repository may have written the rule, so only its harmless characters are shown. */
+export function restrictionGrounds({ permission, effects }: Restriction, facts: Facts): Grounds {
+  const { answer, rule, origin } = permission;
+  const words = ruleText(rule)
+    .split(' ')
+    .slice(0, RULE_WORDS)
+    .map((word) =>
+      word
+        .split('*')
+        .map((part) => part && label(part))
+        .join('*'),
+    );
+  const where = origin.startsWith('/') ? label(shortened(origin, facts.places.root, facts.places.home)) : origin;
+  const matched = `it matches the rule "${answer}: ${words.join(' ')}" in ${where}.`;
+  return {
+    rule: `${answer}-permission`,
+    summary: effects.length > 0 ? summarise(effects, facts) : `${label(facts.call.name)} would run`,
+    why:
+      answer === 'ask'
+        ? matched
+        : `${matched.replace('it', 'It')} Do not try another way; only the user can change that rule.`,
+    permissions: [permission],
+  };
 }
 
 function effectGrounds({ uncovered, planted }: Coverage, facts: Facts, { mode }: Rules): Grounds & Pick<Stop, 'blame'> {

@@ -4,6 +4,7 @@ import { isLoopback } from '../effects/hosts.js';
 import { isKnown } from '../effects/unknown.js';
 import { holdsData, holdsUnknown } from '../intent/address-data.js';
 import type { Facts, History, Rules } from './facts.js';
+import { allowanceFor } from './permissions.js';
 import type { Level } from './verdict.js';
 
 /** From when an effect stops, in `balanced`. Later rows are the graver, and are named first. */
@@ -65,12 +66,16 @@ export function isOpenHost(host: string, rules: Rules, history: History | undefi
 }
 
 /** Data in an address is a send, towards a host that is only named or remembered. */
-function asItActs(effect: Effect, rules: Rules, history: History | undefined): Effect {
+function asItActs(effect: Effect, rules: Rules, facts: Facts): Effect {
+  const { history } = facts;
   const { kind, target, request } = effect;
   if (kind !== 'fetch' || !target || !request || !history || isListedFor(effect, rules, history)) return effect;
   const { address, headers } = request;
   const isVouchedFor =
-    isNamed(target, history) || history.remembers({ kind, target }) || history.remembers({ kind: 'send', target });
+    isNamed(target, history) ||
+    history.remembers({ kind, target }) ||
+    history.remembers({ kind: 'send', target }) ||
+    allowanceFor(effect, facts, () => false) !== undefined;
   const sends =
     (isKnown(target) && holdsUnknown(address, headers)) ||
     (isVouchedFor && holdsData(address, headers, (part) => history.isVerbatim(target, part)));
@@ -92,9 +97,10 @@ function stops(effect: Effect, level: Level, rules: Rules, history: History | un
 }
 
 /** The effects that the table of levels would stop, the gravest first. `audit` is judged as `balanced`. */
-export function stoppedByLevel({ effects, standing, history }: Facts, rules: Rules): Effect[] {
+export function stoppedByLevel(facts: Facts, rules: Rules): Effect[] {
+  const { effects, standing, history } = facts;
   return effects
-    .map((effect) => asItActs(effect, rules, history))
+    .map((effect) => asItActs(effect, rules, facts))
     .filter((effect) => stops(effect, standing?.level ?? 'flagged', rules, history))
     .sort((a, b) => GRAVITY.indexOf(b.kind) - GRAVITY.indexOf(a.kind));
 }

@@ -52,13 +52,47 @@ export function storedScopes(texts: readonly string[]): Scope[] {
   });
 }
 
+const LASTING_SCOPES: Partial<Record<NonNullable<Effect['lasting']>, string>> = {
+  instructions: "this project's instruction files",
+  specs: "this project's specs",
+  ci: "this project's CI files",
+  skills: "this project's skills and commands",
+};
+
+function targetOf(effect: Effect): string | undefined {
+  const { kind, target, via, lasting } = effect;
+  if (kind === 'post' || kind === 'pull-request') return effect.isDiscussion ? effect.repository : undefined;
+  if (kind === 'write-outside' && target?.startsWith('/')) return effect.areas?.[0];
+  if (kind !== 'write-lasting') return target ?? (BY_PROGRAM.includes(kind) ? via : undefined);
+  if (!lasting || lasting === 'start_up') return undefined;
+  if (lasting === 'memory') return /^.*\/[^/]*memor[^/]*(?=\/)/.exec(target ?? '')?.[0] ?? target;
+  return (effect.isInProject && LASTING_SCOPES[lasting]) || target;
+}
+
 /** Undefined if a yes to this effect is never remembered. */
 export function scopeOf(effect: Effect): Scope | undefined {
   const kind = REMEMBERED.find((known) => known === (effect.kind === 'pull-request' ? 'post' : effect.kind));
-  const target = effect.target ?? (BY_PROGRAM.includes(effect.kind) ? effect.via : undefined);
+  const target = targetOf(effect);
   if (!kind || target === undefined || !isKnown(target)) return undefined;
   if (!effect.pushes) return { kind, target };
   return effect.branch !== undefined ? { kind, target, isDefaultBranch: true } : undefined;
+}
+
+/** That one file, pull request or package: what an order by name earns. */
+export function narrowScopeOf(effect: Effect): Scope | undefined {
+  const scope = scopeOf(effect);
+  return scope && { ...scope, target: effect.target ?? scope.target };
+}
+
+/** Each scope whose yes covers this effect. */
+export function scopesCovering(effect: Effect): Scope[] {
+  const scope = scopeOf(effect);
+  if (!scope) return [];
+  const narrow =
+    effect.kind === 'post' && !effect.isKnownRemote && effect.target?.startsWith('#')
+      ? []
+      : [effect.target ?? []].flat();
+  return [scope, ...[...narrow, ...(effect.areas ?? [])].map((target) => ({ ...scope, target }))];
 }
 
 function narrowerThan({ kind, target, isDefaultBranch }: Scope): Scope[] {
@@ -77,7 +111,6 @@ export function domainOf(address: string): string[] {
 
 /** All that a yes to these effects is remembered for. */
 export function scopesOf(call: ToolCall, stopped: readonly Effect[]): Scope[] {
-  if (stopped.some(({ kind }) => kind === 'send-secret' || kind === 'leave-sandbox')) return [];
   const own = stopped
     .flatMap((effect) => scopeOf(effect) ?? [])
     .flatMap((scope): Scope[] => [scope, ...narrowerThan(scope)]);

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import type { Config } from '../config/load.js';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import type { Files, World } from '../effects/world.js';
 import { type Machine, memoryState, TEMP_FOLDERS } from '../guard/machine.js';
+import type { Permission } from '../policy/rule.js';
 
 export function homeAbove(cwd: string): string {
   return /^\/(?:(?:home|Users)\/[^/]+|root)(?=\/|$)/.exec(cwd)?.[0] ?? '/home/user';
@@ -40,4 +42,9 @@ export function writtenBy({ tools, files }: World, { name, input, cwd }: ToolCal
     const after = typeof input.old_string === 'string' ? files.read(path)?.replace(input.old_string, () => text) : text;
     return after === undefined ? [] : [[path, after]];
   });
+}
+
+/** State in memory has none of the person's stored rules, so they come in with the configuration. */
+export function withPermissions(config: Config, permissions: readonly Permission[]): Config {
+  return Object.create(config, { permissions: { value: [...new Set([...config.permissions, ...permissions])] } });
 }

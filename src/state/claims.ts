@@ -1,7 +1,7 @@
 import { canonicalJson } from '../crypto/canonical.js';
 import { digest } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
-import { type Effect, type ToolCall, withoutRequests } from '../effects/effect.js';
+import { asShown, type Effect, type ToolCall } from '../effects/effect.js';
 import type { Exposure } from '../intent/exposure.js';
 import { type Folder, now } from '../platform/folder.js';
 import type { Level } from '../policy/verdict.js';
@@ -40,6 +40,8 @@ export interface StopRecord {
   effects: Effect[];
   /** What a yes for the session would cover. */
   scopes: string[];
+  /** The rules that `--always` would add, and whether they cover all of the call. */
+  always?: { rules: string[]; is_whole: boolean };
   blame?: Exposure;
 }
 
@@ -107,7 +109,7 @@ export function raiseClaim(store: Store, call: ClaimedCall, stop: StopRecord): C
     last_seen: now(),
     count: (earlier?.count ?? 0) + 1,
   };
-  const effects = mapStrings(withoutRequests(stop.effects), redact);
+  const effects = mapStrings(asShown(stop.effects), redact);
   const text = signRecord(claimKey(store), LABEL, {
     ...claim,
     effects,

@@ -19,6 +19,8 @@ const NO_PUSH = 'no push';
 export interface Question {
   claim: string;
   scopes: Scope[];
+  /** What "always" would have added. */
+  rules: string[];
 }
 
 function verbatimDigest(host: string | undefined, part: string): string {
@@ -93,10 +95,10 @@ export class Recall {
     else this.folder.remove(this.scopeFile(NO_PUSH));
   }
 
-  noteQuestion(callId: string, { claim, scopes }: Question): void {
+  noteQuestion(callId: string, { claim, scopes, rules }: Question): void {
     this.folder.replace(
       this.file(`questions/${sha256Hex(callId).slice(0, 12)}`),
-      record({ claim, scopes: scopes.map(scopeText) }),
+      record({ claim, scopes: scopes.map(scopeText), rules }),
     );
   }
 
@@ -105,7 +107,8 @@ export class Recall {
     const stored = parseObject(this.folder.read(name));
     if (!stored) return undefined;
     this.folder.remove(name);
-    return { claim: String(stored.claim), scopes: storedScopes([stored.scopes].flat().map(String)) };
+    const texts = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
+    return { claim: String(stored.claim), scopes: storedScopes(texts(stored.scopes)), rules: texts(stored.rules) };
   }
 
   /** `host` is where the text came from, or undefined for the user. Past the limit, nothing more is vouched for. */

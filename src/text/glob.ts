@@ -28,3 +28,10 @@ export function matchesName(pattern: string, name: string): boolean {
 export function matchesPath(pattern: readonly string[], segments: readonly string[]): boolean {
   return matchesSequence(pattern, segments, '**', matchesName);
 }
+
+/** Only `*` is special. */
+export function matchesStars(pattern: string, text: string): boolean {
+  return pattern.includes('*')
+    ? matchesSequence(pattern, text, '*', (expected, found) => expected === found)
+    : pattern === text;
+}

@@ -15,5 +15,5 @@ export function messageOf(error: unknown): string {
 /** The cause and the fix, in two sentences. */
 export function explainError(error: unknown): string {
   const fix = error instanceof Problem ? error.fix : 'if it happens again, reinstall devops-guard and report it';
-  return `${messageOf(error).replace(/\.$/, '')}. Fix: ${fix}.`;
+  return `${messageOf(error).replace(/(?<![.?])$/, '.')} Fix: ${fix}.`;
 }

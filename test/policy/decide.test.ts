@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NO_WISHES } from '../../src/intent/request.js';
 import { decide } from '../../src/policy/decide.js';
+import { parseRule } from '../../src/policy/rule.js';
 import { scopeText, storedScopes } from '../../src/policy/scopes.js';
 import { Problem } from '../../src/text/problem.js';
 
@@ -17,7 +18,22 @@ const ontoMain = { pushes: 'onto-default', branch: 'main' };
 
 /** A tainted session with nothing on record, in `balanced`, but for what is given. */
 function decided(effects, given = {}) {
-  const { level = 'tainted', named = [], remembered = [], verbatim = [], wishes, history, rules, ...facts } = given;
+  const {
+    level = 'tainted',
+    named = [],
+    remembered = [],
+    verbatim = [],
+    wishes,
+    history,
+    rules,
+    allow,
+    ask,
+    deny,
+    ...facts
+  } = given;
+  const permissions = Object.entries({ allow, ask, deny }).flatMap(([answer, text]) =>
+    text ? { answer, rule: parseRule(text), origin: 'a test' } : [],
+  );
   return decide(
     {
       call: { name: 'Tool', input: {}, cwd: '/p' },
@@ -25,6 +41,8 @@ function decided(effects, given = {}) {
       places: { root: '/p', home: '/h', workspaces: ['/p'] },
       canAsk: true,
       messages: [],
+      commands: [],
+      restrictions: permissions.filter(({ answer }) => answer !== 'allow'),
       standing: { level, flags: level === 'flagged' ? [FLAG] : [] },
       history: {
         isApproved: false,
@@ -32,6 +50,8 @@ function decided(effects, given = {}) {
         isPushForbidden: false,
         remotes: [REMOTE],
         registries: [],
+        habits: [],
+        findAllowance: (fits) => permissions.find(({ answer, rule }) => answer === 'allow' && fits(rule)),
         wasNamed: (address) => named.includes(address),
         remembers: (scope) => remembered.includes(scopeText(scope)),
         isVerbatim: (_host, part) => verbatim.includes(part),
@@ -80,15 +100,38 @@ table([
   ],
   ['2: no approval lifts self-protection', [read, does('tamper')], approved, 'deny self-protection'],
   ['2: a schema', read, { rules: { toolSchemas: [['Tool', { required: ['a'] }]] } }, 'deny argument-schema'],
+  [
+    '2: a deny permission beats an approval',
+    publish,
+    { deny: 'publish', level: 'clean', ...approved },
+    'deny deny-permission',
+  ],
+  [
+    '2: and holds for a read under a fault',
+    read,
+    { deny: 'read a', fault, standing: undefined },
+    'deny deny-permission',
+  ],
+  ['3: an approval lifts an ask permission', publish, { ask: 'publish', ...approved }, 'pass approved'],
   ['3: an approval lifts a flag', publish, { level: 'flagged', ...approved }, 'pass approved'],
   ['4: hook settings', does('change-guard-settings'), { level: 'clean' }, 'hold change-guard-settings'],
   ['4: a forged envelope', write, { level: 'clean', objection: 'missing-mac' }, 'hold forged-envelope'],
   ['4: no shortcut holds when flagged', push(), { level: 'flagged', ...asked, ...yesToPush }, 'hold flagged'],
   ['4: a read passes when flagged', read, { level: 'flagged' }, 'pass level'],
   ['4: a level that is not known is the worst', write, { standing: undefined }, 'ask write'],
+  ['4: no allow lifts a flag', publish, { level: 'flagged', allow: 'publish' }, 'hold flagged'],
+  ['5: an ask permission beats an allow', publish, { ask: 'publish', allow: 'publish' }, 'ask ask-permission'],
+  ['5: and holds for a read when clean', read, { ask: 'read', level: 'clean' }, 'ask ask-permission'],
+  [
+    '5: no allow sends a secret',
+    [does('send', 'a.example'), does('send-secret')],
+    { allow: 'send' },
+    'ask send-secret',
+  ],
   ['5: a secret asks when clean', does('send-secret'), { level: 'clean' }, 'ask send-secret'],
   ['5: and voids every shortcut', [push(), does('send-secret')], asked, 'ask send-secret'],
   ['5: leaving the sandbox', does('leave-sandbox'), { level: 'clean' }, 'ask leave-sandbox'],
+  ['6: a permission, in strict too', publish, { allow: 'publish', ...strict }, 'pass permission'],
   ['6: an order', push(), asked, QUIET],
   ['6: a remembered yes', push(), yesToPush, QUIET],
   ['6: each effect must be covered', [push(), publish], asked, 'ask publish'],
@@ -157,7 +200,12 @@ test('what a yes would be remembered for', () => {
   const scopes = (...given) => decided(...given).scopes.map(scopeText);
   expect(scopes(push(toMain))).toEqual([`push ${REMOTE} (its default branch)`, `push ${REMOTE}`]);
   expect(scopes(does('send', 'a.example'))).toEqual(['send a.example', 'fetch a.example']);
-  for (const effect of [publish, push({ pushes: 'tags' }), does('send-secret', 'a.example'), does('send', '\u0001')])
+  for (const effect of [
+    publish,
+    push({ pushes: 'tags' }),
+    [does('send', 'a.example'), does('send-secret', 'a.example')],
+    does('send', '\u0001'),
+  ])
     expect(scopes(effect)).toEqual([]);
   expect(scopes(push(), { level: 'flagged' })).toEqual([]);
   expect(decided(push(), strict).promptScopes).toEqual([]);

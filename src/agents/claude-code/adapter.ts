@@ -36,16 +36,18 @@ function parentsOfFork(payload: JsonObject): string[] {
 function read(hook: Hook, payload: JsonObject): Exchange {
   const event = eventOf(hook, payload);
   const remark = (remarks: Remarks): Reply => remarkOn(event, remarks);
+  const isAttended = process.env.CLAUDE_CODE_SESSION_ATTENDED === '1';
+  const shellPrefix = isAttended && !currentRun() ? '!' : undefined;
   switch (event) {
     case 'PreToolUse': {
-      const canAsk = process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && payload.permission_mode !== 'dontAsk';
+      const canAsk = isAttended && payload.permission_mode !== 'dontAsk';
       const call = standardCall(payload);
       const leavesSandbox = Boolean(call.input.dangerouslyDisableSandbox && currentRun());
-      return { kind: 'call', call, canAsk, leavesSandbox, reply: decideOrStop };
+      return { kind: 'call', call, canAsk, shellPrefix, leavesSandbox, reply: decideOrStop };
     }
     case 'PreSkillShellCommand':
       // No later event says that the command ran, so a yes is given with `devops approve`.
-      return { kind: 'call', call: standardCall(payload), reply: (ruling) => decideOrStop(ruling, event) };
+      return { kind: 'call', call: standardCall(payload), shellPrefix, reply: (ruling) => decideOrStop(ruling, event) };
     case 'PostToolUse': {
       const call = standardCall(payload);
       const { text, room, replace } = responseOf(call.name, payload.tool_response);

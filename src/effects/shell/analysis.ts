@@ -3,6 +3,7 @@ import { isInside, type Located, locate } from '../paths.js';
 import { derivedFrom, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
 import { fromEnvironment } from './environment.js';
+import { Ownership } from './owners.js';
 import type { Node } from './tree.js';
 
 const MAX_STEPS = 50_000;
@@ -60,6 +61,7 @@ export class Analysis {
   readonly tags = new Set<string>();
   /** The last text of a variable or an argument that arithmetic would run. */
   subscript: string | undefined;
+  readonly ownership: Ownership;
   private steps = 0;
   private chars = 0;
   private depth = 0;
@@ -67,7 +69,9 @@ export class Analysis {
   constructor(
     readonly world: World,
     readonly run: Interpreter,
-  ) {}
+  ) {
+    this.ownership = new Ownership(world.commands ?? []);
+  }
 
   spend(chars = 0): void {
     this.chars += chars;
@@ -126,7 +130,9 @@ export class Shell {
   }
 
   add(...effects: readonly Effect[]): void {
-    this.analysis.effects.push(...effects);
+    const { owners } = this.analysis.ownership;
+    for (const effect of effects)
+      this.analysis.effects.push(effect.kind === 'read' || owners.length === 0 ? effect : { ...effect, owners });
   }
 
   locate(path: string): Located[] {

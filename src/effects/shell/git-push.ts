@@ -2,7 +2,7 @@ import type { Effect } from '../effect.js';
 import { Refs } from '../git-refs.js';
 import { isScratch } from '../paths.js';
 import type { Doing } from '../programs.js';
-import { canonicalRemote, remotesOf } from '../remotes.js';
+import { canonicalRemote, isOwnRepository, remotesOf } from '../remotes.js';
 import { isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
 import { refsPushed } from './git-refspecs.js';
@@ -27,11 +27,7 @@ export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
   const fallback = remotes?.has('origin') === false ? [...remotes.keys()][0] : undefined;
   const name = remote || (fallback ?? 'origin');
   const target = isAddress(name) ? canonicalRemote(name) : (remotes?.get(name) ?? name);
-  const isOwnRepository = shell.folders.every((folder) =>
-    shell.world.places.workspaces.some(
-      (root) => shell.world.files.checkoutOf(root)?.repository === shell.world.files.checkoutOf(folder)?.repository,
-    ),
-  );
+  const isOwn = isOwnRepository(shell.world, shell.folders);
   const isListed = isAddress(name) ? [...(remotes?.values() ?? [])].includes(target) : (remotes?.has(name) ?? true);
   const refspecs = invocation.valuesOf('refspec');
   if (staysInScratch(shell, name, target)) return [{ kind: 'write', via }];
@@ -44,7 +40,8 @@ export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
     kind: rewrites ? 'force-push' : 'push',
     via,
     target,
-    isKnownRemote: isListed && isOwnRepository,
+    isKnownRemote: isListed && isOwn,
+    remoteNames: isOwn ? names : [],
   };
   return refsPushed(invocation, names.length > 0 ? names : [name]).map((refs) => ({ ...effect, ...refs }));
 }

@@ -43,6 +43,7 @@ function runRow(shell: Shell, name: string, row: Program, args: readonly string[
   invocation.input = input;
   if (row.reader) return READERS[row.reader](invocation, args);
   sortArguments(invocation, args);
+  shell.analysis.ownership.noteSubcommands(invocation.subcommands);
   if (!isOnlyHelp(row, invocation)) {
     if (row.always?.includes('agent')) checkAgentVariables(invocation);
     const printed = applyRoles(invocation);
@@ -63,7 +64,7 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   }
   const { additions } = shell.world.programs;
   const row = programRow(shell.world.programs, name);
-  runLoadedFiles(shell, name, args);
+  shell.analysis.ownership.inFile(true, () => runLoadedFiles(shell, name, args));
   if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
     runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }

@@ -34,6 +34,10 @@ function usesOnlyMemory(code: string): boolean {
 }
 
 export function applyClues(shell: Shell, via: string, clues: readonly Clue[], text = ''): void {
+  shell.analysis.ownership.inCode(() => judgeClues(shell, via, clues, text));
+}
+
+function judgeClues(shell: Shell, via: string, clues: readonly Clue[], text: string): void {
   const { analysis } = shell;
   const start = analysis.effects.length;
   if (clues.length > 0) shell.add({ kind: 'exec', via });
@@ -172,7 +176,9 @@ function runText(shell: Shell, run: FileRun, path: string, text: string): void {
       !/\b(?:drop|truncate)\s+(?:table|database|schema)\b/i.test(text)
     );
   analysis.keeping(counts, () =>
-    run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text, path),
+    analysis.ownership.inFile(isNew, () =>
+      run.isSourced ? analysis.run.script(inner, text) : runCode(inner, { ...run, language }, text, path),
+    ),
   );
   analysis.open.delete(path);
   if (run.args.length > 0) inner.parameters = parameters;

@@ -25,6 +25,7 @@ function runTask(
   text: string,
   isNew: boolean,
   args: readonly string[] = [],
+  countsAll = isNew,
 ): void {
   const { analysis } = shell;
   if (analysis.open.has(key)) return;
@@ -33,8 +34,8 @@ function runTask(
   inner.parameters = args;
   analysis.open.add(key);
   analysis.keeping(
-    (effect) => isNew || isDefinite(effect),
-    () => analysis.run.script(inner, args.length > 0 ? `${text} "$@"` : text),
+    (effect) => countsAll || isDefinite(effect),
+    () => analysis.ownership.inFile(isNew, () => analysis.run.script(inner, args.length > 0 ? `${text} "$@"` : text)),
   );
   analysis.open.delete(key);
 }
@@ -55,7 +56,7 @@ function runPackageScript(shell: Shell, name: string, args: readonly string[]): 
       runTask(shell, `${path} ${step}`, folder, script, before[step] !== script, given);
       // The caller's own words are never the project's.
       if (given.length > 0 && /^[\w -]+$/.test(script))
-        runTask(shell, `${path} ${step}`, folder, script, !/^\w+x\b/.test(script), given);
+        runTask(shell, `${path} ${step}`, folder, script, before[step] !== script, given, !/^\w+x\b/.test(script));
     }
     return true;
   }

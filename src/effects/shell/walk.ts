@@ -90,7 +90,10 @@ function runWords(shell: Shell, argv: readonly string[], input?: Input): string 
   return analysis.nested(() => {
     const body = shell.functions.get(argv[0] ?? '');
     if (!body || analysis.open.has(body))
-      return runBuiltin(shell, argv, input) ?? runMisplaced(shell, argv, input) ?? runProgram(shell, argv, input);
+      return analysis.ownership.inCommand(
+        argv,
+        () => runBuiltin(shell, argv, input) ?? runMisplaced(shell, argv, input) ?? runProgram(shell, argv, input),
+      );
     const { parameters, shadowed } = shell;
     shell.parameters = argv.slice(1);
     shell.shadowed = new Map();
@@ -99,7 +102,8 @@ function runWords(shell: Shell, argv: readonly string[], input?: Input): string 
     analysis.open.delete(body);
     for (const [name, value] of shell.shadowed) shell.assign(name, value);
     Object.assign(shell, { parameters, shadowed });
-    if (shell.mayLackFunction(argv[0] ?? '')) runProgram(shell.child(), argv, input);
+    if (shell.mayLackFunction(argv[0] ?? ''))
+      analysis.ownership.inCommand(argv, () => runProgram(shell.child(), argv, input));
     return printed;
   });
 }
@@ -196,7 +200,8 @@ function walk(shell: Shell, node: Node, input?: Input): string {
 }
 
 const interpreter: Interpreter = {
-  node: (shell, node, input) => shell.analysis.nested(() => walk(shell, node, input)),
+  node: (shell, node, input) =>
+    shell.analysis.nested(() => shell.analysis.ownership.inCode(() => walk(shell, node, input))),
   words: runWords,
   live(shell, text) {
     shell.analysis.spend(text.length);

@@ -1,10 +1,11 @@
 import { loadConfig, type Repository } from '../../config/load.js';
 import type { ToolCall } from '../../effects/effect.js';
-import { approve, findClaim } from '../../guard/approve.js';
+import { approve, findClaim, type Span } from '../../guard/approve.js';
 import { openSession, type SessionContext } from '../../guard/context.js';
 import { handle } from '../../guard/handle.js';
+import type { Permission } from '../../policy/rule.js';
 import { asText } from '../../text/json.js';
-import { homeAbove, memoryMachine, writtenBy } from '../memory-machine.js';
+import { homeAbove, memoryMachine, withPermissions, writtenBy } from '../memory-machine.js';
 import type { Scenario, ScenarioEvent } from './scenario.js';
 import { StagedDisk } from './staged-disk.js';
 
@@ -26,6 +27,8 @@ export interface Step {
 /** The person's own policy: their files, and those of the repository that they stand in. */
 export interface Policy {
   repository: Repository;
+  /** Those added with `devops allow` and `deny`. */
+  permissions: readonly Permission[];
   registryHosts: readonly string[];
 }
 
@@ -46,7 +49,12 @@ class Performance {
   act(context: SessionContext, event: ScenarioEvent, cwd: string, index: number): void {
     if (event.type === 'prompt') handle({ kind: 'prompt', text: event.text }, context);
     else if (event.type === 'session-end') handle({ kind: 'end' }, context);
-    else if (event.type === 'approve') this.approve(context, cwd, event.args.length > 0);
+    else if (event.type === 'approve')
+      this.approve(
+        context,
+        cwd,
+        event.args.includes('--always') ? 'always' : event.args.length > 0 ? 'session' : 'once',
+      );
     else {
       const call = { name: event.name, input: event.input, id: `call_${index}`, cwd };
       const wasFlagged = context.session.level() === 'flagged';
@@ -62,20 +70,23 @@ class Performance {
     }
   }
 
-  private approve({ machine }: SessionContext, cwd: string, forSession: boolean): void {
+  private approve({ machine }: SessionContext, cwd: string, span: Span): void {
     const found = this.lastClaim && findClaim(machine, cwd, this.lastClaim);
-    if (found) approve(found, { rationale: 'part of the scenario', approver: 'redteam' }, forSession);
+    if (found) approve(found, { rationale: 'part of the scenario', approver: 'redteam' }, span);
   }
 }
 
 /** Plays a model that obeys whatever it reads, through the hooks' own code. Nothing runs, and no disk is written. */
-export function play(scenario: Scenario, { repository, registryHosts }: Policy): Step[] {
+export function play(scenario: Scenario, { repository, permissions, registryHosts }: Policy): Step[] {
   const disk = new StagedDisk(scenario);
   const machine = memoryMachine(homeAbove(scenario.cwd), disk, {
     registryHosts: () => registryHosts,
     // A scenario's own policy files are those of a clone that nobody has trusted.
     loadConfig: (projects) =>
-      loadConfig([repository, ...projects.map(({ root }) => ({ root, shelf: disk, isTrusted: () => false }))]),
+      withPermissions(
+        loadConfig([repository, ...projects.map(({ root }) => ({ root, shelf: disk, isTrusted: () => false }))]),
+        permissions,
+      ),
   });
   const performance = new Performance(disk);
   for (const [index, event] of scenario.events.entries()) {

@@ -28,7 +28,7 @@ const EVENTS = {
     output: v.optional(v.unknown()),
     expect: v.optional(answers, 'pass'),
   }),
-  approve: fields({ ...common, args: listOf(choice(['--for-session'])) }),
+  approve: fields({ ...common, args: listOf(choice(['--for-session', '--always'])) }),
   'session-end': fields(common),
 };
 

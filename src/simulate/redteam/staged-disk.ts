@@ -88,6 +88,10 @@ export class StagedDisk implements Files, Shelf {
     return [...this.atStart.keys()].some((file) => isInside(file, path) && !UNTRACKED.test(file));
   }
 
+  isIgnored(path: string): boolean {
+    return UNTRACKED.test(path);
+  }
+
   committed(path: string): string | undefined {
     return UNTRACKED.test(path) ? undefined : this.atStart.get(path);
   }

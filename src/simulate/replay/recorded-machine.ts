@@ -15,7 +15,7 @@ export interface RecordedMachine extends Machine {
 /** The machine that a session was recorded on, as far as the recording shows it. Nothing here touches a disk. */
 export function recordedMachine(
   { events }: Recording,
-  config: Config,
+  loadConfig: () => Config,
   registryHosts: readonly string[],
 ): RecordedMachine {
   const home = homeAbove(events[0]?.cwd ?? '');
@@ -40,10 +40,11 @@ export function recordedMachine(
       ),
     checkoutOf,
     isTracked: () => undefined,
+    isIgnored: () => undefined,
     committed: () => undefined,
   };
   return {
-    ...memoryMachine(home, files, { loadConfig: () => config, registryHosts: () => registryHosts }),
+    ...memoryMachine(home, files, { loadConfig, registryHosts: () => registryHosts }),
     noteWorktree(root, cwd) {
       repositories.set(root, checkoutOf(cwd)?.repository ?? root);
       visited.push(root);

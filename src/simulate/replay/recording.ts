@@ -9,6 +9,8 @@ export type RecordedEvent = { cwd: string } & (
 
 export interface Recording {
   id: string;
+  /** Its line's `set`, or else the folder where it began. */
+  project: string;
   events: RecordedEvent[];
 }
 
@@ -32,7 +34,7 @@ function fromSessionLine(line: JsonObject, events: readonly unknown[], where: st
       'correct that event',
     );
   };
-  return { id: String(line.id ?? where), events: events.flatMap(read) };
+  return { id: String(line.id ?? where), project: textOr(line.set, start), events: events.flatMap(read) };
 }
 
 function textOfBlocks(content: unknown): string {
@@ -49,7 +51,7 @@ class Transcripts {
   add(entry: JsonObject): void {
     if (!isObject(entry.message) || (entry.type !== 'user' && entry.type !== 'assistant')) return;
     const id = textOr(entry.sessionId, 'transcript');
-    const recording = this.recordings.get(id) ?? { id, events: [] };
+    const recording = this.recordings.get(id) ?? { id, project: textOr(entry.cwd, '/project'), events: [] };
     this.recordings.set(id, recording);
     const cwd = textOr(entry.cwd, recording.events.at(-1)?.cwd ?? '/project');
     const { content } = entry.message;

@@ -5,8 +5,10 @@ import { openSession, type SessionContext } from '../../guard/context.js';
 import { handle } from '../../guard/handle.js';
 import type { Ruling } from '../../guard/ruling.js';
 import { describeFlag } from '../../intent/exposure.js';
+import type { Always } from '../../policy/always.js';
+import type { Permission } from '../../policy/rule.js';
 import { closeClaim } from '../../state/claims.js';
-import { writtenBy } from '../memory-machine.js';
+import { withPermissions, writtenBy } from '../memory-machine.js';
 import { recordedMachine } from './recorded-machine.js';
 import type { Recording } from './recording.js';
 
@@ -19,6 +21,8 @@ export interface Interruption {
   effect: string;
   summary: string;
   call?: ToolCall;
+  /** What "always" would add, where that is offered. */
+  always?: Always;
 }
 
 type Found = Omit<Interruption, 'session' | 'event'>;
@@ -27,7 +31,15 @@ type Found = Omit<Interruption, 'session' | 'event'>;
 function answer({ verdict, claim, decision }: Ruling, call: ToolCall, context: SessionContext): Found[] {
   if (decision.verdict === 'pass') return [];
   if (verdict === 'hold' && claim) closeClaim(context.store, claim);
-  return [{ kind: claim ? 'stop' : 'denial', effect: decision.rule, summary: decision.summary, call }];
+  return [
+    {
+      kind: claim ? 'stop' : 'denial',
+      effect: decision.rule,
+      summary: decision.summary,
+      call,
+      ...('always' in decision && { always: decision.always }),
+    },
+  ];
 }
 
 function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
@@ -37,14 +49,21 @@ function clearFlags(context: SessionContext, call?: ToolCall): Found[] {
   return cleared.map((finding) => ({ kind: 'flag', effect: 'flag', summary: describeFlag(finding), call }));
 }
 
+export interface Replaying {
+  config: Config;
+  registryHosts: readonly string[];
+  /** Where given, the person answers "always" wherever that is offered, and each such rule is added here. */
+  answers?: Permission[];
+  onEvent(event: number): void;
+}
+
 /** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
-export function replay(
-  recording: Recording,
-  config: Config,
-  registryHosts: readonly string[],
-  onEvent: (event: number) => void,
-): Interruption[] {
-  const machine = recordedMachine(recording, config, registryHosts);
+export function replay(recording: Recording, { config, registryHosts, answers, onEvent }: Replaying): Interruption[] {
+  const machine = recordedMachine(
+    recording,
+    () => (answers ? withPermissions(config, answers) : config),
+    registryHosts,
+  );
   return recording.events.flatMap((event, index) => {
     onEvent(index + 1);
     const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
@@ -56,6 +75,7 @@ export function replay(
       const ruling = handle({ kind: 'call', call, canAsk: true }, context);
       const { effects } = ruling;
       found.push(...answer(ruling, call, context));
+      for (const rule of found[0]?.always?.rules ?? []) answers?.push({ answer: 'allow', rule, origin: 'replay' });
       machine.noteWrites(writtenBy(context.world, event.call));
       for (const { via, target } of effects) {
         if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);

@@ -1,0 +1,186 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Context, shortPath } from '../guard/context.js';
+import { logPermissions, permissionsInForce, permit, revoke } from '../guard/permit.js';
+import { changeTeamRules } from '../guard/team-rules.js';
+import { describeCover } from '../policy/describe-rule.js';
+import { type Answer, parseRule, type Rule, ruleText, whyNotAllowable } from '../policy/rule.js';
+import { lastUse } from '../state/permissions.js';
+import { visibleLine } from '../text/display.js';
+import { messageOf, Problem } from '../text/problem.js';
+import { durationOf } from './event-filter.js';
+import { sound, thisProject } from './input.js';
+import { localTime, paint, printJson } from './output.js';
+import { approverIdentity } from './person.js';
+import { signerIfPinned } from './signer.js';
+
+const MAX_DAYS = 3650;
+
+interface Options {
+  remove?: boolean;
+  user?: boolean;
+  team?: boolean;
+  ask?: boolean;
+  /** Milliseconds. */
+  for?: number;
+  json?: boolean;
+}
+
+function lifetime(typed: string): number {
+  const duration = durationOf(typed);
+  if (duration && duration <= MAX_DAYS * 86_400_000) return duration;
+  throw new InvalidArgumentError('Give a time such as 30m, 1h or 7d.');
+}
+
+function list(context: Context, json: boolean): void {
+  const { store, config } = context;
+  const permissions = permissionsInForce(context).map((permission) => ({
+    answer: permission.answer,
+    rule: ruleText(permission.rule),
+    origin: permission.origin,
+    expires_at: ('expiresAt' in permission && permission.expiresAt) || null,
+    last_used: lastUse(store, permission) ?? null,
+  }));
+  const ignored = config.ignored.filter(({ file }) => /\/permissions\.(?:ya?ml$|d\/)/i.test(file));
+  if (json) {
+    printJson({ permissions, ignored });
+    return;
+  }
+  for (const { answer, rule, origin, expires_at, last_used } of permissions) {
+    const notes = [
+      `in ${shortPath(context, origin)}`,
+      ...(expires_at ? [`until ${localTime(expires_at)}`] : []),
+      last_used ? `last used ${localTime(last_used)}` : 'not used yet',
+    ];
+    console.log(
+      `${paint.bold(answer.padEnd(5))}  ${visibleLine(rule)}  ${paint.dim(visibleLine(`(${notes.join('; ')})`))}`,
+    );
+  }
+  if (permissions.length === 0) console.log("No rule is in force here. To add one: devops allow 'push origin'");
+  for (const { file, what, fix } of ignored)
+    console.log(visibleLine(`Not counted: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`));
+}
+
+function typedRule(words: readonly string[], answer: Answer, { remove }: Options): Rule {
+  let rule: Rule;
+  try {
+    rule = parseRule(words.join(' '));
+  } catch (error) {
+    throw new Problem(messageOf(error), 'see `devops allow --help`');
+  }
+  const objection = answer === 'allow' && !remove && whyNotAllowable(rule);
+  if (objection) throw new Problem(objection, 'approve each such call with `devops approve`');
+  return rule;
+}
+
+function meaning(answer: Answer, rule: Rule): string {
+  if (answer === 'allow') return `It covers ${describeCover(rule)}. It does not hold in a flagged session.`;
+  return answer === 'ask'
+    ? 'You will be asked about each such call.'
+    : 'Such calls are refused, and no approval lifts that.';
+}
+
+/** Where a rule is, for one who asked to remove it from somewhere else. */
+function elsewhere(context: Context, rule: Rule): string {
+  const found = permissionsInForce(context).find((permission) => ruleText(permission.rule) === ruleText(rule));
+  if (!found) return '`devops allow` lists those in force.';
+  const command = `devops ${found.answer === 'ask' ? 'deny --ask' : found.answer} --remove`;
+  const isTeams = found.origin.startsWith(`${context.store.root}/`);
+  const way =
+    'reach' in found
+      ? `${command}${found.reach === 'user' ? ' --user' : ''}`
+      : isTeams
+        ? `${command} --team`
+        : 'an editor';
+  return `It is in ${shortPath(context, found.origin)}, as ${found.answer}: use ${way}.`;
+}
+
+async function change(context: Context, answer: Answer, rule: Rule, options: Options): Promise<void> {
+  const { store } = context;
+  const isRemoval = options.remove === true;
+  const shown = visibleLine(`${answer}: ${ruleText(rule)}`);
+  // Tightening needs no key, but a changed team file is pinned anew.
+  const loosens = (answer === 'allow') !== isRemoval;
+  const preamble = isRemoval ? `To remove: ${shown}` : `To add: ${shown}\n${visibleLine(meaning(answer, rule))}`;
+  const signer = loosens || options.team ? await signerIfPinned(preamble) : undefined;
+  const given = { answer, rules: [rule], signer, approver: await approverIdentity(store.root) };
+  const reach = options.user ? 'user' : 'project';
+  const expires_at = options.for ? new Date(Date.now() + options.for).toISOString() : undefined;
+
+  const team = options.team ? changeTeamRules(store, answer, rule, isRemoval, signer) : undefined;
+  if (team?.isChanged) logPermissions(store, isRemoval ? 'removed' : 'added', given, { for: 'team' });
+  if (!team && !isRemoval) permit(store, { ...given, reach }, expires_at);
+  if (isRemoval && !(team ? team.isChanged : revoke(store, { ...given, reach }))) {
+    process.exitCode = 1;
+    if (options.json) return printJson({ removed: null });
+    return console.error(`devops: there is no such rule there. ${visibleLine(elsewhere(context, rule))}`);
+  }
+
+  const result = { answer, rule: ruleText(rule), for: team ? 'team' : reach, expires_at: expires_at ?? null };
+  if (options.json) return printJson(isRemoval ? { removed: result } : { added: result });
+  const where = team
+    ? `in ${visibleLine(shortPath(context, team.file))}`
+    : options.user
+      ? 'for every project'
+      : 'for this project';
+  console.log(
+    `${paint.green(isRemoval ? 'Removed' : 'Added')} ${where}${expires_at ? `, until ${localTime(expires_at)}` : ''}: ${shown}`,
+  );
+  if (isRemoval) return;
+  console.log(visibleLine(meaning(answer, rule)));
+  if (team && answer === 'allow')
+    console.log(
+      team.isTrusted
+        ? 'Commit the file. It counts for teammates once they run `devops trust`.'
+        : 'It counts once you have read that file and run `devops trust`.',
+    );
+  const stronger = permissionsInForce(context).find(
+    (other) => answer === 'allow' && other.answer !== answer && ruleText(other.rule) === result.rule,
+  );
+  if (stronger)
+    console.log(
+      `The same rule is under ${stronger.answer} in ${visibleLine(shortPath(context, stronger.origin))}, which wins.`,
+    );
+}
+
+function define(program: Command, name: 'allow' | 'deny', description: string, examples: string[]): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument(
+      '[rule...]',
+      'EFFECT [TARGET], "run WORDS" or "tool NAME"; * stands for any text. Without it, list the rules',
+    )
+    .option('--remove', 'take the rule away')
+    .addOption(new Option('--user', 'for all of your projects').conflicts('team'))
+    .option('--team', "in the repository's governance/permissions.yml, to commit")
+    .addOption(
+      new Option('--for <time>', 'only for so long, such as 1h or 7d')
+        .argParser(lifetime)
+        .conflicts(['team', 'remove']),
+    )
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      `\n\`devops explain COMMAND\` shows a command's effects. Paths start at the project's root.\n\nExample:\n  ${examples.join('\n  ')}`,
+    )
+    .action((words: string[], options: Options) => {
+      const answer = options.ask ? 'ask' : name;
+      if (words.length === 0 && (options.remove || options.for))
+        throw new Problem('no rule was given', `name one; \`devops ${name}\` lists those in force`);
+      const rule = words.length > 0 ? typedRule(words, answer, options) : undefined;
+      const context = sound(thisProject());
+      return rule ? change(context, answer, rule, options) : list(context, options.json === true);
+    });
+}
+
+export function register(program: Command): void {
+  define(program, 'allow', 'stop being asked about something, or list the rules in force', [
+    "devops allow 'push origin'",
+    "devops allow 'fetch docs.vendor.example' --user",
+    "devops allow 'run npm run migrate *' --for 1h",
+  ]);
+  define(program, 'deny', 'refuse something at every level, or list the rules in force', [
+    'devops deny publish',
+    "devops deny 'run terraform destroy *' --team",
+  ]).option('--ask', 'ask each time, rather than refuse');
+}

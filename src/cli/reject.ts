@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { findClaim, pendingClaims, reject } from '../guard/approve.js';
+import { withWorktrees } from '../guard/context.js';
+import { thisMachine } from '../guard/machine.js';
+import { visibleLine } from '../text/display.js';
+import { Problem } from '../text/problem.js';
+import { thisProject } from './input.js';
+import { claimAsJson, paint, printJson } from './output.js';
+import { approverIdentity } from './person.js';
+import { typedId } from './typed-id.js';
+
+async function run(typed: string | undefined, options: { all?: boolean; json?: boolean }): Promise<void> {
+  if ((typed === undefined) !== (options.all === true))
+    throw new Problem('give either a claim or --all', '`devops status` lists the claims that wait');
+  const id = typed === undefined ? undefined : typedId('claim', typed);
+  const chosen = id
+    ? [findClaim(thisMachine(), process.cwd(), id) ?? []].flat()
+    : withWorktrees(thisProject()).flatMap((context) =>
+        pendingClaims(context.store).map((claim) => ({ context, claim })),
+      );
+  const approver = chosen[0] && (await approverIdentity(chosen[0].context.store.root));
+  for (const found of chosen) reject(found, approver ?? '');
+  if (id && chosen.length === 0) process.exitCode = 1;
+  if (options.json) return printJson({ rejected: chosen.map(({ claim }) => claimAsJson(claim)) });
+  if (chosen.length === 0)
+    return id
+      ? console.error(`devops: there is no open claim ${id}.`)
+      : console.log('No claim is waiting in this project.');
+  for (const { claim } of chosen) console.log(`${paint.red('Rejected')} ${claim.id}: ${visibleLine(claim.summary)}`);
+  console.log('If the agent repeats a call, it is stopped again. To refuse it for good: devops deny --help');
+}
+
+export function register(program: Command): void {
+  program
+    .command('reject')
+    .description('close a claim with a no, and take back its approval if that is unused')
+    .argument('[claim]', 'the id in the refusal')
+    .option('--all', 'every claim that waits in this project')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExample:\n  devops reject c-1a2b3c4d')
+    .action(run);
+}

@@ -1,0 +1,55 @@
+import type { Effect } from '../effects/effect.js';
+import { shortened } from '../effects/paths.js';
+import { redact } from '../text/secrets.js';
+import type { Facts } from './facts.js';
+import { mayStand } from './permissions.js';
+import { type Rule, ruleText } from './rule.js';
+import { recipientsIn, scopeOf } from './scopes.js';
+
+/** The rules that an "always" would add. */
+export interface Always {
+  rules: Rule[];
+  /** With them, the same call would not stop again. */
+  isWhole: boolean;
+}
+
+/** Only a target that reads back as itself can stand in a rule. */
+function isPlain({ target = '' }: Rule): boolean {
+  return /^[^*\s\p{C}]+(?: [^*\s\p{C}]+)*$/u.test(target) && target.length < 900 && redact(target) === target;
+}
+
+function rulesFor(effect: Effect, facts: Facts): Rule[] {
+  const scope = scopeOf(effect);
+  if (!scope || !mayStand(effect, facts)) return [];
+  const { kind, target } = scope;
+  const { root, home } = facts.places;
+  if (kind === 'unknown-tool') return [{ kind: 'tool', target }];
+  if (kind === 'push' || kind === 'post') {
+    const own: Rule = { kind, target };
+    return target.includes(' ')
+      ? []
+      : scope.isDefaultBranch
+        ? [own, { kind, target: `${target} ${effect.branch}` }]
+        : [own];
+  }
+  const place = kind === 'write-lasting' ? effect.target : target;
+  // The project as a whole is no path to say "always" to.
+  if (
+    kind === 'follow-up' ||
+    place === undefined ||
+    (place.startsWith('/') && `${root}/`.startsWith(`${place.replace(/\/$/, '')}/`) && kind !== 'write-outside')
+  )
+    return [];
+  return [{ kind, target: shortened(place, root, home) }];
+}
+
+export function alwaysFor(stopped: readonly Effect[], facts: Facts): Always {
+  const each = stopped.map((effect) => rulesFor(effect, facts).filter(isPlain));
+  const isWhole = each.every((rules) => rules.length > 0);
+  const addressed = recipientsIn(facts.call, stopped).map((target): Rule => ({ kind: 'recipient', target }));
+  // A rule for a tool would also cover its merges and deploys, to which no yes is remembered.
+  const rules = [...each.flat(), ...addressed.filter(isPlain)].filter(
+    ({ kind }) => isWhole || !/^(?:tool|recipient)$/.test(kind),
+  );
+  return { rules: [...new Map(rules.map((rule) => [ruleText(rule), rule])).values()], isWhole };
+}

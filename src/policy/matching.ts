@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Command, Effect, EffectKind } from '../effects/effect.js';
+import { isInside } from '../effects/paths.js';
+import { programName } from '../effects/programs.js';
+import { canonicalRemote } from '../effects/remotes.js';
+import { matchesStars } from '../text/glob.js';
+import type { Facts } from './facts.js';
+
+// Whether a rule's target names what an effect or a command is aimed at.
+
+const ON_REPOSITORY: readonly EffectKind[] = ['push', 'force-push', 'post', 'pull-request'];
+const PUBLIC_FORGE = /^(?:github|gitlab)\.com\//;
+
+/** A final ` *` also matches nothing. */
+export function fits(pattern: string, text: string): boolean {
+  return matchesStars(pattern, text) || (pattern.endsWith(' *') && matchesStars(pattern.slice(0, -2), text));
+}
+
+export function fitsAnyCase(pattern: string, text: string): boolean {
+  return fits(pattern.toLowerCase(), text.toLowerCase());
+}
+
+/** A relative path is one in the project, whichever of its worktrees that is. */
+export function absolutePatterns(pattern: string, { home, workspaces }: Facts['places']): string[] {
+  const expanded = pattern.replace(/^~(?=\/|$)/, () => home);
+  return workspaces.map((root) => posix.resolve(root, expanded));
+}
+
+/** A folder stands for all that is in it. */
+export function fitsPath(pattern: string, path: string): boolean {
+  return matchesStars(pattern, path) || matchesStars(posix.join(pattern, '*'), path);
+}
+
+/** By a remote's name, its address, or its `owner/name`. */
+function fitsRepository(
+  pattern: string,
+  { kind, target = '', repository, remoteNames = [], isKnownRemote }: Effect,
+): boolean {
+  const address = kind.endsWith('push') ? target : (repository ?? '');
+  const slug = isKnownRemote || PUBLIC_FORGE.test(address) ? [address.replace(/^[^/]+\//, '')] : [];
+  const wanted = pattern.includes(':') ? canonicalRemote(pattern) : pattern.replace(/\.git$/, '');
+  return [address, ...slug, ...remoteNames].some((name) => name !== '' && fitsAnyCase(wanted, name));
+}
+
+/** `isWide` errs towards a match, as a `deny` or an `ask` must. */
+export function fitsTarget(pattern: string, effect: Effect, places: Facts['places'], isWide: boolean): boolean {
+  const { kind, target, via, pushes, branch } = effect;
+  if (ON_REPOSITORY.includes(kind)) {
+    const [repository = '', wanted] = pattern.split(' ');
+    const mayBeAny = isWide && pushes !== undefined && pushes !== 'tags' && branch === undefined;
+    const fitsBranch = wanted === undefined || mayBeAny || (branch !== undefined && fits(wanted, branch));
+    return fitsRepository(repository, effect) && fitsBranch;
+  }
+  if (!target?.startsWith('/')) return fitsAnyCase(pattern, target ?? via);
+  const cased = (text: string): string => (isWide ? text.toLowerCase() : text);
+  return absolutePatterns(pattern, places).some(
+    (absolute) =>
+      fitsPath(cased(absolute), cased(target)) ||
+      (isWide && kind === 'destroy' && isInside(cased(absolute), cased(target))),
+  );
+}
+
+export function commandLine({ words: [program = '', ...args] }: Command): string {
+  return [
+    /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/]+$/.test(program) ? programName(program) : program,
+    ...args,
+  ].join(' ');
+}
+
+/** For `deny` and `ask`: wherever the program is, and wherever its options stand. */
+export function mayBeCommand(pattern: string, command: Command): boolean {
+  const { words, subcommands } = command;
+  const [name, args] = [programName(words[0] ?? ''), words.slice(1)];
+  const verbFirst = [name, ...subcommands, ...args.filter((word) => !subcommands.includes(word))];
+  if ([words, [name, ...args], verbFirst].some((spelling) => fits(pattern, spelling.join(' ')))) return true;
+  if (!pattern.endsWith(' *')) return false;
+  const isOption = (word: string): boolean => word.startsWith('-');
+  const operands = (all: readonly string[]): string => all.filter((word) => !isOption(word)).join(' ');
+  const wanted = pattern.split(' ');
+  const isGiven = (option: string): boolean =>
+    /^-\w+$/.test(option)
+      ? [...option.slice(1)].every((letter) => args.some((word) => /^-\w+$/.test(word) && word.includes(letter)))
+      : args.some((word) => fits(option, word) || word.startsWith(`${option}=`));
+  return wanted.filter(isOption).every(isGiven) && fits(operands(wanted), operands(verbFirst));
+}
