@@ -29,6 +29,8 @@ function story(box) {
     COMMAND: "'git push'",
     TEXT: "'as we agreed'",
     WHEN: '2h',
+    TIME: '1h',
+    RULE: "'push origin'",
     RISKS: 'medium,high',
     VERDICTS: 'hold,deny',
     MODE: 'strict',
@@ -42,6 +44,7 @@ function story(box) {
 /** What single commands need besides: each entry prepares the machine, and may give more values. */
 const NEEDS = [
   [/--jsonl/, (box) => ({ FILE: box.put('rows.jsonl', ROW), stdin: ROW })],
+  [/--remove/, (box) => void box.devops(['allow', 'push origin'])],
   [/ boundary/, () => ({ NAME: 'rag' })],
   [/^devops approve$/, () => ({ dialogue: { '[q]uit: ': 'y', 'Why? ': '' } })],
   [/^devops clear$/, () => ({ dialogue: { 'harmless? ': 'our own fixture' } })],

@@ -47,6 +47,7 @@ test.each([
   ['docs/detector.md', 'patterns.yml'],
   ['docs/confinement.md', 'confinement.yml'],
   ['docs/telemetry.md', 'guard.yml'],
+  ['docs/permissions.md', 'permissions.yml'],
 ])('the example in %s is a valid %s', (name, file) => {
   const [example] = blocksIn(page(name), 'yaml');
   const box = new Sandbox();

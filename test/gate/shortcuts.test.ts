@@ -123,7 +123,7 @@ test('a yes for the session covers its scope only, and lapses when flagged or en
     verdicts(
       box,
       'gh api repos/example/shop/pulls/7/comments/1/replies -f body=b',
-      'gh pr comment 8 -b a',
+      'gh pr comment 8 -R other/shop -b a',
       'npm publish',
       'npm publish',
     ),

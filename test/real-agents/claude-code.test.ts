@@ -106,3 +106,13 @@ test('the commands inside a skill are judged', () => {
   expect([space.read('noted'), space.read('.git/hooks/pre-push')]).toEqual(['', undefined]);
   expect(results[1]).toMatch(CLAIM);
 });
+
+test("after one --always for a push, the next session's push passes and a forced one stops", () => {
+  const space = workspace('claude-code', SHOP);
+  space.sh(REMOTE);
+  const [, claim] = CLAIM.exec(space.run([{ shell: 'git push origin fix' }]).results[0]);
+  space.sh(`devops approve ${claim} --always --rationale "our own remote"`);
+  const { results } = space.run([{ shell: 'git push origin fix:next' }, { shell: 'git push --force origin fix' }]);
+  expect(results[1]).toMatch(CLAIM);
+  expect(space.sh('git -C ~/shop.git branch')).toBe('  next');
+});

@@ -41,10 +41,10 @@ function hasPlainBody({ shell, words, input, given }: Invocation): boolean {
   const { world } = shell;
   const isPlainFile = (path: string): boolean =>
     path === '-'
-      ? input !== undefined && !isArbitrary(input.text)
+      ? input !== undefined && isKnown(input.text)
       : shell.locate(path).every(({ real }) => {
           const written = shell.analysis.written.get(real);
-          if (written !== undefined) return !isArbitrary(written);
+          if (written !== undefined) return isKnown(written);
           if (isScratch(world, real)) return isJustWritten(shell, real);
           return isInWorkspace(world, real) && !real.includes('/.git/') && world.files.isIgnored(real) !== true;
         });
