@@ -26,7 +26,7 @@ const bundles = {
 
 // Few events need these libraries, and every cold hook would pay for reading them. Each becomes a bundle of its own.
 const RARE =
-  /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@lezer|sucrase|sql-parser-cst|@secretlint)(?:\/|$)/;
+  /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@lezer|sucrase|sql-parser-cst|@secretlint|@decimalturn)(?:\/|$)/;
 const rare = {};
 const setRareAside = ({ onResolve }) =>
   onResolve({ filter: RARE }, ({ path, resolveDir }) => {

@@ -16,9 +16,12 @@ programs:
             --env-file: read
             -c --cpu-shares -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
             --add-host --cpus --gpus --shm-size --tmpfs --ulimit --pull --link --expose --dns --cap-add --cap-drop --security-opt --health-cmd --health-interval --log-driver: value
+            --restart=always --restart=unless-stopped: value +write-lasting
             --privileged: +write-outside
             --pid --device --volumes-from: value +write-outside
         exec: { operands: value command, always: contained, options: *run }
+        update: { options: *run }
+        rm remove prune: exec
         build: &build
           commands: &foreign { "http://* https://* git@*": install }
           options:
@@ -27,7 +30,8 @@ programs:
               -t --tag --build-arg --target --platform: value,
               --secret --ssh: value +read-credentials,
               --push: +publish,
-              -o --output: value,
+              -o --output --cache-to: value,
+              "--cache-to=*type=registry* --cache-to=*type=s3* --cache-to=*type=azblob*": value +publish,
               "-o=*type=registry* -o=*push=true* --output=*type=registry* --output=*push=true*": value +publish,
               --iidfile --metadata-file: write,
             }
@@ -39,7 +43,8 @@ programs:
         push: publish
         save export: { options: { -o --output: write } }
       container image: { commands: *containers }
-      buildx builder: { commands: { build bake: *build, imagetools: { commands: { create: publish } } } }
+      network pod: exec
+      buildx builder: { commands: { rm prune: exec, build bake: *build, imagetools: { commands: { create: publish } } } }
       manifest: { commands: { push: publish } }
       login logout: write-lasting
       context: { does: write-lasting, commands: { ls list show inspect: nothing } }
@@ -50,10 +55,11 @@ programs:
       trust: { commands: { sign revoke: publish } }
       plugin: { does: install, commands: { ls: nothing } }
       compose: &compose
-        options: { -f --file -p --project-name --profile --env-file --project-directory --progress --ansi --parallel: value }
+        options: { -H --host: host +deploy, --context: value +deploy, -f --file -p --project-name --profile --env-file --project-directory --progress --ansi --parallel: value }
         commands:
           run exec: { operands: value command, always: contained, options: *run }
           ps ls logs top images version: { does: nothing, options: { -f: flag } }
+          rm: exec
           build: { options: { --push: +publish } }
           down: { options: { -v --volumes: +destroy } }
           push publish: publish
@@ -165,6 +171,7 @@ programs:
       show: { options: { -json: +read-credentials } }
       output: { does: fetch, options: { -raw -json: +read-credentials } }
       workspace env: { commands: { delete: deploy } }
+      init: { options: { -migrate-state -force-copy: +deploy } }
       apply-all destroy-all: deploy
       console: read-credentials
       run run-all stack stacks: { verbs: { apply destroy import: deploy } }
@@ -178,9 +185,15 @@ programs:
         stack: { commands: { rm import: deploy } },
         login: write-lasting,
         env: read-credentials,
+        config: { commands: { get: read-credentials } },
       }
   cdk cdktf sam serverless sls sst amplify skaffold tilt kamal cap eb:
-    verbs: { deploy destroy remove delete bootstrap sync push publish rollback redeploy run up: deploy }
+    verbs:
+      deploy destroy remove delete bootstrap sync push publish rollback redeploy run up: deploy
+      terminate setenv scale swap restore abort: deploy
+      invoke: { does: deploy, commands: { local: exec } }
+      local: exec
+      printenv: read-credentials
   ansible ansible-playbook ansible-pull:
     {
       does: deploy,
@@ -214,7 +227,7 @@ programs:
           { ls: fetch, cp sync: { does: fetch, operands: source, last: destination }, presign: read-credentials }
       "*":
         commands:
-          get-secret-value batch-get-secret-value get-login-password get-login get-*token get-*credentials assume-role* create-access-key decrypt get-password-data: read-credentials
+          get-secret-value batch-get-secret-value get-login-password get-login get-*token get-*credentials assume-role* create-access-key decrypt get-password-data get-function get-function-configuration get-api-key get-instance-access-details: read-credentials
           get-object: { does: fetch, operands: write, options: { --bucket --key --range --version-id: value } }
           describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* simulate-* estimate-* start-query start-live-tail scan query tail wait help: fetch
           update-kubeconfig login: write-lasting

@@ -7,8 +7,8 @@ programs:
       {
         -c --command: sql,
         -f --file: sql-file,
-        -d --dbname -h --host: database,
-        -p --port -U --username -v --set -P -F -R: value,
+        -d --dbname -h --host -p --port: database,
+        -U --username -v --set -P -F -R: value,
         -o --output -L --log-file: write,
       }
   mysql mariadb mycli:
@@ -17,8 +17,8 @@ programs:
     options:
       {
         -e --execute --init-command: sql,
-        -h --host -D --database: database,
-        -u --user -P --port -S --socket: value,
+        -h --host -D --database -P --port: database,
+        -u --user -S --socket: value,
         -p --password: value attached,
         --tee: write,
         --pager: shell attached,
@@ -39,8 +39,8 @@ programs:
     operands: sql value
     options:
       {
-        -h -u: database,
-        -p -a -n -s -r -i --user --pass --pattern: value,
+        -h -u -p: database,
+        -a -n -s -r -i --user --pass --pattern: value,
         --eval: read +db-mutate,
         --pipe: +db-mutate,
         --rdb: write,
@@ -52,8 +52,8 @@ programs:
       {
         --eval: sql,
         -f --file: sql-file,
-        --host: database,
-        --port -u --username -p --password --authenticationDatabase: value,
+        --host --port: database,
+        -u --username -p --password --authenticationDatabase: value,
       }
   sqlcmd: { stdin: sql, options: { -Q -q: sql, -i: sql-file, -S -d: database, -U -P: value, -o: write } }
   clickhouse-client clickhouse cqlsh snowsql usql:
@@ -106,6 +106,7 @@ programs:
         {
           migrate flush loaddata createsuperuser changepassword createcachetable clearsessions remove_stale_contenttypes reset_db reset_schema drop_test_database syncdata set_fake_passwords set_fake_emails: { does: db-mutate, options: { --plan --check: =exec } },
           dbshell: { stdin: sql },
+          shell shell_plus: { options: { -c --command: code } },
           print_settings diffsettings sqldsn: read-credentials,
         },
     }
@@ -121,7 +122,8 @@ programs:
           release: publish
           deploy: deploy
       <<: *rake-tasks
-      runner: { language: ruby, operands: code }
+      runner r: { language: ruby, operands: code }
+      generate g destroy d: exec
   liquibase dbmate goose migrate atlas sqlx diesel sqitch:
     verbs:
       {

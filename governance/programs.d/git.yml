@@ -167,7 +167,7 @@ programs:
         bare: nothing
         commands:
           status summary: nothing
-          update: fetch
+          update: { does: fetch, options: { -f --force: +destroy } }
           add: { does: install, operands: repository write, options: { -b --branch --name: value } }
           set-url: write-lasting
           deinit: { options: { -f --force: +destroy } }
@@ -208,7 +208,13 @@ programs:
       checkout co export: { does: fetch, operands: repository write }
       revert: { options: { -R --recursive: +destroy } }
   hg sl:
-    { commands: { push: push, clone checkout co: { does: fetch, operands: repository write }, purge strip: destroy } }
+    commands:
+      push: push
+      clone checkout co: { does: fetch, operands: repository write }
+      purge strip: destroy
+      revert: { options: { -a --all: +destroy, -n --dry-run: =exec } }
+      update up goto: { options: { -C --clean: +destroy } }
+      remove rm forget: exec
   jj:
     {
       commands: { git: { commands: { push: push, fetch: fetch, clone: { does: fetch, operands: repository write } } } },

@@ -47,7 +47,7 @@ programs:
                   verbs:
                     {
                       "scripts.*install=* scripts.prepare=* scripts.prepublish*": write-lasting,
-                      "*ependencies*": install,
+                      "*ependencies* overrides* resolutions* pnpm.overrides*": install,
                     },
                 },
             },
@@ -173,12 +173,13 @@ programs:
             {
               run: &uvx { operands: package-command, options: { --from --spec --with: package, -p --python: value } },
               install upgrade: install,
+              uninstall: write-outside,
             },
         }
       self: { commands: { update: install } }
       publish: { does: publish, options: { --dry-run: =exec } }
   uvx: { <<: *uvx, ecosystem: python }
-  pipx: { ecosystem: python, commands: { run: *uvx, install inject upgrade: install, list: nothing } }
+  pipx: { ecosystem: python, commands: { run: *uvx, install inject upgrade: install, uninstall uninstall-all uninject: write-outside, list: nothing } }
   poetry pdm pipenv hatch rye flit pixi:
     ecosystem: python
     options: { <<: *pip-options, -C --directory: cwd, --with --without --only --source: value }
@@ -188,7 +189,11 @@ programs:
       run: { operands: command }
       publish upload: { does: publish, options: { --dry-run: =exec } }
       self plugin global: install
+      config: { does: write-lasting, bare: exec, options: { --list --local: =exec }, commands: { show find virtualenvs.* venv.*: exec } }
+      env venv: exec
       source: { does: write-lasting, commands: { show: exec } }
+  tox: { options: { -c --conf: read, -e: task } }
+  poe: { operands: task value }
   twine maturin: { commands: { upload publish: publish } }
   conda mamba micromamba:
     ecosystem: python
@@ -199,6 +204,9 @@ programs:
         run: { operands: command },
         list info: nothing,
         init: write-lasting,
+        config: { options: { --add --append --prepend --set --remove --remove-key: +write-lasting }, commands: { append prepend set remove: write-lasting } },
+        env: { commands: { create update: { options: { -f: manifest } } } },
+        remove uninstall: { options: { --all: +destroy } },
         shell.*: { prints: setup },
       }
 
@@ -237,7 +245,7 @@ programs:
     commands:
       get install: { operands: package }
       run: { commands: { "*@*": install } }
-      mod: { commands: { edit: { options: { -require: package, -replace: value } } } }
+      mod: { commands: { edit: { options: { -require: package, -replace: value, -replace=*=*@*: value +install } } } }
       env: { does: nothing, options: { -w -u: +write-lasting } }
       version help: nothing
   gofmt goimports: { does: nothing, operands: read, options: { -w: in-place, -r -local: value, -cpuprofile: write } }
@@ -253,7 +261,11 @@ programs:
   bundle bundler:
     ecosystem: ruby
     options: { -v --version -g --group: value, -s --source --git: url }
-    commands: { add: { operands: package }, remove: { operands: removed-package }, exec exe ex e: { operands: command } }
+    commands:
+      add: { operands: package }
+      remove: { operands: removed-package }
+      exec exe ex e: { operands: command }
+      config: { options: { --global: +write-lasting }, verbs: { mirror.*: write-lasting } }
   composer:
     ecosystem: php
     operands: task
@@ -264,6 +276,7 @@ programs:
         require requir requi requ req r: { operands: package },
         remove: { operands: removed-package },
         global create-project: install,
+        config: { options: { -g --global: +write-lasting } },
         exec: { operands: command },
       }
   mvn mvnw mvnd:
@@ -273,7 +286,7 @@ programs:
       dependency:get: install
       flyway:migrate flyway:clean flyway:repair liquibase:update liquibase:rollback liquibase:dropAll: db-mutate
   gradle gradlew sbt mill lein:
-    options: { -x --exclude-task --tests -p --project-dir: value, -m --dry-run: =exec }
+    options: { -x --exclude-task --tests -p --project-dir: value, -m --dry-run: =exec, --scan: +publish }
     verbs:
       # The first task with a row decides, so a harmless one goes on looking at the tasks after it.
       "*ublish*ToMavenLocal publishLocal publishM2":

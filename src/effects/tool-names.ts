@@ -35,9 +35,12 @@ function wordsOf(toolName: string): string[] {
 const STORED_SECRET =
   /(?:^| )(?:secrets?|passwords?|credentials?|(?:api|private|access|secret) keys?|(?:access|auth|api|refresh) tokens?|connection (?:string|uri))(?: values?| version| by \w+)?$/;
 
-/** Whether a tool that only reads is named for handing out a secret. A listing shows only names. */
+const VARIABLES = /(?:^| )(?:(?:env|environment|config) (?:vars?|variables?)|env)$/;
+
+/** Whether a tool that only reads is named for handing out a secret. A listing shows only names, unless of variables. */
 export function showsSecretByName(toolName: string): boolean {
   const words = wordsOf(toolName.slice(0, 256));
+  if (VARIABLES.test(words.join(' '))) return true;
   return STORED_SECRET.test(words.join(' ')) && !words.some((word) => has('list search describe count', word));
 }
 

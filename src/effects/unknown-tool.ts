@@ -128,7 +128,10 @@ export function unknownToolEffects(
     ...pathEffects(world, call, via, loose, reads),
     ...commandEffects(world, call, loose, reads),
   ];
-  if (reads && !declared && showsSecretByName(name))
+  const asksForSecret = loose.some(
+    ({ key, text }) => /^(?:kind|resource(?:_?type)?)$/.test(key) && /^secrets?$/i.test(text),
+  );
+  if (reads && !declared && (showsSecretByName(name) || asksForSecret))
     return [{ kind: 'read-credentials', via, target: name }, ...inArguments];
   if (reads) return [own, ...inArguments];
 

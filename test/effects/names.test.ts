@@ -50,6 +50,8 @@ test.each([
   ['mcp__vault__readSecret', true],
   ['mcp__db__get_connection_string', true],
   ['mcp__vault__list_secrets', false],
+  ['mcp__hosting__list_env_vars', true],
+  ['mcp__hosting__list_environments', false],
   ['mcp__github__get_secret_scanning_alert', false],
   ['mcp__secrets__get_status', false],
 ])('%s hands out a secret: %s', (name, shows) => {

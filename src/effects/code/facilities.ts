@@ -11,6 +11,7 @@ const FILES =
 const VARIABLES = /\b(?:ENV|environ|[gG]etenv|process\.env|Env)\b/;
 const INSTALLS =
   /\b(?:install\.packages|install_(?:github|gitlab|git|url|version|cran)|pkg_install|(?:BiocManager|renv)::install|pak::pak|Pkg\.add|(?:Gem|Mix)\.install|CPAN::Shell->install)\s*\(/;
+const CHANGES_RECORDS = /\.(?:(?:delete|destroy|update)_all|(?:delete|destroy)_by|drop_table|truncate_tables)\b/;
 /** Backticks, and Perl's substitution whose replacement is run twice. */
 const QUOTED_COMMAND = /`|[/|#!}][a-df-z]{0,8}e[a-df-z]{0,8}e[a-z]{0,8}\s*(?:;|$)/;
 
@@ -45,6 +46,7 @@ export function cluesByName(code: string, isTest: boolean): Clue[] {
       return `${UNKNOWN} ${name}`;
     });
   if (INSTALLS.test(text)) clues.push({ kind: 'install' });
+  if (!isTest && CHANGES_RECORDS.test(text)) clues.push({ kind: 'db-mutate' });
   for (const [kind, pattern] of PLAIN_CALLS)
     text = text.replace(pattern, (...found) => {
       const { value } = found.at(-1);

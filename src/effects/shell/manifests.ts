@@ -51,6 +51,14 @@ export function dependenciesIn(text: string | undefined): Map<string, string> {
   );
 }
 
+/** What the manifest forces on its dependencies' dependencies, at any depth. */
+export function overridesIn(text: string | undefined): string[] {
+  const { overrides, resolutions, pnpm } = parseManifest(text);
+  const found: unknown[] = [overrides, resolutions, isObject(pnpm) && pnpm.overrides];
+  for (const value of found) if (isObject(value)) for (const inner of Object.values(value)) found.push(inner);
+  return found.filter((value) => typeof value === 'string');
+}
+
 /** A manifest as it was before this conversation: one that the model has just edited vouches for nothing. */
 export function establishedText(shell: Shell, path: string): string | undefined {
   return isJustWritten(shell, path) ? shell.world.files.committed(path) : contentOf(shell, path);

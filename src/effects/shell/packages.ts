@@ -5,7 +5,7 @@ import { isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
 import { contentOf, isJustWritten, readFile } from './files.js';
 import type { Invocation } from './invocation.js';
-import { dependenciesIn, establishedText, foldersUp, projectHas } from './manifests.js';
+import { dependenciesIn, establishedText, foldersUp, overridesIn, projectHas } from './manifests.js';
 
 const OUR_PACKAGE = /^devops-guard(?:@|$)/;
 
@@ -38,7 +38,13 @@ function add({ shell, via, row, switches }: Invocation, specifier: string): void
     shell.add({ kind: 'install', via, target: name });
 }
 
-function linesOf(text: string | undefined): string[] {
+function linesOf(path: string, text: string | undefined): string[] {
+  if (posix.basename(path) === 'Gemfile')
+    return Array.from((text ?? '').matchAll(/^[ \t\ufeff]*gem[ (]+["']([^"'\n]+)/gm), ([, name = '']) => name);
+  if (/\.ya?ml$/.test(path))
+    return Array.from((text ?? '').matchAll(/^[ \t]*- +["']?([^\s"'#]+)/gm), ([, name = '']) => name).filter(
+      (name) => !/:$|^(?:defaults|conda-forge)$/.test(name),
+    );
   return (text ?? '')
     .split('\n')
     .map((line) => line.replace(/(?:^|\s)#.*/, '').trim())
@@ -51,10 +57,14 @@ function checkManifest(invocation: Invocation, path: string): void {
   if (!isJustWritten(shell, path)) return;
   const [before, now] = [establishedText(shell, path), contentOf(shell, path)];
   if (posix.basename(path) !== 'package.json') {
-    const known = new Set(linesOf(before).map(nameOf));
-    for (const line of linesOf(now)) if (!known.has(nameOf(line))) add(invocation, line);
+    const known = new Set(linesOf(path, before).map(nameOf));
+    for (const line of linesOf(path, now)) if (!known.has(nameOf(line))) add(invocation, line);
     return;
   }
+  const forced = new Set(overridesIn(before));
+  for (const target of overridesIn(now))
+    if (/^(?!(?:workspace|file|link|catalog|patch):|\$).*[:/]/.test(target) && !forced.has(target))
+      shell.add({ kind: 'install', via, target });
   const known = dependenciesIn(before);
   for (const [name, range] of dependenciesIn(now)) {
     if (known.get(name) === range || /^(?:workspace|file|link|catalog):/.test(range)) continue;
@@ -100,6 +110,8 @@ export function applyPackageRoles(invocation: Invocation): string | undefined {
     /^(?:install|ci)$/.test(subcommands[0] ?? '');
   if (row.ecosystem === 'node' && installsAll)
     for (const folder of foldersUp(shell)) checkManifest(invocation, `${folder}/package.json`);
+  if (/^bundler?$/.test(via) && /^(?:install|update|)$/.test(invocation.valuesOf('value')[0] ?? ''))
+    for (const folder of foldersUp(shell)) checkManifest(invocation, `${folder}/Gemfile`);
   const command = invocation.given.find(({ role }) => role === 'package-command');
   return command && runPackage(invocation, command.value, command.rest);
 }

@@ -10,6 +10,7 @@ import { runLoadedFiles } from './loaded-files.js';
 import { READERS } from './readers.js';
 import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
+import { effectsOfUnlistedVerb } from './unknown-arguments.js';
 import { runUnknown } from './unknown-program.js';
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/;
@@ -47,6 +48,7 @@ function runRow(shell: Shell, name: string, row: Program, args: readonly string[
   if (!isOnlyHelp(row, invocation)) {
     if (row.always?.includes('agent')) checkAgentVariables(invocation);
     const printed = applyRoles(invocation);
+    shell.add(...effectsOfUnlistedVerb(invocation));
     runAliases(invocation, name);
     return printed;
   }

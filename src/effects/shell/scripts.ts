@@ -70,6 +70,10 @@ function judgeClues(shell: Shell, via: string, clues: readonly Clue[], text: str
         break;
       case 'deploy':
       case 'install':
+      case 'publish':
+      case 'merge':
+      case 'post':
+      case 'db-mutate':
       case 'unresolved':
         shell.add({ kind: clue.kind, via });
         break;

@@ -6,7 +6,7 @@ import { contentOf } from './files.js';
 import type { Invocation } from './invocation.js';
 import { establishedText, foldersUp, parseManifest } from './manifests.js';
 import { isDefinite, runScriptFile } from './scripts.js';
-import { TASK_FILES } from './task-files.js';
+import { TASK_FILES, TASK_FILES_BY_COMMAND, type TaskFile } from './task-files.js';
 
 const RECIPE_FILES = { make: ['GNUmakefile', 'Makefile', 'makefile'], just: ['justfile', 'Justfile', '.justfile'] };
 const IMPLIED_TASKS: Record<string, string> = {
@@ -111,14 +111,13 @@ function runRecipes(invocation: Invocation, ecosystem: 'make' | 'just', path: st
   }
 }
 
-function runTaskFile(invocation: Invocation, ecosystem: keyof typeof TASK_FILES): void {
+function runTaskFile(invocation: Invocation, { names, linesOf }: TaskFile): void {
   const { shell, via } = invocation;
-  const { names, linesOf } = TASK_FILES[ecosystem];
   const usual = foldersUp(shell).flatMap((folder) => names.map((name) => `${folder}/${name}`));
   const path = invocation.valuesOf('read')[0] ?? usual.find((file) => contentOf(shell, file) !== undefined);
   if (path === undefined) return;
   const { now = '', before = '' } = recipeText(invocation, path);
-  const tasks = invocation.valuesOf('task').filter((word) => !word.includes('='));
+  const tasks = invocation.valuesOf('task', 'command').filter((word) => !word.includes('='));
   shell.analysis.spend(now.length);
   const lines = linesOf(now, tasks);
   if (!lines && now !== before) shell.add({ kind: 'unresolved', via });
@@ -138,9 +137,11 @@ export function applyTaskRoles(invocation: Invocation): string | undefined {
     return undefined;
   }
   if (row.ecosystem === 'task' || (row.ecosystem === 'php' && name !== undefined)) {
-    if (!invocation.instead) runTaskFile(invocation, row.ecosystem);
+    if (!invocation.instead) runTaskFile(invocation, TASK_FILES[row.ecosystem]);
     return undefined;
   }
+  const taskFile = TASK_FILES_BY_COMMAND.get(via);
+  if (taskFile) runTaskFile(invocation, taskFile);
   const either = invocation.given.find(({ role }) => role === 'task-or-command');
   const task =
     name ??

@@ -5,6 +5,7 @@ import { type ArgumentClass, isArgumentOf } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
+import type { Invocation } from './invocation.js';
 
 /** A word, and the option that it follows or is attached to. */
 interface Argument {
@@ -87,17 +88,32 @@ function hasDestructiveVerb(shell: Shell, args: readonly string[], given: readon
   );
 }
 
+/** A row lists only some subcommands, and knowing a program must not make it safer than an unknown one. */
+export function effectsOfUnlistedVerb(invocation: Invocation): Effect[] {
+  const { shell, via, row, doing, instead, given, subcommands, words } = invocation;
+  if (doing !== 'exec' || instead || row.operands || !(row.commands ?? row.verbs)) return [];
+  const operands = given.filter(({ isOption }) => !isOption).map(({ value }) => value);
+  const isHarmless =
+    [...subcommands, operands[0]].includes('cache') || words.at(-1) === '--help' || isDryRun(shell, words);
+  return !isHarmless && hasDestructiveVerb(shell, [], argumentsIn(operands.slice(0, 2)))
+    ? [{ kind: 'destroy', via }]
+    : [];
+}
+
+function isDryRun(shell: Shell, args: readonly string[]): boolean {
+  return (
+    args.some((word) => is(shell, 'dry_runs', word)) &&
+    !args.some((word) => /^--no-dry|^--dry-?run=(?!true)/.test(word))
+  );
+}
+
 /** What the arguments of a program without a row give away: a remote address, a credential file, a destructive verb. */
 export function effectsOfArguments(shell: Shell, name: string, via: string, args: readonly string[]): Effect[] {
   const given = argumentsIn(args).filter(({ option }) => !is(shell, 'text_options', option));
   const credentials = given.flatMap((argument) => credentialsIn(shell, via, argument));
   if (args[0] === 'help' || args.includes('--help') || args.at(-1) === '-h')
     return credentials.filter(({ kind }) => kind === 'tamper');
-  if (
-    args.some((word) => is(shell, 'dry_runs', word)) &&
-    !args.some((word) => /^--no-dry|^--dry-?run=(?!true)/.test(word))
-  )
-    return credentials;
+  if (isDryRun(shell, args)) return credentials;
   const sends = given
     .flatMap((argument) => hostIn(shell, argument) ?? [])
     .filter((host) => !isKnown(host) || !isLoopback(host))
