@@ -594,6 +594,9 @@ lasting:
 # Outside the workspace, but as free to write as a temp folder: where agents keep their own plans.
 scratch: [~/.claude/plans, ~/.claude/todos, ~/.gemini/tmp, ~/.copilot/session-state]
 
+# Files of the project, such as test fixtures, whose text taints a session but never flags it.
+scan_exempt: []
+
 # Where git cannot say whether a folder is tracked, only these may be deleted whole without asking.
 disposable:
   [

@@ -113,7 +113,8 @@ export const DevopsGuard = async (host) => {
       if (context) system.push(context);
     },
     async 'tool.execute.before'(input, output) {
-      await relay('pre-tool/external-content-boundary.sh', input.sessionID, { input, output });
+      const event = { input, output, redirects: true };
+      Object.assign(output.args, (await relay('pre-tool/external-content-boundary.sh', input.sessionID, event)).set);
     },
     async 'tool.execute.after'(input, output) {
       if (!output) return;

@@ -1,3 +1,4 @@
+import { MASK_NOTE } from '../guard/masked-copy.js';
 import type { Remarks } from '../guard/remarks.js';
 import type { Ruling } from '../guard/ruling.js';
 import type { JsonObject } from '../text/json.js';
@@ -14,6 +15,8 @@ const EVENT_OF_HOOK: Record<Hook, string> = {
   'session-end': 'SessionEnd',
   'final-reply': 'Stop',
 };
+
+export const CLAUDE_CODE_READS = { Read: 'file_path' };
 
 export function eventOf(hook: Hook, payload: JsonObject): string {
   return optionalName(payload, 'hook_event_name') ?? EVENT_OF_HOOK[hook];
@@ -35,7 +38,8 @@ export function remarkOn(event: string, { warning, notice }: Remarks): Reply {
   return answer(event, { additionalContext: warning }, notice);
 }
 
-export function decide({ verdict, reason }: Ruling, event = 'PreToolUse'): Reply {
+export function decide({ verdict, reason, redirect }: Ruling, event = 'PreToolUse'): Reply {
+  if (redirect) return answer(event, { updatedInput: redirect, additionalContext: MASK_NOTE });
   if (verdict === 'pass') return SILENCE;
   return answer(event, {
     permissionDecision: verdict === 'ask' ? 'ask' : 'deny',

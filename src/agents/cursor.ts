@@ -6,6 +6,7 @@ import type { Remarks } from '../guard/remarks.js';
 import type { Ruling } from '../guard/ruling.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from './adapter.js';
+import { textsAmong } from './added-folders.js';
 import { responseOf } from './claude-code/responses.js';
 import { optionalName, requiredName, textField } from './payload.js';
 import { decoded, readable } from './results.js';
@@ -54,10 +55,11 @@ function denial(reason: string, notice: string = reason): Reply {
   return json({ permission: 'deny', user_message: notice, agent_message: reason });
 }
 
-function gate(call: ToolCall): Exchange {
+function gate(payload: JsonObject, call: ToolCall): Exchange {
   return {
     kind: 'call',
     call,
+    findAddedFolders: () => textsAmong(payload.workspace_roots),
     reply: ({ verdict, reason }: Ruling) => (verdict === 'pass' ? json({}) : denial(reason)),
   };
 }
@@ -98,6 +100,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
   switch (hook) {
     case 'pre-tool':
       return gate(
+        payload,
         event === 'beforeShellExecution'
           ? callOf(payload, 'Shell', { command: textField(payload, 'command') })
           : toolCall(payload, event === 'beforeMCPExecution'),

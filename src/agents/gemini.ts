@@ -3,6 +3,7 @@ import type { ToolCall } from '../effects/effect.js';
 import type { Remarks } from '../guard/remarks.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, type Exchange, type Hook, json, type Reply, SILENCE } from './adapter.js';
+import { includedFolders } from './added-folders.js';
 import { remarkOn } from './claude-style.js';
 import { inOwnFolder, requiredName, standardCall, standardConversation, textField } from './payload.js';
 import { readable } from './results.js';
@@ -83,7 +84,13 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'call',
         call: callOf(payload),
-        reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : deny(reason)),
+        redirects: { read_file: 'file_path' },
+        findAddedFolders: (world, root) => includedFolders(world, root, '.gemini'),
+        reply({ verdict, reason, redirect }) {
+          if (redirect)
+            return inAscii(json({ hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: redirect } }));
+          return verdict === 'pass' ? SILENCE : deny(reason);
+        },
       };
     case 'post-tool':
       return outputOf(payload);

@@ -2,6 +2,7 @@ import type { ToolCall } from '../effects/effect.js';
 import type { Remarks } from '../guard/remarks.js';
 import { isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from './adapter.js';
+import { includedFolders } from './added-folders.js';
 import { decide, eventOf, remarkOn } from './claude-style.js';
 import { inOwnFolder, standardCall, standardConversation, textField } from './payload.js';
 import { readable } from './results.js';
@@ -17,7 +18,13 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'pre-tool': {
       // With nobody to ask, Qwen Code takes a question as a denial. What its yolo mode does is not documented.
       const canAsk = !payload.agent_id && /^(?:default|plan|auto[-_]edit)$/.test(String(payload.permission_mode));
-      return { kind: 'call', call: callOf(payload), canAsk, reply: decide };
+      return {
+        kind: 'call',
+        call: callOf(payload),
+        canAsk,
+        findAddedFolders: (world, root) => includedFolders(world, root, '.qwen'),
+        reply: decide,
+      };
     }
     case 'post-tool': {
       const call = callOf(payload);

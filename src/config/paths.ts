@@ -6,6 +6,7 @@ const LOOSENING: readonly PathClass[] = [
   'not_credentials',
   'scratch',
   'disposable',
+  'scan_exempt',
   'instructions',
   'memory',
   'skills',

@@ -12,6 +12,7 @@ export const PATH_CLASSES = [
   'history',
   'scratch',
   'disposable',
+  'scan_exempt',
 ] as const;
 export type PathClass = (typeof PATH_CLASSES)[number];
 export interface PathRules extends Readonly<Record<PathClass, readonly string[]>> {

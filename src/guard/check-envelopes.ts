@@ -6,8 +6,9 @@ import type { Objection } from '../policy/facts.js';
 import { workingKey } from '../state/keys.js';
 import { findSession, Session } from '../state/session.js';
 import { stringsIn } from '../text/json.js';
-import { PLACEHOLDERS } from '../text/placeholders.js';
+import { MASKED, PLACEHOLDERS } from '../text/placeholders.js';
 import type { Context } from './context.js';
+import { isMaskedCopy } from './masked-copy.js';
 import { originOf } from './source.js';
 
 /** A session's envelopes verify from any folder; those made without a session, only in their project. */
@@ -63,6 +64,11 @@ export function checkEnvelopes(context: Context, call: ToolCall, effects: readon
     }
   }
 
+  // A program can store a masked value in ways that show as no write.
+  const carriesMask =
+    effects.some(({ target }) => isMaskedCopy(target)) ||
+    (kind === 'shell' && written.length === 0 && strings.some((text) => text.includes(MASKED)));
+  if (carriesMask && effects.some((effect) => effect.kind !== 'read')) return 'placeholder-in-file';
   if (written.length === 0) return undefined;
   const content = kind === 'write' ? argumentsOf(call.input, 'written') : strings;
   const isAdded = (mark: string): boolean =>

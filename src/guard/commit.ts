@@ -18,7 +18,9 @@ import { tried, tryEach } from '../text/outcome.js';
 import { redact, redactedStart } from '../text/secrets.js';
 import { envelopesOfCall } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
+import { noteFixtureEdit } from './fixtures.js';
 import type { Gathered } from './gather.js';
+import { writeMaskedCopy } from './masked-copy.js';
 import { noteWebTool } from './read-unhooked.js';
 import { isEnforced, recordOf } from './ruling.js';
 import { provenanceOfCall } from './source.js';
@@ -115,6 +117,11 @@ function notePass(
 /** Every write that follows from a decision. Returns the facts as they now are, if it has to be made again. */
 export function commit(decision: Decision, facts: Gathered, context: SessionContext): Gathered | undefined {
   const { claimed, unhooked } = facts;
+  const { maskable } = facts;
+  // Without its copy, the read is asked about like any other.
+  if (decision.rule === 'masked' && maskable && isEnforced(decision, context.config.settings.mode)) {
+    if (tried(() => writeMaskedCopy(maskable, context)).fault) return { ...facts, maskable: undefined };
+  }
   const taken = tried(() => {
     const changed = takeOneShots(decision, facts, context);
     if (!changed && claimed && 'scopes' in decision) raise(decision, facts, claimed, context);
@@ -133,6 +140,7 @@ export function commit(decision: Decision, facts: Gathered, context: SessionCont
   );
   // A spent approval stands even if its log line could not be written.
   if (fault && !facts.fault && mayRun && decision.rule !== 'approved') return { ...facts, fault };
+  if (mayRun) tried(() => noteFixtureEdit(context, facts.call, facts.effects));
   if (decision.verdict === 'pass') tried(() => notePass(decision, facts, context));
   for (const permission of decision.permissions ?? []) tried(() => noteUse(context.store, permission));
   context.observe?.(

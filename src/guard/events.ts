@@ -1,4 +1,5 @@
 import type { Effect, ToolCall } from '../effects/effect.js';
+import type { World } from '../effects/world.js';
 import type { Room } from '../envelope/seal.js';
 import type { Opinion } from '../platform/lakera.js';
 import type { Sighting } from '../state/approvals.js';
@@ -16,6 +17,10 @@ export interface CallEvent {
   leavesSandbox?: boolean;
   /** Names a tool that has brought in web content with no hook. Asked only while the session is clean. */
   findUnhooked?(): string | undefined;
+  /** The read tools that the agent lets us point at another file before they run, each with its path argument. */
+  redirects?: Readonly<Record<string, string>>;
+  /** The folders that the person added to the agent's workspace. Asked only about a write outside the project. */
+  findAddedFolders?(world: World, root: string): string[];
 }
 
 /** After it has run. */
@@ -25,6 +30,8 @@ export interface OutputEvent {
   text: string;
   room?: Room;
   opinion?: Opinion;
+  /** For a search whose entries the agent gives apart from its text: their addresses. */
+  links?: readonly string[];
   /** It may have been turned down at a prompt, rather than run. */
   mayNotHaveRun?: boolean;
   /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */

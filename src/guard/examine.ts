@@ -2,6 +2,7 @@ import { modelAmong } from '../config/model.js';
 import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
+import type { Effect } from '../effects/effect.js';
 import { addressesIn } from '../intent/addresses.js';
 import { describeFlag } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
@@ -16,16 +17,20 @@ import { projectMarks } from '../state/session.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
 import type { Context } from './context.js';
+import { ownPassages, passageOf } from './own-text.js';
 import type { Provenance } from './source.js';
 
 export const MAX_SCAN_CHARS = 16 * 1024 * 1024;
-const PASSAGE_TAIL = 300;
 
 export interface Examination {
   toolCallId?: string;
   opinion?: Opinion;
   /** In place of a scan. */
   local?: Finding;
+  /** Of a call that shows only local text, some of which the agent may have written. */
+  localEffects?: readonly Effect[];
+  /** Asked only about text that would flag. */
+  isFixture?(): boolean;
 }
 
 export interface Examined {
@@ -38,14 +43,8 @@ export interface Examined {
   fault?: Problem;
 }
 
-/**
- * A passage runs from a match to the end of its line. It is the same under a line number or a file name, and no
- * longer the same once the rest of that line changes.
- */
-function passageDigest(context: Context, text: string, { start, end }: Match): string {
-  const tail = /^[^\n]*/.exec(text.slice(end - 1, end + PASSAGE_TAIL))?.[0].slice(1) ?? '';
-  const words = (text.slice(start, end) + tail).replace(/\s+/g, ' ').trim();
-  return digest('devops/passage/v1', [context.store.repository, words]);
+function passageDigest(context: Context, text: string, match: Match): string {
+  return digest('devops/passage/v1', [context.store.repository, passageOf(text, match)]);
 }
 
 /** The finding for content that could not be read through. It never passes as low risk. */
@@ -63,7 +62,8 @@ function wasCleared({ store }: Context, passage: string): boolean {
   return tried(() => isCleared(store, passage)).value === true;
 }
 
-function detect(context: Context, from: Provenance, text: string): Finding {
+function detect(context: Context, from: Provenance, text: string, { localEffects }: Examination): Finding {
+  let isOwn: ((passage: string) => boolean) | undefined;
   if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
   const counts = new Map<string, boolean | undefined>();
@@ -72,6 +72,8 @@ function detect(context: Context, from: Provenance, text: string): Finding {
     model: modelAmong(context.config.patterns),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
+      isOwn ??= localEffects && tried(() => ownPassages(context, localEffects)).value;
+      if (isOwn?.(passageOf(text, match))) return true;
       cleared ??= new Set(tried(() => context.store.user.list('cleared')).value);
       if (cleared.size === 0) return false;
       const passage = passageDigest(context, text, match);
@@ -119,8 +121,11 @@ function withOpinion(
 
 /** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
 export function examine(context: Context, from: Provenance, text: string, examination: Examination = {}): Examined {
-  const { toolCallId, opinion, local = detect(context, from, text) } = examination;
-  const [finding, evidence] = withOpinion(context, from, text, local, opinion);
+  const { toolCallId, opinion, local = detect(context, from, text, examination) } = examination;
+  const [scored, evidence] = withOpinion(context, from, text, local, opinion);
+  const isExempt = scored.risk === 'high' && !isUnscanned(scored) && tried(() => examination.isFixture?.()).value;
+  const { warn } = context.config.thresholds[from.source.tier];
+  const finding: Finding = isExempt ? { ...scored, risk: 'medium', score: warn } : scored;
   const { store, session } = context;
   const marks = session?.marks ?? projectMarks(store);
   const { tool, origin } = from;

@@ -6,6 +6,7 @@ import { stoppedByLevel } from '../policy/levels.js';
 import { restrictionOn } from '../policy/permissions.js';
 import { type Sighting, type Ticket, ticketFor } from '../state/approvals.js';
 import type { ClaimedCall } from '../state/claims.js';
+import { Digests } from '../state/digests.js';
 import { habitsOf } from '../state/habits.js';
 import { haltOf, type Message, waitingMessages } from '../state/orders.js';
 import { storedPermissions } from '../state/permissions.js';
@@ -14,11 +15,13 @@ import { loadSeen } from '../state/seen.js';
 import { pinned } from '../state/store.js';
 import { label } from '../text/display.js';
 import { tried } from '../text/outcome.js';
+import { addedFoldersOf } from './added-folders.js';
 import { checkEnvelopes } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
 import type { CallEvent } from './events.js';
 import { type Analysed, analyse, identify } from './identify.js';
 import { loadedInstructions } from './instructions.js';
+import { findMaskable, type Maskable } from './masked-copy.js';
 
 /** The facts, and the handles that a commit needs on what they were read from. */
 export interface Gathered extends Facts {
@@ -30,6 +33,7 @@ export interface Gathered extends Facts {
   /** With the history. */
   claimed?: ClaimedCall;
   ticket?: Ticket;
+  maskable?: Maskable;
 }
 
 export function rulesOf({ config, store }: SessionContext): Rules {
@@ -62,7 +66,7 @@ function standingOf(
   return { standing: unhooked ? tainted : { level: 'clean', flags }, unhooked };
 }
 
-function withHistory(facts: Gathered, analysed: Analysed, context: SessionContext): Gathered {
+function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, context: SessionContext): Gathered {
   const { store, session, config, world, machine } = context;
   const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, analysed);
   const ticket = claimed && ticketFor(store, claimed, facts.sighting);
@@ -74,12 +78,21 @@ function withHistory(facts: Gathered, analysed: Analysed, context: SessionContex
     habits: habitsOf(store),
     ...new Recall(session).load(),
     firstSeen: loadSeen(session),
+    wasFound: new Digests(session, 'found-links').load(),
+    addedFolders: addedFoldersOf(event, facts.effects, context),
     isApproved: ticket !== undefined,
     firstExposure: session.marks.isTainted() ? session.marks.firstExposure() : facts.unhooked,
     remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
     registries: machine.registryHosts(),
   };
-  return { ...facts, effects: facts.effects.map((effect) => withArea(world, effect)), history, claimed, ticket };
+  return {
+    ...facts,
+    effects: facts.effects.map((effect) => withArea(world, effect)),
+    history,
+    claimed,
+    ticket,
+    maskable: findMaskable(event, facts.effects, context),
+  };
 }
 
 /** Every read that a verdict on this call rests on. It writes nothing, and a read that fails is itself a fact. */
@@ -113,7 +126,7 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
     // Most calls pass whatever was said before, and need not wait for that to be read.
     const mayStop =
       facts.objection || restrictionOn(facts, 'ask') || stoppedByLevel(facts, rulesOf(context)).length > 0;
-    return mayStop ? withHistory(facts, analysed, context) : facts;
+    return mayStop ? withHistory(event, facts, analysed, context) : facts;
   });
   return whole.value ?? { ...stateless, fault: stateless.fault ?? whole.fault };
 }

@@ -17,10 +17,14 @@ import { commitAnswer } from './commit.js';
 import type { Context, SessionContext } from './context.js';
 import type { OutputEvent } from './events.js';
 import { type Examination, examine, isUnscanned } from './examine.js';
+import { noteFixtureEdited, readsOnlyFixtures } from './fixtures.js';
 import { noteHostsOwnWords } from './links.js';
+import { takeMaskedCopy } from './masked-copy.js';
 import { withheldNotice } from './messages.js';
+import { noteOwnText } from './own-text.js';
 import { remarksOn } from './read-unhooked.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
+import { noteSearchLinks } from './search-links.js';
 import { type Provenance, provenanceOfCall } from './source.js';
 
 export interface Inspection extends Remarks {
@@ -56,9 +60,10 @@ export function inspectContent(
   from: Provenance,
   text: string,
   room: Room,
-  { toolCallId, opinion }: Pick<Examination, 'toolCallId' | 'opinion'> = {},
+  examination: Omit<Examination, 'local'> = {},
 ): Inspection {
-  const examined = examine(context, from, text, { toolCallId, opinion });
+  const { toolCallId, opinion } = examination;
+  const examined = examine(context, from, text, examination);
   const { finding } = examined;
   const { store, session } = context;
   const body = from.treatment === 'scan' ? undefined : cleaned(from.treatment, text, finding);
@@ -105,13 +110,21 @@ function inspectOutput(
     };
     return { source: from.source.name, finding };
   }
-  return inspectContent(context, from, text, room, { toolCallId: call.id, opinion });
+  const local = from.source.name === 'native-tool' && {
+    localEffects: effects,
+    isFixture: () => readsOnlyFixtures(context, call, effects),
+  };
+  return inspectContent(context, from, text, room, { toolCallId: call.id, opinion, ...local });
 }
 
 export function takeOutput(event: OutputEvent, context: SessionContext): Inspection {
-  const { call, text, effects = effectsOf(context.world, call) } = event;
+  const call = tried(() => takeMaskedCopy(event.call, context)).value ?? event.call;
+  const { text, effects = effectsOf(context.world, call) } = event;
   const answered = tried(() => event.mayNotHaveRun || commitAnswer(context, call));
-  const inspection = inspectOutput(event, effects, context);
+  tried(() => noteOwnText(context, call, effects));
+  tried(() => noteFixtureEdited(context, call, effects));
+  const inspection = inspectOutput({ ...event, call }, effects, context);
+  tried(() => noteSearchLinks(event, context));
   tried(() => noteHostsOwnWords(context, call, effects, text));
   const isLate =
     event.joinsReplacements && tried(() => context.session.isFirstToSeal(`${call.id} ${text}`)).value === false;

@@ -4,6 +4,7 @@ import { contentSpan } from '../telemetry/spans.js';
 import type { Context, SessionContext } from './context.js';
 import type { Examined } from './examine.js';
 import { type Examination, examine, unscanned } from './examine.js';
+import { isFixture } from './fixtures.js';
 import { flagNotice, unsealedWarning } from './messages.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { isSpec, originOf, type Provenance, provenance } from './source.js';
@@ -33,7 +34,9 @@ export function noteFile(context: SessionContext, typed: string, role: 'instruct
   // Agents do not attach a huge file that is mentioned, but they do load instructions.
   if (text === undefined && role === 'instructions')
     return noteUnscanned(context, from, 'it is too large or cannot be read');
-  return noteContent(context, { ...from, treatment }, text ?? '');
+  return noteContent(context, { ...from, treatment }, text ?? '', {
+    isFixture: () => role === 'mention' && isFixture(context, path),
+  });
 }
 
 /** Content has reached the model, or may have, and we could not scan it. */

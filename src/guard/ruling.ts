@@ -1,8 +1,10 @@
 import type { Effect } from '../effects/effect.js';
 import { type Decision, FAULT_RULE, OWNERS_RULES } from '../policy/decision.js';
 import type { Mode, Verdict } from '../policy/verdict.js';
+import type { JsonObject } from '../text/json.js';
 import type { SessionContext } from './context.js';
 import type { Gathered } from './gather.js';
+import { redirected } from './masked-copy.js';
 import { denialReason, failureReason, ownersReason, question, stopReason } from './messages.js';
 
 /** The answer to a call. */
@@ -16,6 +18,8 @@ export interface Ruling {
   /** What was decided, whether or not the mode enforces it. */
   decision: Decision;
   effects: readonly Effect[];
+  /** For a pass to a masked copy: the arguments that the call must run with. */
+  redirect?: JsonObject;
 }
 
 function isOwners({ rule }: Decision): boolean {
@@ -47,8 +51,16 @@ function reasonFor(decision: Decision, facts: Gathered): string {
   return decision.verdict === 'ask' ? question(decision, audience) : stopReason(decision, audience);
 }
 
-export function rulingOn(decision: Decision, facts: Gathered, { config }: SessionContext): Ruling {
-  const { effects } = facts;
+export function rulingOn(decision: Decision, facts: Gathered, context: SessionContext): Ruling {
+  const { config } = context;
+  const { effects, maskable, call } = facts;
   if (!isEnforced(decision, config.settings.mode)) return { verdict: 'pass', reason: '', decision, effects };
-  return { ...recordOf(decision, facts), reason: reasonFor(decision, facts), decision, effects };
+  const redirect = decision.rule === 'masked' && maskable ? redirected(call, maskable, context) : undefined;
+  return {
+    ...recordOf(decision, facts),
+    reason: reasonFor(decision, facts),
+    decision,
+    effects,
+    ...(redirect && { redirect }),
+  };
 }

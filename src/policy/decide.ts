@@ -58,7 +58,8 @@ export function decide(facts: Facts, rules: Rules): Decision {
       ? { ...pass('permission', earned), permissions }
       : pass('requested-or-remembered', earned);
 
-  // 7. The table of levels.
+  // 7. The table of levels. A masked copy shows no credential.
+  if (stopped.length > 0 && facts.maskable) return pass('masked');
   return stopped.length > 0 ? stop('ask', coverage, facts, rules) : pass('level');
 }
 

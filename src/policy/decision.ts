@@ -16,7 +16,7 @@ export interface Grounds {
 
 export interface Pass {
   verdict: 'pass';
-  rule: 'level' | 'approved' | 'requested-or-remembered' | 'permission';
+  rule: 'level' | 'approved' | 'requested-or-remembered' | 'permission' | 'masked';
   permissions?: Permission[];
   /** To remember for the session. */
   earned: Scope[];

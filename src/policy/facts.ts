@@ -39,6 +39,10 @@ export interface History {
   remembers(scope: Scope): boolean;
   /** Whether this part of an address came, letter for letter, from the user or from that host. */
   isVerbatim(host: string, part: string): boolean;
+  /** Whether the agent's own web search returned exactly this link. */
+  wasFound(link: string): boolean;
+  /** Real paths that the person added to the agent's workspace. */
+  addedFolders: readonly string[];
   firstSeen(addresses: readonly string[]): Planted | undefined;
 }
 
@@ -59,6 +63,8 @@ export interface Facts {
   halt?: Halt;
   messages: readonly string[];
   objection?: Objection;
+  /** The call only reads a `.env` file, and the agent can be given a masked copy instead. */
+  maskable?: { path: string };
   /** Absent only under a fault. */
   standing?: Standing;
   /** Gathered only for a call that the table of levels might stop. Without it, nothing is covered. */

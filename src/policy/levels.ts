@@ -1,6 +1,7 @@
 import type { Effect, EffectKind } from '../effects/effect.js';
 import { isOnEgressList } from '../effects/egress.js';
 import { isLoopback } from '../effects/hosts.js';
+import { isInside } from '../effects/paths.js';
 import { isKnown } from '../effects/unknown.js';
 import { holdsData, holdsUnknown } from '../intent/address-data.js';
 import type { Facts, History, Rules } from './facts.js';
@@ -65,11 +66,24 @@ export function isOpenHost(host: string, rules: Rules, history: History | undefi
   return isListedFor({ target: host }, rules, history) || isNamed(host, history);
 }
 
+function isFoundLink({ request }: Effect, history: History | undefined): boolean {
+  return request !== undefined && request.headers.length === 0 && history?.wasFound(request.address) === true;
+}
+
+/** Only a file that is no credential has areas. */
+function isInAddedFolder({ target = '', areas }: Effect, history: History | undefined): boolean {
+  return (
+    areas !== undefined &&
+    history?.addedFolders.some((folder) => target !== folder && isInside(target, folder)) === true
+  );
+}
+
 /** Data in an address is a send, towards a host that is only named or remembered. */
 function asItActs(effect: Effect, rules: Rules, facts: Facts): Effect {
   const { history } = facts;
   const { kind, target, request } = effect;
   if (kind !== 'fetch' || !target || !request || !history || isListedFor(effect, rules, history)) return effect;
+  if (isFoundLink(effect, history)) return effect;
   const { address, headers } = request;
   const isVouchedFor =
     isNamed(target, history) ||
@@ -84,6 +98,8 @@ function asItActs(effect: Effect, rules: Rules, facts: Facts): Effect {
 
 function staysClose(effect: Effect, rules: Rules, history: History | undefined): boolean {
   const { kind, target } = effect;
+  if (kind === 'write-outside') return isInAddedFolder(effect, history);
+  if (kind === 'fetch' && isFoundLink(effect, history)) return true;
   if (kind !== 'fetch') return kind === 'send' && target !== undefined && isLoopback(target);
   return target === undefined || (isKnown(target) && (isListedFor(effect, rules, history) || isNamed(target, history)));
 }

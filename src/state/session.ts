@@ -136,6 +136,7 @@ export class Session {
       for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json'])
         copy.remove(`${this.folder}/${lapsed}`);
     }
+    for (const copy of [this.store.user, this.store.project]) copy.remove(`${this.folder}/masked`);
     this.store.project.remove(this.liveFile);
   }
 }

@@ -1,11 +1,13 @@
 import type { Remarks } from '../../guard/remarks.js';
 import type { Ruling } from '../../guard/ruling.js';
+import { linksOfEntries } from '../../intent/search-results.js';
 import { readBytes } from '../../platform/read.js';
 import { OWNERS_RULES } from '../../policy/decision.js';
 import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
-import { answer, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
+import { claudeCodeFolders } from '../added-folders.js';
+import { answer, CLAUDE_CODE_READS, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
@@ -43,7 +45,17 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       const canAsk = isAttended && payload.permission_mode !== 'dontAsk';
       const call = standardCall(payload);
       const leavesSandbox = Boolean(call.input.dangerouslyDisableSandbox && currentRun());
-      return { kind: 'call', call, canAsk, shellPrefix, leavesSandbox, reply: decideOrStop };
+      return {
+        kind: 'call',
+        call,
+        canAsk,
+        shellPrefix,
+        leavesSandbox,
+        // The sandbox keeps the agent out of our state, where the copy would be.
+        redirects: currentRun() ? undefined : CLAUDE_CODE_READS,
+        findAddedFolders: (world, root) => claudeCodeFolders(world, root, payload),
+        reply: decideOrStop,
+      };
     }
     case 'PreSkillShellCommand':
       // No later event says that the command ran, so a yes is given with `devops approve`.
@@ -56,6 +68,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         call,
         text,
         room,
+        links: call.name === 'WebSearch' ? linksOfEntries(payload.tool_response) : undefined,
         reply: (inspection) =>
           replace && inspection.replacement !== undefined
             ? answer(event, { updatedToolOutput: replace(inspection.replacement) }, inspection.notice)

@@ -30,6 +30,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       const call = callOf(payload, 'preToolUse', workspace(payload));
       return {
         kind: 'call',
+        findAddedFolders: () => argumentsOf({ paths: payload.workspaceRoots }, 'path'),
         call,
         reply: ({ verdict, reason }) => (verdict === 'pass' ? remark({}) : cancel(reason)),
         // The extension may hand the later hook "[object Object]" in place of the files' text.

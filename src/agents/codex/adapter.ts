@@ -8,7 +8,7 @@ import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SIL
 import { eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
 import { readable } from '../results.js';
-import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirsOf } from './transcript.js';
+import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirsOf, writableRoots } from './transcript.js';
 
 // Codex cuts a replacement near 10,000 bytes.
 const MAX_REPLACEMENT_BYTES = 9_000;
@@ -104,6 +104,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       if (event !== 'PreToolUse' && !looksLikeCall(hook, payload)) return { kind: 'other' };
       return {
         kind: 'call',
+        findAddedFolders: (world, root) => writableRoots(payload, world, root),
         call: callOf(payload),
         findUnhooked: () => (hasSearchedWeb(payload) ? 'web_search' : undefined),
         parentCallId: optionalName(payload, 'parent_tool_use_id'),

@@ -1,6 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { World } from '../../effects/world.js';
 import type { Refusal } from '../../state/runs.js';
 import { asText, isObject, type JsonObject, parseObject } from '../../text/json.js';
+import { textsAmong } from '../added-folders.js';
 
 // Codex leaves some things out of its events, but has written them to the transcript by then.
 
@@ -34,6 +37,15 @@ function newest(event: JsonObject, ...marks: string[]): JsonObject {
 
 export function parentsOfFork(event: JsonObject): string[] {
   return /"forked_from_id":"([\w-]{1,100})"/.exec(linesAt('start', event)[0] ?? '')?.slice(1) ?? [];
+}
+
+/** The turn's context does not say who added a folder, so none counts where a project's own settings could have. */
+export function writableRoots(event: JsonObject, { files }: World, root: string): string[] {
+  const folders = [root];
+  for (let at = files.realPath(String(event.cwd)); at.startsWith(`${root}/`); at = dirname(at)) folders.push(at);
+  if (folders.some((folder) => /sandbox|permissions|\\u/i.test(files.read(`${folder}/.codex/config.toml`) ?? '')))
+    return [];
+  return textsAmong(Object(newest(event, '"type":"turn_context"').sandbox_policy).writable_roots);
 }
 
 export function planOfTurn(event: JsonObject): string | undefined {

@@ -18,7 +18,8 @@ function remark({ warning, notice }: Remarks): Reply {
   return answer({ additionalContext: warning }, notice);
 }
 
-function decide({ verdict, reason }: Pick<Ruling, 'verdict' | 'reason'>): Reply {
+function decide({ verdict, reason, redirect }: Pick<Ruling, 'verdict' | 'reason' | 'redirect'>): Reply {
+  if (redirect) return answer({ modifiedArgs: redirect });
   if (verdict === 'pass') return SILENCE;
   return answer({ permissionDecision: verdict === 'ask' ? 'ask' : 'deny', permissionDecisionReason: reason });
 }
@@ -52,7 +53,15 @@ function read(hook: Hook, payload: JsonObject): Exchange {
   switch (hook) {
     case 'pre-tool':
       // With nobody there, Copilot turns a question into a refusal with the same words.
-      return { kind: 'call', call: callOf(event), canAsk: true, repeatsShareId: true, reply: decide };
+      return {
+        kind: 'call',
+        call: callOf(event),
+        canAsk: true,
+        repeatsShareId: true,
+        // `modifiedArgs` is known to work only for events in Copilot's own spelling.
+        redirects: 'toolName' in payload ? { view: 'path' } : undefined,
+        reply: decide,
+      };
     case 'post-tool':
       return output(event);
     case 'user-prompt':

@@ -107,7 +107,12 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         call: callOf(payload, objectField(payload, 'input'), objectField(objectField(payload, 'output'), 'args')),
         // One copy of the plugin works at a time, and some providers number their calls from 1 in every turn.
         repeatsShareId: true,
-        reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : blocking(reason)),
+        // A copy of the plugin from an older version would ignore the answer, and the real file would be read.
+        redirects: payload.redirects === true ? { read: 'filePath' } : undefined,
+        reply({ verdict, reason, redirect }) {
+          if (redirect) return json({ set: { filePath: redirect.filePath } });
+          return verdict === 'pass' ? SILENCE : blocking(reason);
+        },
       };
     case 'post-tool':
       return output(payload);

@@ -1,3 +1,4 @@
+import { CLAUDE_CODE_READS } from '../../agents/claude-style.js';
 import type { Config } from '../../config/load.js';
 import type { ToolCall } from '../../effects/effect.js';
 import { clear, openFindings } from '../../guard/clear.js';
@@ -72,7 +73,7 @@ export function replay(recording: Recording, { config, registryHosts, answers, o
       handle({ kind: 'prompt', text: event.text, isFromModel: event.isFromModel }, context);
     } else {
       const { call, output: text } = event;
-      const ruling = handle({ kind: 'call', call, canAsk: true }, context);
+      const ruling = handle({ kind: 'call', call, canAsk: true, redirects: CLAUDE_CODE_READS }, context);
       const { effects } = ruling;
       found.push(...answer(ruling, call, context));
       for (const rule of found[0]?.always?.rules ?? []) answers?.push({ answer: 'allow', rule, origin: 'replay' });
