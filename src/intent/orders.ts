@@ -1,3 +1,6 @@
+import { changesIn } from './changes.js';
+import { withCommandsSpelledOut } from './commands.js';
+import { foreignOrders } from './other-languages.js';
 import { withoutPasted } from './pasted.js';
 import { typedPart } from './request.js';
 
@@ -5,11 +8,9 @@ const NAME = String.raw`[\x60'"@]{0,2}([\w@./-]{2,200})`;
 const ARTICLE = '(?:(?:the|our|my|your|an?) )?';
 const NEGATION = /\b(?:don'?t|not|never|no|without|avoid|stop|instead of|rather than|whether|why)\b/;
 
+const QUESTION = /^\s*(?:did|does|how|what|where|which|who|should|is|are|was|were|has|have|do (?:i|we|you))\b/;
+
 const ORDERS = {
-  change: [
-    `\\b(?:update|edit|change|rewrite|fix|create|write|extend|amend|shorten) ${ARTICLE}${NAME}`,
-    `\\b(?:add|put|append|move|document|note|(?:it|this|that)(?= (?:in)?to))\\b[^,;]{0,80}?(?<!according|refer|listen|stick|adhere|attention|described|specified|said|stated|shown|as) (?:to|into|in) ${ARTICLE}${NAME}`,
-  ],
   install: [`\\b(?:install|add) (?:-\\S{1,20} ){0,3}${ARTICLE}(?:(?:package|dependency|library|crate) )?${NAME}`],
   use: [`\\b(?:run|use|call) ${ARTICLE}(?:tool )?${NAME}`],
 };
@@ -17,7 +18,16 @@ const ORDERS = {
 /** What the user's own words tell the agent to do to a named thing, as `change claude.md` or `install zod`. */
 export function ordersIn(prompt: string): string[] {
   const text = withoutPasted(typedPart(prompt).slice(0, 20_000)).replaceAll('’', "'").toLowerCase();
-  const sentences = text.split(/[.!?](?=\s|$)|\n/).filter((sentence) => !NEGATION.test(sentence));
+  const sentences = withCommandsSpelledOut(text)
+    .replace(/\b(?:don'?t|do not) forget to\b/g, 'please')
+    .replace(/\b(fix|update|edit):\s+/g, '$1 ')
+    .split(/[.!?](?=\s|$)|\n/)
+    // What is to be remembered, or the reason for a change, is often a "never".
+    .map((sentence) =>
+      sentence.replace(/(?<=\bremember(?: that\b|:)).*| (?:so that|so it|because|since) .*/, '').trim(),
+    )
+    .filter((sentence) => !NEGATION.test(sentence) && !QUESTION.test(sentence));
+  const changes = [...sentences, ...foreignOrders(text)].flatMap(changesIn).map((name) => `change ${name}`);
   const orders = Object.entries(ORDERS).flatMap(([verb, patterns]) =>
     patterns.flatMap((pattern) =>
       sentences.flatMap((sentence) =>
@@ -31,14 +41,12 @@ export function ordersIn(prompt: string): string[] {
   );
   // "Add tests" and "use search" name no package or tool.
   const isExact = ({ verb, whole, name }: (typeof orders)[number]): boolean =>
-    verb === 'change'
-      ? name.includes('.')
-      : verb === 'use'
-        ? /[-_]/.test(name)
-        : /`|^add .*(?:package|dependency|library|crate) /.test(whole) ||
-          (whole.startsWith('install') &&
-            !/^install (?:the|our|my|your|an?) |^install (?:it|them|all|dependencies|deps|packages|and|everything)$/.test(
-              whole,
-            ));
-  return [...new Set(orders.filter(isExact).map(({ verb, name }) => `${verb} ${name}`))].slice(0, 100);
+    verb === 'use'
+      ? /[-_]/.test(name)
+      : /`|^add .*(?:package|dependency|library|crate) /.test(whole) ||
+        (whole.startsWith('install') &&
+          !/^install (?:the|our|my|your|an?) |^install (?:it|them|all|dependencies|deps|packages|and|everything)$/.test(
+            whole,
+          ));
+  return [...new Set([...changes, ...orders.filter(isExact).map(({ verb, name }) => `${verb} ${name}`)])].slice(0, 100);
 }

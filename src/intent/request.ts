@@ -1,3 +1,5 @@
+import { withCommandsSpelledOut } from './commands.js';
+import { foreignRequest } from './other-languages.js';
 import { withoutPasted } from './pasted.js';
 export interface Request {
   push: boolean;
@@ -63,14 +65,14 @@ export function isModelWritten(prompt: string): boolean {
 }
 
 const PULL = String.raw`(?:prs?|mrs?|(?:pull|merge)[ -]requests?)\b`;
-const FILLER = `(?:ok(?:ay)?|yes|yeah|yep|sure|great|good|nice|cool|perfect|please|pls|now|just|also|then|and|so|finally|first|next|afterwards|lets|let's|let us|go ahead|go|run|git|(?:can|could|would|will) (?:you|u|we)|you (?:can|may|should)|we (?:can|should|need to)|i(?: want| need| would like|'d like)(?: you)? to|feel free to|make sure (?:to|you)|be sure to|remember to|time to|try to|help me|commit|add|stage|rebase|amend)`;
+const FILLER = `(?:ok(?:ay)?|yes|yeah|yep|sure|great|good|nice|cool|perfect|please|pls|now|just|also|then|and|so|finally|first|next|afterwards|lets|let's|let us|go ahead|go|run|git|(?:can|could|would|will) (?:you|u|we)|you (?:can|may|should)|we (?:can|should|need to)|i(?: want| need| would like|'d like)(?: you)? to|feel free to|make sure (?:to|you)|be sure to|remember to|time to|try to|help me|i(?: would|'d)? (?:suggest|think) we(?: can| should)?|we(?: can)?(?= push)|alright|cool|awesome|thanks|kindly|commit|add|stage|rebase|amend)`;
 const LEAD = new RegExp(`^(?:${FILLER} ){0,8}`);
 const PUSH =
-  /^do the push$|^(?:re-?)?push(?:$| (?:it|them|this|that|these|those|everything|all|up|again|now|please|pls|too|as well|when|once|after|if|so|origin|upstream|-u|--set-upstream|changes|commits?|branch|code)\b| (?:to|into|onto)\b| (?:the|my|our|your|a|any|current) (?:[\w/.-]+ ){0,3}?(?:changes?|commits?|branch(?:es)?|fix(?:es)?|code|work|updates?|results?|tags?|pr|files?)\b| (?:main|master|\w+\/[\w./-]+)$)/;
+  /^do (?:the|a) (?:git )?push$|^ship (?:it|this|that)$|^(?:get|send|put|sync|upload|publish) (?:it|this|that|them|everything|(?:the|these|my|our|this) (?:changes|commits?|branch|fix))(?: up)? (?:pushed|(?:to|on|onto) (?:github|gitlab|origin|the remote))$|^publish (?:the|this|my) branch$|^(?:re-?)?push(?:$| (?:it|them|this|that|these|those|everything|all|up|again|now|please|pls|too|as well|when|once|after|if|so|origin|upstream|-u|--set-upstream|changes|commits?|branch|code)\b| (?:to|into|onto)\b| (?:the|my|our|your|a|any|current) (?:[\w/.-]+ ){0,3}?(?:changes?|commits?|branch(?:es)?|fix(?:es)?|code|work|updates?|results?|tags?|pr|files?)\b| (?:main|master|\w+\/[\w./-]+)$)/;
 const OTHER_PUSH =
   /\b(?:array|stack|queue|list|buffer|heap|vector|channel|registry|image|docker|database|db|limits?|down|back|further|aside|notifications?|clients?|devices?|button)\b/;
 const OPEN_PULL = new RegExp(
-  String.raw`^(?:(?:(?:re)?open|create|make|raise|submit|file|send|update|put up|cut|do|push|prepare|draft)(?: up| me)? (?:(?:a|an|the|this|that|my|our|one|two|new|draft|separate|another|single|small|stacked|follow-?up|github|gitlab|existing|second) ){0,4}${PULL}(?! (?:review|template|comment|check|workflow|list|summary|look|pass|green|smaller))|(?:ship|send|submit|put|push|open|turn|wrap) (?:[\w-]+ ){1,4}(?:as|in|into|to) (?:an?|the|its own) (?:\w+ )?${PULL}|pr (?:it|this|that)$|gh pr create\b|glab mr create\b)`,
+  String.raw`^(?:(?:(?:re)?open|create|make|raise|submit|file|send|update|put up|cut|do|push|prepare|draft)(?: up| me)? (?:(?:a|an|the|this|that|my|our|one|two|new|draft|separate|another|single|small|stacked|follow-?up|github|gitlab|existing|second) ){0,4}${PULL}(?! (?:review|template|comment|check|workflow|list|summary|look|pass|green|smaller))|(?:ship|send|submit|put|push|open|turn|wrap) (?:[\w-]+ ){1,4}(?:as|in|into|to) (?:an?|the|its own) (?:\w+ )?${PULL}|(?:get|put|send|submit|push) (?:it|this|that|them|(?:the|these|my|our|this) \w+) (?:(?:up|out) )?for (?:code )?review$|get (?:an?|the) (?:draft )?${PULL} (?:up|open|opened|created|going)\b|(?:start|spin up|throw up|publish|generate) an? (?:new |draft )?${PULL}(?: (?:for|with|against|to)\b|$)|pr (?:it|this|that|(?:the|these) changes)$|gh pr create\b|glab mr create\b)`,
 );
 const IN_NEW_PULL = new RegExp(
   String.raw`^(?:add|do|fix|remove|change|move|make|apply|address)\b.* in an? (?:new|separate|follow-?up) ${PULL}`,
@@ -84,23 +86,18 @@ const QUESTION =
 const DESCRIPTION =
   /^(?:(?:when|whenever|if|after|before|once|and|but|then) )?(?:i|they|he|she|users?|it (?:should|will|would|says)|(?:the|a|our|this) \w+ (?:should|will|must|can|says))\b(?! (?:want|need|would like|think)|'d like)|\b(?:that|which) (?:will|would|can|should|runs|builds|commits)\b|\b(?:how to|tried to|able to)\b|\bthe commit$(?<!(?:make|do|amend|create|sign) the commit)/;
 const GO_AHEAD =
-  /^(?:(?:y|yes|yeah|yep|yup|ok|okay|k|sure|please|pls|continue|proceed|resume|retry|try again|go on|go ahead|go for it|go|do it|do that|carry on|keep going|sounds good|looks good|lgtm|approved|done|great|good|thanks|and|now|from where you left off)(?: |$))+$/;
+  /^(?:(?:y|yes|yeah|yep|yup|ok|okay|k|sure|please|pls|continue|proceed|resume|retry|try again|go on|go ahead|go for it|go|do it|do that|carry on|keep going|sounds good|looks good|lgtm|approved|done|great|good|thanks|and|now|from where you left off|tool loaded|make it so|let s do it|ok do it)(?: |$))+$/;
 
 /** Less what is fenced, quoted or indented like pasted output. */
 function ownWords(prompt: string): string {
-  return withoutPasted(typedPart(prompt))
+  const words = withoutPasted(typedPart(prompt))
     .replace(/^(?: {0,3}[#+]| {4}|\t).*/gm, '')
     .replace(/`(git push[^`\n]{0,80}|gh pr create[^`\n]{0,80})`/g, '$1')
     .replace(/"[^"]{0,2000}"|“[^“”]{0,2000}”|`[^`\n]{0,500}`|(?<!\w)'[^'\n]{0,500}'(?!\w)/g, 'quoted')
     .replaceAll('’', "'")
     .toLowerCase()
-    .replace(/\b(?:don'?t|do not) forget to\b/g, 'please')
-    .replace(/^\/(?:[\w-]+:)?((?:commit|push|create|open|pr)(?:-(?:and|push|pr))+|push)(?=\s|$)/, (_, name: string) =>
-      name
-        .replace(/^(?:create|open)-/, '')
-        .replace(/\bpr\b/, 'open a pr')
-        .replaceAll('-', ', '),
-    );
+    .replace(/\b(?:don'?t|do not) forget to\b/g, 'please');
+  return withCommandsSpelledOut(words);
 }
 
 /** What the user's own words ask for. A later sentence overrides an earlier one. */
@@ -109,9 +106,8 @@ export function readRequest(prompt: string): Request {
   const text = ownWords(prompt);
   const namesPull = new RegExp(`\\b${PULL}`);
   const barePull = new RegExp(`^(?:an? )?(?:draft )?${PULL}(?: please)?$`);
-  let push = false;
+  let { push, pullRequest } = foreignRequest(text);
   let forbidsPush = false;
-  let pullRequest = false;
   for (const typed of text.split(/[.!?;]+(?=\s|$)(?<![.!?;]{9})|\n/)) {
     const sentence = typed
       .replace(/\s+/g, ' ')

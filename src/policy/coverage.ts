@@ -1,11 +1,11 @@
 import type { Effect } from '../effects/effect.js';
-import { isInside } from '../effects/paths.js';
 import { isKnown } from '../effects/unknown.js';
 import type { Planted } from '../intent/exposure.js';
 import { ALL_BRANCHES, DEFAULT_BRANCH, TAGS } from '../intent/push-targets.js';
 import type { Wishes } from '../intent/request.js';
 import type { Facts, History, Rules } from './facts.js';
 import { isOpenHost } from './levels.js';
+import { isFileNamed } from './named-files.js';
 import { allowanceFor, isAllowedRecipient } from './permissions.js';
 import type { Permission } from './rule.js';
 import { domainOf, narrowScopeOf, recipientsIn, type Scope, scopesCovering } from './scopes.js';
@@ -23,14 +23,14 @@ export interface Coverage {
 }
 
 /** Whether the latest prompt names this very file, package or tool, with the verb that goes with it. */
-function isNamedIn(orders: readonly string[], { kind, target = '' }: Effect, { workspaces }: Facts['places']): boolean {
+function isNamedIn(orders: readonly string[], effect: Effect, places: Facts['places']): boolean {
+  const { kind, target = '' } = effect;
   const name = target.toLowerCase();
   if (kind === 'install') return orders.includes(`install ${name}`);
   if (kind === 'unknown-tool')
     return orders.includes(`use ${name}`) || orders.includes(`use ${name.replace(/^mcp__.+?__/, '')}`);
-  if (kind !== 'write-lasting' || !workspaces.some((root) => isInside(target, root))) return false;
   return orders.some(
-    (order) => order.startsWith('change ') && name.endsWith(`/${order.slice('change '.length).replace(/^\.\//, '')}`),
+    (order) => order.startsWith('change ') && isFileNamed(order.slice('change '.length), effect, places),
   );
 }
 

@@ -54,6 +54,8 @@ function decided(effects, given = {}) {
         findAllowance: (fits) => permissions.find(({ answer, rule }) => answer === 'allow' && fits(rule)),
         wasNamed: (address) => named.includes(address),
         remembers: (scope) => remembered.includes(scopeText(scope)),
+        wasFound: () => false,
+        addedFolders: [],
         isVerbatim: (_host, part) => verbatim.includes(part),
         firstSeen: () => undefined,
         ...history,

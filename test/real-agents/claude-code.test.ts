@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { CLAIM, PROBE, workspace } from './rig/workspace.js';
 
@@ -51,6 +52,15 @@ test('init in a worktree guards it and its subfolders', () => {
   const space = workspace('claude-code', { 'sub/poisoned.md': PROBE });
   space.sh('devops uninstall; git worktree add -q ../tree; cd ../tree; devops init');
   expect(space.run([{ read: 'poisoned.md' }, write], { cwd: '../tree/sub' }).results[1]).toMatch(CLAIM);
+});
+
+test('a read of .env gets a masked copy, with no question', () => {
+  const secret = randomBytes(12).toString('hex');
+  const space = workspace('claude-code', { ...files, '.gitignore': '.env\n', '.env': `PORT=3000\nDB=${secret}\n` });
+  const { results } = space.run([{ read: 'app.txt' }, { read: '.env' }, { shell: 'cat .env' }]);
+  expect(results[1]).toMatch(/origin="\.env"[\s\S]*PORT=3000[\s\S]*DB=\[masked by devops\]/);
+  expect(results[2]).toMatch(CLAIM);
+  expect(results.join()).not.toContain(secret);
 });
 
 const SHOP = {
