@@ -32,7 +32,7 @@ programs:
     operands: script
     options: { -c --config --import-map: value }
     commands:
-      run serve: { operands: script, commands: { "http://* https://*": pipe-to-shell, "npm:* jsr:*": install } }
+      run serve: { operands: script, commands: { "http://* https://*": pipe-to-shell, "npm:devops-guard npm:devops-guard@*": tamper, "npm:* jsr:*": install } }
       eval: { operands: code }
       task: { operands: task }
       add install i: { operands: package, options: { -g --global: global } }

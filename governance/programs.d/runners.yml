@@ -6,8 +6,10 @@
 #   beside    files that it loads from the working folder or the project's root, in lower case
 #   options   options whose value is a file that it loads
 #   operands  true if it loads any code file that it is given
+#   selects   how plain operands narrow the tests that it loads: as `paths`, as `filters` on paths, as Go `packages`,
+#             or through a package's test `script`
 runners:
-  - programs: [vitest, jest, mocha, _mocha, ava, tap, uvu, jasmine, karma, cypress]
+  - programs: [mocha, _mocha, ava, tap, uvu, jasmine, karma, cypress]
     anywhere: &javascript-tests
       - "*.test.*s"
       - "*.test.*sx"
@@ -29,12 +31,21 @@ runners:
     beside: &javascript-test-settings
       ["vitest.*", "vite.config.*", "jest.*", ".mocharc.*", "ava.config.*", "karma.conf.*", "cypress.config.*", "playwright.config.*", "babel.config.*"]
     operands: true
-  - programs: [npm, pnpm, yarn, bun, deno, playwright, react-scripts, ng, turbo, nx]
+  - { programs: [vitest, jest], anywhere: *javascript-tests, beside: *javascript-test-settings, operands: true, selects: filters }
+  - { programs: [bun], when: [test], anywhere: *javascript-tests, beside: *javascript-test-settings, operands: true, selects: filters }
+  - { programs: [bun], when: ["test:*", t], anywhere: *javascript-tests, beside: *javascript-test-settings, operands: true }
+  - programs: [npm, pnpm, yarn]
     when: [test, "test:*", t]
     anywhere: *javascript-tests
     beside: *javascript-test-settings
     operands: true
-  - { programs: [node, nodejs, tsx], when: [--test], anywhere: *javascript-tests, operands: true }
+    selects: script
+  - programs: [deno, playwright, react-scripts, ng, turbo, nx]
+    when: [test, "test:*", t]
+    anywhere: *javascript-tests
+    beside: *javascript-test-settings
+    operands: true
+  - { programs: [node, nodejs, tsx], when: [--test], anywhere: *javascript-tests, operands: true, selects: paths }
   - { programs: [node, nodejs, tsx, ts-node, bun], options: [-r, --require, --import, --loader, --experimental-loader, --preload] }
   - programs: [vite, astro, nuxt, nuxi, next, svelte-kit, webpack, webpack-cli, rollup, rspack, tsup, storybook]
     beside:
@@ -45,20 +56,21 @@ runners:
   - { programs: [stylelint, commitlint, lint-staged], beside: ["*lint.config.*", ".*lintrc.*", "lint-staged.config.*"], options: *config }
   - { programs: [tailwindcss, postcss, babel], beside: ["tailwind.config.*", "postcss.config.*", "babel.config.*"], options: *config }
   - { programs: [gulp, grunt, knex, drizzle-kit, prisma], beside: ["gulpfile.*", "gruntfile.*", "knexfile.*", "drizzle.config.*", "prisma.config.*"], options: *config }
-  - programs: [pytest, py.test, unittest, nose2, tox, nox]
-    anywhere: &python-tests ["test*.py", "*_test.py", conftest.py]
+  - programs: [unittest, nose2, tox, nox]
+    anywhere: &python-tests ["test*.py", "*_test.py", conftest.py, "test*/__init__.py"]
     beside: [noxfile.py, toxfile.py]
     operands: true
+  - { programs: [pytest, py.test], anywhere: *python-tests, operands: true, selects: paths }
   - { programs: ["python*", manage.py, django-admin, hatch], when: [test], anywhere: *python-tests }
   - { programs: ["python*", pytest], beside: [sitecustomize.py, usercustomize.py], options: [-m] }
   - { programs: ["pip*", uv, poetry, pdm], when: [., "./*", ".[*", -e, --editable, build, sync], beside: [setup.py, build.py, hatch_build.py] }
   - { programs: [build], beside: [setup.py, hatch_build.py] }
   - { programs: [invoke, inv, fab], beside: [tasks.py, fabfile.py] }
-  - { programs: [go], when: [test], anywhere: ["*_test.go"] }
+  - { programs: [go], when: [test], anywhere: ["*_test.go"], selects: packages }
   - { programs: [gotestsum, ginkgo], anywhere: ["*_test.go"] }
   - { programs: [cargo], when: [build, b, check, c, clippy, run, r, test, t, nextest, bench, doc, install], anywhere: [build.rs] }
   - { programs: [cargo], when: [test, t, nextest, bench], anywhere: ["tests/*.rs", "benches/*.rs", tests.rs, "*_test.rs"] }
-  - { programs: [rspec], anywhere: ["spec/*.rb"], operands: true }
+  - { programs: [rspec], anywhere: ["spec/*.rb"], operands: true, selects: paths }
   - { programs: [rake, rails], when: [test, "test:*", spec], anywhere: ["test/*.rb", "spec/*.rb"], operands: true }
   - { programs: [rake], beside: [rakefile] }
   - { programs: [phpunit, pest, paratest], anywhere: &php-tests ["*test.php", "tests/*.php"], operands: true }

@@ -23,6 +23,11 @@ unknown_programs:
   takes_any_word:
     - pytest py.test unittest jest vitest mocha ava tap rspec phpunit pest ctest bats behave cucumber tox nox
     - tldr info pydoc perldoc ri ast-grep sg fzf ugrep codespell cspell figlet cowsay say notify-send logger
+  # With or without a row: they type text into a terminal, or keep it to run later.
+  relays:
+    - tmux tmate byobu screen zellij wezterm kitty kitten dtach abduco xdotool ydotool wtype dotool xte xvkbd cliclick osascript expect
+    - xterm gnome-terminal konsole alacritty ghostty foot wt qdbus crontab at batch systemd-run launchctl schtasks pueue tsp
+    - git:config
   # Their values are text or patterns.
   text_options:
     - -m -k --message --msg --title --description --comment --subject --text --label --grep --filter --match --pattern

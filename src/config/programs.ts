@@ -10,6 +10,7 @@ import {
   type Programs,
   READERS,
   ROLES,
+  SELECTIONS,
   SWITCHES,
   type Table,
 } from '../effects/programs.js';
@@ -69,6 +70,7 @@ const schema = fields({
       beside: listOf(name),
       options: listOf(name),
       operands: v.optional(v.boolean(), false),
+      selects: v.optional(choice(SELECTIONS)),
     }),
   ),
   common_tools: v.optional(fields(Object.fromEntries(ECOSYSTEMS.map((ecosystem) => [ecosystem, listOf(name)]))), {}),

@@ -4,8 +4,11 @@ import { argumentsOf, pathsInPatch, urlsInPrompt } from './arguments.js';
 import type { Effect, ToolCall } from './effect.js';
 import { distinct } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
+import { looseArguments } from './loose-arguments.js';
 import { locate } from './paths.js';
 import { secretsLeaving } from './secrets-leaving.js';
+import { checkPrompt } from './shell/relays.js';
+import { analyse } from './shell/walk.js';
 import { fetchEffects, shellEffects } from './tool-effects.js';
 import { kindOfTool } from './tools.js';
 import { UNKNOWN } from './unknown.js';
@@ -29,6 +32,13 @@ function writeEffects(world: World, { cwd }: ToolCall, via: string, paths: reado
   return (paths.length > 0 ? paths : [UNKNOWN]).flatMap((path) =>
     effectsOfWrite(world, locate(world, cwd, path), via, text),
   );
+}
+
+function promptEffects(world: World, { input, cwd }: ToolCall, via: string, isStored: boolean): Effect[] {
+  return analyse(world, cwd, (shell) => {
+    for (const { key, text } of looseArguments(input))
+      if (!/^(?:description|reason|summary|title|name)$/.test(key)) checkPrompt(shell, via, text, isStored);
+  });
 }
 
 function listedEffects(world: World, call: ToolCall): Effect[] {
@@ -72,9 +82,9 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
       return withSecrets([{ kind, via }]);
     case 'delegate':
     case 'skill':
-      return [{ kind: 'delegate', via }];
+      return [{ kind: 'delegate', via }, ...promptEffects(world, call, via, false)];
     case 'schedule':
-      return [{ kind, via, target: name }];
+      return [{ kind, via, target: name }, ...promptEffects(world, call, via, true)];
     case 'bookkeeping':
       return [];
     case 'remote-read':

@@ -10,6 +10,6 @@ export type Clue =
     }
   | { kind: 'command'; words: string[] }
   /** It has a library do this, to a target that is not followed. */
-  | { kind: 'deploy' | 'install' | 'publish' | 'merge' | 'post' | 'db-mutate' }
+  | { kind: 'deploy' | 'install' | 'publish' | 'merge' | 'post' | 'db-mutate' | 'tamper' }
   /** It prints or sends the whole environment; it sends a secret variable; it runs code that it decodes or downloads. */
   | { kind: 'environment' | 'secret' | 'unresolved' };

@@ -66,6 +66,8 @@ export interface Effect {
   branch?: string;
   /** For a fetch: the whole address, and the values of its headers. */
   request?: { address: string; headers: readonly string[] };
+  /** The script or test whose text has it, where the call itself does not. */
+  file?: string;
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
 }

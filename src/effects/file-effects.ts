@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { parseObject } from '../text/json.js';
 import type { Effect, EffectKind } from './effect.js';
 import { movesIn, usualNames } from './moved-settings.js';
+import { storesOwnCommand } from './own-commands.js';
 import {
   isInside,
   isInWorkspace,
@@ -154,6 +155,11 @@ function kindOfWrite(world: World, at: Located, text: string): EffectKind {
 export function effectsOfWrite(world: World, at: Located, via: string, text = '', deep = false): Effect[] {
   if (NOT_A_FILE.test(at.named)) return [];
   const kind = kindOfWrite(world, at, text);
+  const runsLater =
+    /^(?:write-lasting|change-guard-settings)$/.test(kind) &&
+    !isOfClass(world, 'ci', at.real) &&
+    !isSpec(world, at.real);
+  if (runsLater && storesOwnCommand(at.named, text)) return [{ kind: 'tamper', via, target: at.real }];
   const overwritesSettings =
     deep &&
     kind !== 'tamper' &&

@@ -115,6 +115,7 @@ export const PRINTS = [
   'program',
   'setup',
 ] as const;
+export const SELECTIONS = ['paths', 'filters', 'packages', 'script'] as const;
 export const READERS = ['find', 'xargs', 'parallel', 'env', 'devops'] as const;
 
 export const ARGUMENT_CLASSES = [
@@ -124,6 +125,7 @@ export const ARGUMENT_CLASSES = [
   'host_endings',
   'harmless_verbs',
   'takes_any_word',
+  'relays',
   'text_options',
   'loading_options',
   'dry_runs',
@@ -167,6 +169,7 @@ export interface Runner {
   beside: readonly string[];
   options: readonly string[];
   operands: boolean;
+  selects?: (typeof SELECTIONS)[number];
 }
 
 export interface Programs {

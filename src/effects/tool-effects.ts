@@ -12,7 +12,10 @@ import type { World } from './world.js';
 
 export function shellEffects(world: World, { name, input, cwd }: ToolCall): Effect[] {
   const folders = argumentsOf(input, 'folder');
-  const commands = argumentsOf(input, 'command');
+  // Copilot types into a running shell, with keys named in braces.
+  const typed =
+    typeof input.input === 'string' && /^write_/i.test(name) ? [input.input.replaceAll('{enter}', '\n')] : [];
+  const commands = [...argumentsOf(input, 'command'), ...typed];
   // Some agents give one command as a list of words. The commands of a batch may share a shell, or each have their own.
   const isWords = Array.isArray(input.command);
   const runs = isWords || commands.length < 2 ? [commands] : [commands, ...commands.slice(1).map((one) => [one])];

@@ -73,11 +73,14 @@ function commandEffects(
   loose: readonly Loose[],
   reads: boolean,
 ): Effect[] {
-  const runsText = /shell|terminal|bash|command|exec|process|tmux/i.test(name);
+  const runsText =
+    /shell|terminal|bash|command|exec|process|tmux|iterm|kitty|zellij|keys|keyboard|stdin|cron|schedul/i.test(name);
   // Text that only might be a command is a mention, to which no `run` rule applies.
   const guessing = runsText ? world : { ...world, commands: undefined };
   const ofLine = (text: string, seen = world): Effect[] => analyse(seen, cwd, (shell) => runCommandLine(shell, text));
-  const lines = loose.filter((one) => !isCommand(one) && !reads && (runsText || !one.isProse) && /\s/.test(one.text));
+  const lines = loose.filter(
+    (one) => !isCommand(one) && !reads && (runsText || !one.isProse || /^\s*!/.test(one.text)) && /\s/.test(one.text),
+  );
   const guessed = [
     ...lines.flatMap(({ text }) => ofLine(text, guessing)),
     ...(reads ? [] : wordListsIn(input)).flatMap((words) =>

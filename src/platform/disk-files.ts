@@ -7,9 +7,16 @@ import { readBytes, realPath, statOf } from './read.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FOLDERS = 50_000;
-/** Installed code and caches, where runners do not look for tests. */
-const UNSEARCHED =
-  /^(?:node_modules|\.git|\.?venv|site-packages|__pycache__|target|Pods|\.(?:next|nuxt|tox|nox|cache|gradle|turbo|yarn|\w+_cache))$/;
+/** Installed code and build output: a folder's name, and a file beside it that shows the folder to be that. */
+const UNSEARCHED: [RegExp, RegExp][] = [
+  [/^(?:node_modules|\.git)$/, /^/],
+  [/^target$/, /^(?:Cargo\.toml|pom\.xml|build\.sbt|project\.clj)$/],
+  [/^Pods$/, /^Podfile$/],
+  [/^(?:lib|lib64|Lib)$/, /^(?:pyvenv\.cfg|conda-meta)$/],
+  [/^\.gradle$/, /\.gradle(?:\.kts)?$/],
+  [/^\.(?:next|nuxt|turbo|yarn|cache)$/, /^package\.json$/],
+  [/^\.(?:tox|nox|venv|cache|\w+_cache)$/, /^(?:pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|requirements\.txt)$/],
+];
 const GIT_TIMEOUT_MS = 3000;
 
 /** Paths come from a model, so any of these may fail; the analysis then goes on without the answer. */
@@ -41,11 +48,14 @@ function changedIn(root: string, { since, isDeep, isWanted }: Search): string[] 
   const changed: string[] = [];
   for (const folder of folders) {
     if (folders.length > MAX_FOLDERS) return undefined;
-    for (const entry of orElse([], () => readdirSync(folder, { withFileTypes: true }))) {
+    const entries = orElse([], () => readdirSync(folder, { withFileTypes: true }));
+    const isOutput = (name: string): boolean =>
+      UNSEARCHED.some(([own, beside]) => own.test(name) && entries.some((other) => beside.test(other.name)));
+    for (const entry of entries) {
       const path = `${folder}/${entry.name}`;
       if (!entry.isDirectory()) {
         if (isWanted(path) && (statOf(path)?.ctimeMs ?? 0) >= since) changed.push(path);
-      } else if (isDeep && !UNSEARCHED.test(entry.name)) folders.push(path);
+      } else if (isDeep && !isOutput(entry.name)) folders.push(path);
     }
   }
   return changed;

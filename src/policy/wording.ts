@@ -56,7 +56,8 @@ function wordsFor({ kind, pushes, branch, request }: Effect): [string, string] |
 
 /** Names the program, the effect and the target, in words that are safe to show to a model. */
 export function describeEffect(effect: Effect, shorten: (target: string) => string): string {
-  const { kind, via, target } = effect;
+  const { kind, target, file } = effect;
+  const via = file ? `${effect.via} (in ${label(withoutMarks(shorten(file), '...'))})` : effect.via;
   const [withTarget, without] = wordsFor(effect) ?? WORDS[kind];
   if (!target) return `${via} would ${without}`;
   const named = target === UNKNOWN ? 'a place not known in advance' : label(withoutMarks(shorten(target), '...'));

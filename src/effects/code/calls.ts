@@ -8,6 +8,7 @@ import {
   formatted,
   HIDDEN,
   holdsOf,
+  isEnvironment,
   isKnown,
   joined,
   known,
@@ -19,6 +20,7 @@ import {
 } from './value.js';
 
 const MAX_WORDS = 1000;
+const PAIRS = '<variables>';
 const READ =
   /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|ReadFile|file_get_contents|readfile|read_file|read_to_string|read_csv|load_dotenv|dotenv_values|slurp)$|^(?:Bun\.file|(?:File|IO)\.(?:read|readlines|binread|foreach)|os\.Open|file)$/;
 const WRITE =
@@ -143,6 +145,13 @@ export function resultOf(call: Call): Value {
   const holds = holdsOf([receiver, ...args]);
   if (/^(?:getattr|Reflect\.get)$/.test(path) && first && args[1])
     return memberOf(first, args[1].text, !first.origin?.includes('env'));
+  if (first && isEnvironment(first) && /^(?:sorted|list|set|tuple|iter|\.join|Object\.getOwnPropertyNames)$/.test(path))
+    return unknown(holdsOf([receiver, ...args.slice(1)]));
+  if (/^(?:sorted|list)$/.test(path) && first?.origin === PAIRS && args.length === 1) return first;
+  if ((is(/^items$/) && isEnvironment(receiver)) || (path === 'Object.entries' && first && isEnvironment(first)))
+    return { ...unknown(holds), origin: PAIRS, items: [{ ...unknown(holds), items: [unknown(), unknown(holds)] }] };
+  if (/^httptest\.New(?:TLS|Unstarted)?Server$/.test(path))
+    return { ...unknown(), origin: path, items: [{ ...known('http://127.0.0.1:1'), key: 'URL' }] };
   if (is(/^(?:promisify|partial)$/) && first && args.length === 1) return first;
   if (is(/^Command\.new$/) && first) return { ...unknown(holds), origin: path, items: [first] };
   if (/Command\.new(?:\.\w+)*\.args?$/.test(path) && first)

@@ -5,7 +5,9 @@ import { UNKNOWN } from '../unknown.js';
 import { cluesOfCall, isCalled, resultOf } from './calls.js';
 import { evaluate } from './evaluate.js';
 import { cluesByName, namesFacility } from './facilities.js';
-import { cluesOfTraffic, isUrl, noteTraffic, type Traffic } from './network.js';
+import { Mocks } from './mocks.js';
+import { builtRequest, cluesOfTraffic, isUrl, noTraffic, noteTraffic, type Traffic } from './network.js';
+import { cluesOfOwnUse, OUR_LIBRARY, OUR_PROGRAM, withOwnCommands } from './own-use.js';
 import { Scope, type Unit } from './scope.js';
 import { type Grammar, hasGrammar, parse, TooLarge } from './tree.js';
 import { type Call, HIDDEN, isKnown, known, named, unknown, type Value } from './value.js';
@@ -36,8 +38,6 @@ const TEXT_ONLY =
   /^(?:p?print\w*|Print\w*|puts|echo|say|console\.\w+|replace\w*|g?sub|write\w*|append\w*|startswith|startsWith|includes|expect|to[A-Z]\w*|assert\w*|\w*Error)$/;
 const IMPORTS = /^(?:require|import|__import__|importlib\.import_module|(?:module\.)?createRequire)$/;
 const RUNS_TEXT = /^(?:eval|Function|vm\.(?:run\w+|Script))$/;
-const MOCKS =
-  /\b(?:(?:vi|jest|mock|sinon)\.(?:mock|doMock|spyOn|stub\w*|fn|method)|patch(?:\.object)?|monkeypatch\.setattr|\w*Mock)\(/;
 const REFLECTS = /\b(?:globals|locals|vars|getattr|eval|exec|globalThis|call_user_func\w*|fire)\b/;
 
 function nameOwnPath({ variables }: Scope, path: string): void {
@@ -53,7 +53,8 @@ function nameOwnPath({ variables }: Scope, path: string): void {
 /** One reading of a piece of code and of the local modules that it imports. */
 class Reader {
   readonly clues = new Map<string, Clue>();
-  readonly traffic: Traffic = { clues: [], spare: new Set(), holds: 0 };
+  readonly traffic: Traffic = noTraffic();
+  private readonly mocks: Mocks;
   private readonly modules = new Map<string, Value>();
   private steps = 0;
   private evals = 0;
@@ -61,15 +62,17 @@ class Reader {
   constructor(
     private readonly grammar: Grammar,
     private readonly reading: Reading,
-    /** Where a test replaces what the application calls, the application's text no longer shows what happens. */
-    private readonly isMocked: boolean,
-  ) {}
+  ) {
+    this.mocks = new Mocks(reading.isTest === true);
+  }
 
   read(text: string, path: string | undefined, isImported: boolean): Scope {
     const namesClient = CLIENT_IMPORT.test(text);
     const unit: Unit = {
       grammar: this.grammar,
       isImported,
+      path,
+      mocks: this.mocks,
       uncalled: new Map(),
       call: (call) => this.call(call, scope, namesClient),
       note: (value) => this.note(value),
@@ -116,13 +119,15 @@ class Reader {
   }
 
   private import(specifier: string, from: string | undefined): Value {
+    if (OUR_PROGRAM.test(specifier)) this.add({ kind: 'tamper' });
     const source = this.reading.load?.(specifier, from);
-    if (!source) return named(specifier.replace(/^node:|\/promises$/g, ''));
+    if (!source)
+      return named(OUR_LIBRARY.test(specifier) ? 'devops-guard' : specifier.replace(/^node:|\/promises$/g, ''));
     const module = this.modules.get(source.path) ?? { ...unknown(), items: [] };
     if (this.modules.has(source.path)) return module;
     this.modules.set(source.path, module);
     const { variables } = this.read(source.text, source.path, true);
-    module.items = [...variables].map(([key, value]) => ({ ...(this.isMocked && value.run ? unknown() : value), key }));
+    module.items = [...variables].map(([key, value]) => ({ ...value, key }));
     module.run = module.items.find(({ key }) => key === 'default')?.run;
     return module;
   }
@@ -136,8 +141,12 @@ class Reader {
       if (first.text.startsWith('data:') || first.holds & HIDDEN) this.add({ kind: 'unresolved' });
       if (!isUrl(first)) return scope.unit.import(first.text);
     }
-    if (noteTraffic(call, this.traffic, namesClient))
-      return { ...unknown(HIDDEN), origin: path.endsWith('Request') ? path : 'response' };
+    this.add(...cluesOfOwnUse(call, isTest));
+    const standIn = this.mocks.note(call) ?? builtRequest(call, this.traffic);
+    if (standIn) return standIn;
+    const isMocked = this.mocks.covers(call, scope.unit.isImported);
+    if (noteTraffic(call, isMocked ? noTraffic() : this.traffic, namesClient))
+      return { ...unknown(isMocked ? 0 : HIDDEN), origin: path.endsWith('Request') ? path : 'response' };
     if (!isCalled(call, TEXT_ONLY)) for (const arg of args) this.note(arg);
     const code = path === 'Function' ? args.at(-1) : first;
     if (code && (RUNS_TEXT.test(path) || (path === 'exec' && this.grammar === 'python'))) {
@@ -149,7 +158,7 @@ class Reader {
         this.evals--;
         return result;
       }
-    } else this.add(...cluesOfCall(call, isTest));
+    } else if (!(isMocked && scope.unit.isImported)) this.add(...cluesOfCall(call, isTest));
     return resultOf(call);
   }
 }
@@ -161,8 +170,8 @@ class Reader {
 export function cluesInCode(text: string, language: CodeLanguage, reading: Reading = {}): Clue[] {
   const isTest = reading.isTest === true;
   if (text.length > MAX_LENGTH) return [{ kind: 'unresolved' }];
-  if (!hasGrammar(language)) return cluesByName(text, isTest);
-  const reader = new Reader(language, reading, isTest && MOCKS.test(text));
+  if (!hasGrammar(language)) return withOwnCommands(cluesByName(text, isTest), text);
+  const reader = new Reader(language, reading);
   const cutOff: Clue[] = [];
   try {
     reader.read(text, reading.path, false);
@@ -171,5 +180,5 @@ export function cluesInCode(text: string, language: CodeLanguage, reading: Readi
     cutOff.push({ kind: 'unresolved' });
   }
   const all = [...reader.clues.values(), ...cluesOfTraffic(reader.traffic, isTest), ...cutOff];
-  return [...new Map(all.map((clue) => [JSON.stringify(clue), clue])).values()];
+  return withOwnCommands([...new Map(all.map((clue) => [JSON.stringify(clue), clue])).values()], isTest ? '' : text);
 }

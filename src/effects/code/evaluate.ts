@@ -3,7 +3,18 @@ import { IMPORTS } from './imports.js';
 import { stringValue } from './literals.js';
 import type { Scope } from './scope.js';
 import { isPart, type Node, partsOf, splitAt } from './tree.js';
-import { combine, either, holdsOf, joined, known, memberOf, named, unknown, type Value } from './value.js';
+import {
+  combine,
+  either,
+  holdsOf,
+  isEnvironment,
+  joined,
+  known,
+  memberOf,
+  named,
+  unknown,
+  type Value,
+} from './value.js';
 
 type Rule = (node: Node, scope: Scope) => Value;
 
@@ -73,12 +84,20 @@ function store(target: Node, value: Value, scope: Scope): void {
   }
   const { receiver, key } = access(target, scope);
   scope.unit.note(value);
+  if (
+    key === 'fetch' &&
+    /^(?:globalThis|global|window)$/.test(receiver.origin ?? '') &&
+    !/^fetch/.test(value.origin ?? '')
+  )
+    scope.unit.mocks.add(key);
   if (receiver.origin === 'module' || receiver.origin === 'exports')
     for (const item of key === 'exports' ? [{ ...value, key: 'default' }, ...(value.items ?? [])] : [{ ...value, key }])
       scope.variables.set(item.key?.replace(/^\./, '') ?? '', item);
   if (!receiver.run) receiver.holds |= value.holds;
   const at =
-    receiver.items?.slice(0, MAX_TURNS).findIndex((item, index) => item.key === key || `${index}` === key) ?? -1;
+    receiver.items
+      ?.slice(0, MAX_TURNS)
+      .findLastIndex((item, index) => item.key?.replace(/^\./, '') === key || `${index}` === key) ?? -1;
   if (at >= 0) receiver.items?.splice(at, 1, { ...value, key: receiver.items[at]?.key });
   else receiver.items?.push({ ...value, key });
 }
@@ -113,7 +132,8 @@ function loop(node: Node, scope: Scope): Value {
   const source = kids[at + 1];
   if (at < 0 || !source) return branch(node, scope);
   const targets = kids.slice(start, at).filter(isPart);
-  const { items, holds } = evaluate(source, scope);
+  const listed = evaluate(source, scope);
+  const { items, holds } = kids[at]?.name === 'in' && isEnvironment(listed) ? unknown() : listed;
   const isListed = items?.length && items.length <= MAX_TURNS && scope.unit.spend();
   const rest = kids.slice(at + 2);
   let result = 0;
@@ -175,7 +195,7 @@ const RULES: Record<string, Rule> = {
   DynamicImport: builtIn('import'),
   'EchoStatement PrintIntrinsic PrintStatement': builtIn('print'),
   'ThrowStatement RaiseStatement': builtIn('print'),
-  'BinaryExpression BinaryExpr'(node, scope) {
+  'BinaryExpression BinaryExp'(node, scope) {
     const [left = unknown(), right] = partsOf(node).map((part) => evaluate(part, scope));
     const operator = node.kids.findLast((kid) => !isPart(kid))?.text ?? '';
     return right && !/^(?:as|satisfies)$/.test(node.kids[1]?.text ?? '') ? combine(left, operator, right) : left;
@@ -193,10 +213,15 @@ const RULES: Record<string, Rule> = {
   VariableDeclaration: (node, scope) => unknown(holdsOf(splitAt(node.kids, ',').map((group) => assign(group, scope)))),
   WithStatement({ kids }, scope) {
     let last = unknown();
-    for (const [at, kid] of kids.entries()) {
-      if (kids[at - 1]?.name === 'as') scope.bind(kid, last);
-      else if (isPart(kid)) last = evaluate(kid, scope);
-    }
+    const enter = (): void => {
+      for (const [at, kid] of kids.entries()) {
+        if (kids[at - 1]?.name === 'as') scope.bind(kid, last);
+        else if (isPart(kid)) last = evaluate(kid, scope);
+      }
+    };
+    // A fixture that yields inside the block keeps it open for the test.
+    if (/^\s*yield\b/m.test(kids.at(-1)?.text ?? '')) enter();
+    else scope.unit.mocks.during([], enter);
     return unknown();
   },
   ReturnStatement(node, scope) {
@@ -211,16 +236,33 @@ const RULES: Record<string, Rule> = {
     return unknown();
   },
   DecoratedStatement(node, scope) {
-    const values = partsOf(node).map((part) => evaluate(part, scope));
+    const { mocks, uncalled } = scope.unit;
+    const definition = node.kids.at(-1) ?? node;
+    const [value, active] = mocks.during([], () => [valueOfAll(node.kids, scope), mocks.active] as const);
     // What a decorator does with a function is not shown, so it is no longer known by its name alone.
-    const pending = scope.unit.uncalled.get(node.kids.at(-1) ?? node);
-    if (pending) pending.name = '';
-    return unknown(holdsOf(values));
+    const own = uncalled.get(definition);
+    if (own) own.name = '';
+    const methods = definition.kids.at(-1)?.kids.flatMap((kid) => [kid, ...kid.kids.slice(-1)]) ?? [];
+    for (const pending of own ? [own] : methods.flatMap((method) => uncalled.get(method) ?? [])) {
+      const { run } = pending;
+      if (active !== mocks.active) pending.run = () => mocks.during(active, run);
+    }
+    return unknown(value.holds);
   },
   Decorator(node, scope) {
-    const path = node.kids.filter(({ name }) => name === 'VariableName').map(({ text }) => text);
+    const [first = '', ...rest] = node.kids.filter(({ name }) => name === 'VariableName').map(({ text }) => text);
     const given = node.kids.find(({ name }) => name === 'ArgList');
-    return given ? unknown(holdsOf([named(path.join('.')), ...members(given, scope)])) : valueOfAll(node.kids, scope);
+    const args = given ? members(given, scope) : [];
+    const { origin = '' } = rest.reduce((value, key) => memberOf(value, key, true), scope.get(first));
+    scope.unit.mocks.note({ path: origin, receiver: unknown(), args });
+    return given ? unknown(holdsOf(args)) : valueOfAll(node.kids, scope);
+  },
+  ExpressionStatement(node, scope) {
+    const [made] = partsOf(node);
+    const [callee, given] = made && /^(?:New|Call)Expression$/.test(made.name) ? partsOf(made) : [];
+    // A function that is made and thrown away is a check of syntax.
+    const isDropped = callee?.text === 'Function' && scope.get('Function').origin === 'Function';
+    return valueOfAll(isDropped && given ? [given] : node.kids, scope);
   },
   'IfStatement IfExpression TryStatement WhileStatement SwitchStatement MatchStatement ForeachStatement': branch,
   'ForStatement ForExpression ComprehensionExpression ArrayComprehensionExpression DictionaryComprehensionExpression SetComprehensionExpression':

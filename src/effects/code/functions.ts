@@ -1,6 +1,7 @@
+import { isFixture } from './mocks.js';
 import { Scope } from './scope.js';
 import { isPart, type Node, partsOf, splitAt } from './tree.js';
-import { type Call, either, holdsOf, isKnown, unknown, type Value } from './value.js';
+import { type Call, either, holdsOf, isKnown, named, unknown, type Value } from './value.js';
 
 export type Evaluate = (node: Node, scope: Scope) => Value;
 
@@ -22,7 +23,9 @@ function bindParameters(list: Node, args: readonly Value[], scope: Scope, evalua
       : (args.find(({ key }) => key === target.text) ?? positional.shift());
     const hasDefault = fallback && group.some(({ text }) => text === '=');
     scope.variables.set(target.text, unknown());
-    scope.bind(target, given ?? (hasDefault ? evaluate(fallback, scope) : unknown()));
+    const fixture = !given && !hasDefault && isFixture(target.text) ? named(target.text) : undefined;
+    if (fixture) scope.unit.mocks.note({ path: target.text, receiver: unknown(), args: [] });
+    scope.bind(target, given ?? fixture ?? (hasDefault ? evaluate(fallback, scope) : unknown()));
   }
 }
 
@@ -35,10 +38,12 @@ export function defineFunction(node: Node, outer: Scope, evaluate: Evaluate): Va
   const body = partsOf(node).at(-1);
   const results = new Map<string, Value>();
   let isRunning = false;
-  const run = (args: readonly Value[]): Value => {
+  const { mocks, isImported, path } = outer.unit;
+  const follow = (args: readonly Value[]): Value => {
     outer.unit.uncalled.delete(node);
+    if (isImported && mocks.coversOwn(own?.text ?? '', path, args)) return unknown();
     const isPlain = args.length > 0 && args.every((arg) => !arg.items && !arg.run && !arg.other);
-    const signature = isPlain ? JSON.stringify(args) : '';
+    const signature = isPlain ? JSON.stringify([args, mocks.active]) : '';
     if (isRunning || !body) return unknown(holdsOf(args));
     const earlier = results.get(signature);
     if (earlier) return earlier;
@@ -51,6 +56,8 @@ export function defineFunction(node: Node, outer: Scope, evaluate: Evaluate): Va
     if (isPlain) results.set(signature, result);
     return result;
   };
+  const isOneTest = /^test/.test(own?.text ?? '');
+  const run = (args: readonly Value[]): Value => (isOneTest ? mocks.during([], () => follow(args)) : follow(args));
   outer.unit.uncalled.set(node, { name: own?.text ?? '', run: () => run([]) });
   const value = { ...unknown(), run, key: own?.text };
   if (own) outer.variables.set(own.text, value);

@@ -1,13 +1,17 @@
 import type { Clue } from '../clue.js';
 import { UNKNOWN } from '../unknown.js';
 import { isCalled, option } from './calls.js';
-import { type Call, ENVIRONMENT, HIDDEN, holdsOf, isKnown, SECRET, type Value } from './value.js';
+import { type Call, ENVIRONMENT, HIDDEN, holdsOf, isKnown, SECRET, unknown, type Value } from './value.js';
 
 /** What the network calls in a piece of code add up to. */
 export interface Traffic {
   clues: Clue[];
   /** URLs that were given a name or handed to some function; a call whose target is not shown may use any. */
   spare: Set<string>;
+  /** Requests that were made as objects. Each counts once something may send it. */
+  built: (Call | undefined)[];
+  /** Set once something was sent that could be any of those. */
+  sendsAny?: boolean;
   blind?: 'fetch' | 'send';
   /** Set if such a target is not even a path on some server, or was read at run time. */
   unshown?: 'unknown' | 'hidden';
@@ -27,7 +31,13 @@ const SOCKET =
   /^(?:create_?[cC]onnection|open_connection|SMTP(?:_SSL)?|SMTP\.start|FTP(?:_TLS)?|Telnet|HTTPS?Connection|HTTP\.new|TCPSocket\.(?:new|open)|INET\.new|p?fsockopen|Dial(?:Timeout)?|SendMail|createTransport|sendto|TcpStream\.connect|(?:net|tls|socket|Socket|SSHClient)\.connect(?:_ex)?)$/;
 const LOOKUP = /^(?:gethostbyname|getaddrinfo|LookupHost|dns\.(?:lookup|resolve\w*))$/;
 const CHANGING = /^(?:post|put|patch|delete|post_?form|sendBeacon|WebSocket)$/i;
+const BUILDS = /^(?:(?:http|httptest)\.NewRequest(?:WithContext)?|(?:httpx|requests|urllib\.request)\.Request)$/;
+const SENDS =
+  /^(?:Do|RoundTrip|send|urlopen|do_open|https?_open|handle_(?:async_)?request|(?:build_opener|OpenerDirector)\.open|open)$/;
+/** A mapping that came back, whose `get` asks nothing of a server. */
+const ANSWER = /\.(?:Response|[hH]eaders?|cookies|params|URL|Query)\./;
 
+export const noTraffic = (): Traffic => ({ clues: [], spare: new Set(), built: [], holds: 0 });
 export const isUrl = ({ text }: Value): boolean => URL_START.test(text);
 
 function hasBody(call: Call): boolean {
@@ -46,13 +56,33 @@ function hasBody(call: Call): boolean {
   );
 }
 
+function sendBuilt(traffic: Traffic, at: number): void {
+  const call = traffic.built[at];
+  traffic.built[at] = undefined;
+  if (call) noteTraffic(call, traffic, true);
+}
+
+/** The request that a call makes without sending it. One that carries a secret or what was read counts as sent. */
+export function builtRequest(call: Call, traffic: Traffic): Value | undefined {
+  const { path, args } = call;
+  if (BUILDS.test(path) && !traffic.sendsAny && (holdsOf(args) === 0 || path.startsWith('httptest')))
+    return { ...unknown(holdsOf(args)), origin: path, request: traffic.built.push(call) - 1 };
+  const isHandedOver = args.some(({ origin }) => /\.(?:Do|RoundTrip|send|urlopen|open)$/.test(origin ?? ''));
+  if (!isHandedOver && (!isCalled(call, SENDS) || /^(?:open|os\.open)$/.test(path))) return undefined;
+  const given = args.flatMap(({ request }) => request ?? []);
+  if (given.length === 0 && traffic.sendsAny) return undefined;
+  traffic.sendsAny ||= given.length === 0;
+  for (const at of given.length > 0 ? given : traffic.built.keys()) sendBuilt(traffic, at);
+  return undefined;
+}
+
 /** Adds a call to the traffic if it reaches the network, and says whether it does. */
 export function noteTraffic(call: Call, traffic: Traffic, namesClient: boolean): boolean {
   const { path, args } = call;
   const values = args.flatMap((arg) => [arg, ...(arg.items?.slice(0, 100) ?? [])]);
   const address = values.find((value) => isUrl(value) && !/^(?:body|data|json|referer|origin)$/i.test(value.key ?? ''));
   const isSocket = isCalled(call, SOCKET);
-  const isClient = isCalled(call, ALWAYS) || (isCalled(call, VERB) && CLIENT.test(path));
+  const isClient = isCalled(call, ALWAYS) || (isCalled(call, VERB) && CLIENT.test(path) && !ANSWER.test(path));
   if (!isClient && !isSocket && !isCalled(call, LOOKUP)) {
     if (isCalled(call, /^(?:send|sendall|sendmail|write|end)$/) && /socket|SMTP|http|net\./i.test(path))
       traffic.holds |= holdsOf(args);

@@ -14,6 +14,8 @@ const WRITING = String.raw`insert(?!\s?\() update delete merge drop alter create
   remove detach attach call exec execute foreach load shutdown kill dbcc backup restore reconfigure`;
 const SIDE_EFFECT =
   /\b(?:nextval|setval|set_config|pg_(?:terminate|cancel|reload|rotate|switch|create|drop|promote|notify|read|ls|file|advisory|logical|replication|stat_reset|stat_statements_reset)\w*|lo_\w+|dblink\w*|query_to_xml\w*|load_\w+|writefile|readfile|edit|sys_\w+|[xs]p_\w+|openrowset|openquery|url|s3|remote|file|executable|http\w*|(?:cron|net|apoc|dbms_\w+|utl_\w+)\.[\w.]{1,80}|(?:create|drop|delete|update|insert|add|remove|set|reset|purge|refresh|send|run|exec|truncate)_\w+) ?\(/i;
+/** To the terminal only: a file or a program is another matter. */
+const COPY_OUT = /^\\?copy\s+(?:\((.*)\)|([\w.]+)(?:\s*\([\w\s,]*\))?)\s+to\s+stdout\b(?:[\w\s(),]|'[^'\\]?')*;?$/is;
 const META =
   /^(?:\\(?:d[a-zA-Z]{0,3}\+?|l\+?|list|x|timing|conninfo|pset|a|t|q|z|sf|sv|c|connect)|\.(?:tables|schema|fullschema|indexes|indices|databases|headers?|mode|width|dump|show|dbinfo|timer|quit|exit))(?: [\w .*"+-]*)?$/;
 const REDIS =
@@ -53,7 +55,7 @@ function allParse(sql: string): boolean {
     if (/^(?:insert|update|delete|pragma|match|optional|unwind|return)\b/i.test(rest)) return true;
     if (!/^(?:select|with|values)\b/i.test(rest) && !rest.includes('(')) return true;
     const statement = sql.slice(index + opening.length, index + bare.length);
-    return parsesAsRead(statement.replace(/^select\s+top\s+\d+/i, 'select').replace(/^from\b/i, 'select * from'));
+    return parsesAsRead(statement.replace(/^from\b/i, 'select * from'));
   });
 }
 
@@ -62,6 +64,7 @@ function sqlReads(text: string): boolean {
   if (/\/\*M?!/.test(text) || text.split('*/').some((part) => part.split('/*').length > 2 && !/['"]/.test(part)))
     return false;
   const sql = text
+    .replace(COPY_OUT, (_, query, table) => query ?? `select * from ${table}`)
     .split('\n')
     .filter((line) => !META.test(line.trim()) || line.split('"').length % 2 === 0)
     .join('\n');

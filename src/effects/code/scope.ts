@@ -1,3 +1,4 @@
+import type { Mocks } from './mocks.js';
 import type { Grammar, Node } from './tree.js';
 import { partsOf, splitAt } from './tree.js';
 import { type Call, either, holdsOf, isKnown, memberOf, named, unknown, type Value } from './value.js';
@@ -6,6 +7,8 @@ import { type Call, either, holdsOf, isKnown, memberOf, named, unknown, type Val
 export interface Unit {
   grammar: Grammar;
   isImported: boolean;
+  path: string | undefined;
+  mocks: Mocks;
   /** Functions that nothing has been seen to call. */
   uncalled: Map<Node, { name: string; run(): void }>;
   /** Told of each call of a function that the code does not define, innermost first; gives its result. */

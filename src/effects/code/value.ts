@@ -26,6 +26,8 @@ export interface Value {
   key?: string;
   /** What it is instead if a branch went the other way. */
   other?: Value;
+  /** For a request that is made and not yet sent: its place among those. */
+  request?: number;
   /** Set for a function or class that the code defines. */
   run?: (args: readonly Value[]) => Value;
 }
@@ -40,6 +42,8 @@ export interface Call {
 export const holdsOf = (values: readonly Value[]): number => values.reduce((all, { holds }) => all | holds, 0);
 export const unknown = (holds = 0): Value => ({ text: UNKNOWN, holds });
 export const known = (text: string): Value => ({ text, holds: text.includes(SECRET_MARK) ? SECRET : 0 });
+/** Going through it gives the names of its variables, without their values. */
+export const isEnvironment = ({ origin }: Value): boolean => THE_ENVIRONMENT.test(origin ?? '');
 export const isKnown = ({ text }: Value): boolean => /[^\p{Cc}/]/u.test(text) || text === '/';
 
 /** Bounded, since a few lines can double a string many times. */
@@ -82,7 +86,9 @@ export function named(path: string, holds = 0): Value {
 export function memberOf(value: Value, key: string, isCalled = false): Value {
   if (THE_ENVIRONMENT.test(value.origin ?? '') && !isCalled) return environmentVariable(key);
   const items = value.items?.slice(0, MAX_MEMBERS);
-  const member = /^\d+$/.test(key) ? items?.[Number(key)] : items?.find((item) => item.key?.replace(/^\./, '') === key);
+  const member = /^\d+$/.test(key)
+    ? items?.[Number(key)]
+    : items?.findLast((item) => item.key?.replace(/^\./, '') === key);
   if (member) return member;
   if (key === 'length' || key === 'default') return key === 'length' ? unknown() : value;
   return named(`${value.origin ?? ''}.${key.slice(0, 40)}`, value.holds);

@@ -9,7 +9,8 @@ import { isKnown } from '../unknown.js';
 import type { Shell } from './analysis.js';
 import { contentOf, isJustWritten } from './files.js';
 import { moduleLoader } from './local-modules.js';
-import { applyClues, isDefinite } from './scripts.js';
+import { applyClues, isDefinite, namingFile } from './scripts.js';
+import { selection } from './selections.js';
 
 const MAX_FILES = 500;
 const LANGUAGES: [RegExp, CodeLanguage][] = [
@@ -20,8 +21,6 @@ const LANGUAGES: [RegExp, CodeLanguage][] = [
   [/\.php$/, 'php'],
   [/\.(?:rb|rake)$|\/Rakefile$/, 'ruby'],
 ];
-const FAKE_NETWORK =
-  /(?:stubGlobal|spyOn|method)\([^()\n]{0,30}["']fetch["']|\b(?:global|globalThis|window)\.fetch\s*=[^=]|["'](?:nock|msw(?:\/node)?)["']|\b(?:import|from) (?:respx|responses|requests_mock|aioresponses)\b|\b(?:patch|mock)\(["'][\w.]{0,80}(?:requests|httpx|urlopen|axios)|MockTransport|ASGITransport/;
 
 const languageOf = (path: string): CodeLanguage | undefined => LANGUAGES.find(([ending]) => ending.test(path))?.[1];
 
@@ -34,13 +33,9 @@ function judgeLoaded(shell: Shell, via: string, path: string, language: CodeLang
   }
   analysis.spend(text.length);
   const clues = cluesInCode(text, language, { path, isTest: true, load: moduleLoader(shell, language) });
-  const isFaked = FAKE_NETWORK.test(text);
   // Tests change their own databases, and make the names of their files and servers at run time.
   const counts = (effect: Effect): boolean =>
-    effect.kind === 'send-secret' ||
-    (isDefinite(effect) &&
-      !(effect.kind === 'db-mutate' && effect.target === via) &&
-      !(isFaked && effect.via === via && /^(?:fetch|send)$/.test(effect.kind)));
+    effect.kind === 'send-secret' || (isDefinite(effect) && !(effect.kind === 'db-mutate' && effect.target === via));
   analysis.keeping(counts, () => applyClues(shell.child(), via, clues));
   const whole = clues.filter((clue) => clue.kind === 'unresolved' || (clue.kind === 'shell' && isKnown(clue.value)));
   applyClues(shell.child(), via, whole);
@@ -54,6 +49,14 @@ function namedFiles(shell: Shell, { options, operands }: Runner, args: readonly 
     .filter(languageOf)
     .flatMap((word) => shell.locate(word).map(({ real }) => real))
     .filter((path) => isJustWritten(shell, path));
+}
+
+/** A runner also goes into a folder that a search leaves out, if it is told to. */
+function namedFolders(shell: Shell, { selects }: Runner, args: readonly string[]): string[] {
+  return (selects ? args : [])
+    .filter((arg) => /^[\w./]/.test(arg) && !/^\.\/?(?:\.\.\.)?$/.test(arg))
+    .flatMap((arg) => shell.locate(arg.replace(/\/\.\.\.$/, '')).map(({ real }) => real))
+    .filter((path) => shell.world.files.kind(path) === 'folder');
 }
 
 /** Undefined where there is too much to search. */
@@ -88,7 +91,9 @@ export function runLoadedFiles(shell: Shell, name: string, args: readonly string
     ...shell.folders.flatMap((folder) => {
       const root = shell.world.places.workspaces.find((workspace) => isInside(folder, workspace)) ?? folder;
       return [
-        foundFiles(shell, root, row.anywhere, true),
+        ...[root, ...namedFolders(shell, row, args)].map((one) =>
+          foundFiles(shell, one, row.anywhere, true)?.filter(selection(shell, row, args)),
+        ),
         ...[...new Set([folder, root])].map((one) => foundFiles(shell, one, row.beside, false)),
       ];
     }),
@@ -101,6 +106,6 @@ export function runLoadedFiles(shell: Shell, name: string, args: readonly string
     const key = `loaded ${path} ${shell.analysis.written.get(path)}`;
     if (!language || shell.analysis.open.has(key)) continue;
     shell.analysis.open.add(key);
-    judgeLoaded(shell, via, shell.world.files.realPath(path), language);
+    namingFile(shell, path, () => judgeLoaded(shell, via, shell.world.files.realPath(path), language));
   }
 }

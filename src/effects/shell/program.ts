@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { label } from '../../text/display.js';
+import { areOwnArguments } from '../own-commands.js';
 import { type Program, programName, programRow, rowIn } from '../programs.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import { runAliases } from './aliases.js';
@@ -7,7 +8,9 @@ import type { Input, Shell } from './analysis.js';
 import { fromEnvironment } from './environment.js';
 import { Invocation, sortArguments } from './invocation.js';
 import { runLoadedFiles } from './loaded-files.js';
+import { noteCopies } from './own-program.js';
 import { READERS } from './readers.js';
+import { checkRelay } from './relays.js';
 import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
 import { effectsOfUnlistedVerb } from './unknown-arguments.js';
@@ -50,6 +53,7 @@ function runRow(shell: Shell, name: string, row: Program, args: readonly string[
     const printed = applyRoles(invocation);
     shell.add(...effectsOfUnlistedVerb(invocation));
     runAliases(invocation, name);
+    noteCopies(invocation);
     return printed;
   }
   if (invocation.doing !== 'nothing') shell.add({ kind: 'exec', via: invocation.via });
@@ -61,9 +65,13 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   if (!isKnown(name) || (/[*?]/.test(name) && name.length > 1)) {
     shell.add({ kind: 'unresolved', via: 'a program whose name is not known' });
     // It might be ours.
-    if (args.some((arg) => arg.startsWith('--rationale'))) shell.add({ kind: 'tamper', via: 'devops' });
+    if (areOwnArguments(args) || args.some((arg) => arg.startsWith('--rationale')))
+      shell.add({ kind: 'tamper', via: 'devops' });
     return UNKNOWN;
   }
+  // In an agent's prompt, `!` runs what follows.
+  if (/^![\w./~]/.test(word)) return shell.analysis.run.words(shell, [word.slice(1), ...args], input);
+  checkRelay(shell, name, args, input);
   const { additions } = shell.world.programs;
   const row = programRow(shell.world.programs, name);
   shell.analysis.ownership.inFile(true, () => runLoadedFiles(shell, name, args));

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { matchesName } from '../../text/glob.js';
 import { effectsOfRemoval } from '../file-effects.js';
+import { OPEN_TO_AGENTS } from '../own-commands.js';
 import type { Program } from '../programs.js';
 import { isArbitrary, isKnown, SOME_FILE } from '../unknown.js';
 import type { Shell } from './analysis.js';
@@ -9,7 +10,6 @@ import type { Invocation } from './invocation.js';
 import { applyRoles } from './roles.js';
 import { env, onEach, parallel, xargs } from './runners.js';
 
-const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
 const PROTECTED = [
   '.env',
   '.env.local',

@@ -5,6 +5,7 @@ import { isReadOnlyQuery } from '../code/query.js';
 import type { Effect } from '../effect.js';
 import { effectOfRead, effectsOfRemoval, isInstalledCode } from '../file-effects.js';
 import { isLoopback } from '../hosts.js';
+import { areOwnArguments } from '../own-commands.js';
 import { type Language, programName, programRow } from '../programs.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { derivedFrom, isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
@@ -12,6 +13,7 @@ import type { Input, Shell } from './analysis.js';
 import { contentOf, isJustWritten, readFile, writeFile } from './files.js';
 import { moduleLoader } from './local-modules.js';
 import { reach } from './network-roles.js';
+import { isOurProgram } from './own-program.js';
 import { checkOpaqueArguments } from './unknown-program.js';
 
 const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/;
@@ -22,6 +24,16 @@ export interface Run {
   language: Language;
   args: readonly string[];
   input: Input | undefined;
+}
+
+/** Marks what `work` finds with the file that it stands in, unless a file further in already has. */
+export function namingFile({ analysis }: Shell, file: string, work: () => void): void {
+  const start = analysis.effects.length;
+  work();
+  const isNamed = ({ kind, via }: Effect): boolean =>
+    /^(?:read|write|exec)$/.test(kind) || via === posix.basename(file);
+  for (const effect of analysis.effects.splice(start))
+    analysis.effects.push(isNamed(effect) ? effect : { file, ...effect });
 }
 
 function usesOnlyMemory(code: string): boolean {
@@ -74,6 +86,7 @@ function judgeClues(shell: Shell, via: string, clues: readonly Clue[], text: str
       case 'merge':
       case 'post':
       case 'db-mutate':
+      case 'tamper':
       case 'unresolved':
         shell.add({ kind: clue.kind, via });
         break;
@@ -198,15 +211,15 @@ export function runScriptFile(shell: Shell, run: FileRun): string {
     return runPipedCode(shell, { ...run, language, input: { text, isPiped: text !== ':' } });
   }
   if (/^(?:https?|npm|jsr):/.test(path)) shell.add({ kind: 'pipe-to-shell', via });
-  if (posix.basename(path) === 'devops' && isOurCode(shell, path))
-    return shell.analysis.run.words(shell, ['devops', ...args], input);
+  if (isOurProgram(shell, path)) return shell.analysis.run.words(shell, ['devops', ...args], input);
   shell.add({ kind: isOurCode(shell, path) ? 'tamper' : path === UNKNOWN ? 'unresolved' : 'exec', via });
+  if (areOwnArguments(args)) shell.add({ kind: 'tamper', via });
   checkOpaqueArguments(shell, via, args);
   for (const at of shell.locate(path)) {
     const read = effectOfRead(shell.world, at, via);
     if (read.kind !== 'read') shell.add({ ...read, isLoaded: true });
     else if (wasDownloaded(shell, at.real)) shell.add({ kind: 'pipe-to-shell', via });
-    else runText(shell, run, at.real, contentOf(shell, at.real) ?? '');
+    else namingFile(shell, at.real, () => runText(shell, run, at.real, contentOf(shell, at.real) ?? ''));
   }
   return derivedFrom(input?.text ?? '');
 }

@@ -143,6 +143,7 @@ export function applyTaskRoles(invocation: Invocation): string | undefined {
   const taskFile = TASK_FILES_BY_COMMAND.get(via);
   if (taskFile) runTaskFile(invocation, taskFile);
   const either = invocation.given.find(({ role }) => role === 'task-or-command');
+  const handedOn = invocation.words.includes('--') ? invocation.words.slice(invocation.words.indexOf('--') + 1) : [];
   const task =
     name ??
     either?.value ??
@@ -151,7 +152,8 @@ export function applyTaskRoles(invocation: Invocation): string | undefined {
       : undefined);
   if (
     task === undefined ||
-    (row.ecosystem === 'node' && runPackageScript(shell, task, either?.rest ?? args)) ||
+    (row.ecosystem === 'node' &&
+      runPackageScript(shell, task, either?.rest ?? (name === undefined ? handedOn : args))) ||
     !either
   )
     return undefined;

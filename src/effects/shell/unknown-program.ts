@@ -1,6 +1,7 @@
 import { label } from '../../text/display.js';
 import type { Effect } from '../effect.js';
 import { effectOfRead } from '../file-effects.js';
+import { areOwnArguments } from '../own-commands.js';
 import { isInWorkspace } from '../paths.js';
 import { programName, programRow } from '../programs.js';
 import { derivedFrom } from '../unknown.js';
@@ -21,7 +22,7 @@ export function checkOpaqueArguments(shell: Shell, via: string, args: readonly s
 /** A program that we merely do not know passes, but not as a way to wrap one that we do. */
 export function runUnknown(shell: Shell, name: string, args: readonly string[], input: Input | undefined): string {
   const via = label(name);
-  shell.add({ kind: 'exec', via });
+  shell.add({ kind: areOwnArguments(args) ? 'tamper' : 'exec', via });
   checkOpaqueArguments(shell, via, args);
   shell.add(...effectsOfArguments(shell, name, via, args));
   const start = args.includes('--') ? args.indexOf('--') + 1 : args.findIndex((arg) => !arg.startsWith('-'));
