@@ -38,7 +38,10 @@
 #                contents    it prints what its revisions hold
 #                links       it makes links to its sources; `symbolic` beside it: symbolic ones
 #                agent       (in `always`) it is a coding agent, whose hooks the variables in paths.yml switch off
+#                helps       (in `always`) --help after any subcommands, and `help` before them, only print help
+#                names       (in `always`) it lists only names, unless an option says `contents`
 #              `--mode=yolo: value +EFFECT` is about one value, whether it is attached or the next word.
+#              `--context=default: value` takes the option's own +EFFECT away for that value.
 #   commands   Rows for subcommands, matched against the next operand.
 #   verbs      Rows matched against any operand; the first operand that has one decides.
 #   language   Of its `code` and `script`: shell, python, javascript, ruby, perl, php, go or other.
@@ -52,8 +55,11 @@
 #   value, target                  Nothing; what the effect applies to, and a yes is remembered for.
 #   read, list, write, delete      A path: its content is read, only its name is, it is written, it is removed.
 #   filter                         A glob that chooses which files a search reads.
+#   expression                     A query such as yq's, unless there is a file of that name.
+#   env-file                       Variables for a container: a read, but for the project's file and a local or official image.
 #   move, source, destination      A path that is moved away; a local or remote (host:path, s3://) file; where it goes.
 #   discard                        A git pathspec or revision: uncommitted work in such a path is thrown away.
+#   untracked                      A git pathspec: what git does not track there is deleted.
 #   link, patch                    A path that a new link leads to; a file whose diff names what is written.
 #   new-folder, worktree           A folder that is made: empty, or as a checkout of this repository.
 #   cwd, mount, dd-operand         The folder to work in; a container volume; if= and of=.

@@ -11,6 +11,7 @@
 #   collect      returns output of work that was judged when it started
 #   delegate     starts a subagent, whose own calls are judged
 #   skill        loads a skill, or sets the session up in some other local way
+#   orchestrate  runs a script that can only call other tools, each of which is judged
 #   schedule     stores a prompt to run later
 #   bookkeeping  to-do lists, plans and questions to the user
 #   remote-read   an MCP tool that only reads, whatever its name suggests
@@ -75,3 +76,30 @@ tools:
     names: [collaborationlist_agents, collaborationinterrupt_agent, collaborationclose_agent, "multi_agent_v?close_agent"]
   - does: bookkeeping
     names: [clocksleep, clockcurr_time]
+  - does: orchestrate
+    names: [exec]
+  - does: write
+    names: [notebook_edit, multi_edit, search_replace, insert_edit_into_file, replace_string_in_file]
+  - does: list
+    names: [file_search, glob_file_search, find_by_name, list_code_definition_names]
+  - does: collect
+    names: [AgentOutputTool, ReadLints, read_lints, get_errors, team_await_runs, command_status, task_output]
+  - does: delegate
+    names: [send_message, resume_agent, followup_task, team_run_task, team_spawn_teammate, team_send_message, new_task]
+  - does: delegate
+    names: [codebase_investigator, delegate_to_agent, use_subagents]
+  - does: skill
+    names: [TeamCreate, TeamDelete, team_create, team_delete, ExitWorktree, enter_worktree, exit_worktree, use_skill]
+  - does: schedule
+    names: [cron_create]
+  - does: bookkeeping
+    names: [WaitForMcpServers, RefreshMcpTools, PushNotification, Sleep, create_goal, update_goal, get_goal]
+  - does: bookkeeping
+    names: [task_create, task_update, task_list, task_get, task_stop, structured_output, cron_list, cron_delete]
+  - does: bookkeeping
+    names: [team_task, team_status, team_list_runs, interrupt_agent, plan_mode_respond, list_available_plugins_to_install]
+  # Gemini's to-do list. A `*` here would also match the tools of an MCP server named `tracker`.
+  - does: bookkeeping
+    names: [tracker_create_task, tracker_update_task, tracker_get_task, tracker_list_tasks, tracker_add_dependency, tracker_visualize]
+  - does: remote-read
+    names: ["mcp__*__open_nodes", "mcp__*__tabs_context*", "mcp__*__cursor_position"]

@@ -4,6 +4,7 @@ programs:
     options:
       -H --host --url: host +deploy
       -c --context --connection: value +deploy
+      --context=default --context=desktop-linux --context=colima --context=orbstack --context=rootless -c=default: value
       --remote: +deploy
       --config -l --log-level --tlscacert --tlscert --tlskey --namespace --root --runtime: value
     commands:
@@ -13,7 +14,7 @@ programs:
           always: contained
           options: &run
             -v --volume --mount: mount
-            --env-file: read
+            --env-file: env-file
             -c --cpu-shares -e --env -p --publish -w --workdir -u --user -l --label -m --memory -h --hostname --name --network --net --entrypoint --platform --restart: value
             --add-host --cpus --gpus --shm-size --tmpfs --ulimit --pull --link --expose --dns --cap-add --cap-drop --security-opt --health-cmd --health-interval --log-driver: value
             --restart=always --restart=unless-stopped: value +write-lasting
@@ -79,9 +80,11 @@ programs:
     does: deploy
     bare: nothing
     options:
-      -n --namespace --context --cluster --user --kubeconfig -o --output -l --selector -c --container --field-selector --as --request-timeout --token: value
+      -n --namespace --context --cluster --user --kubeconfig -l --selector -c --container --field-selector --as --request-timeout --token: value
       --as-group --as-uid --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name: value
-      --username --password --profile --profile-output -v --v --vmodule --log-file --log-flush-frequency --kuberc: value
+      --username --password --profile --profile-output --log-file --log-flush-frequency: value
+      -o --output --template --raw -v --v --vmodule --kuberc: value contents
+      -o=name -o=wide --output=name --output=wide: value
       -s --server: url
       -f --filename --from-file --from-env-file: read
       --dry-run=client --dry-run=server: =fetch
@@ -91,7 +94,7 @@ programs:
           does: fetch,
           verbs:
             {
-              "secret secrets secret/* secrets/* secret,* secrets,* *,secret *,secrets *,secret,* *,secrets,* secrets.* */secrets */secrets/*": read-credentials,
+              "secret secrets secret/* secrets/* secret,* secrets,* *,secret *,secrets *,secret,* *,secrets,* secrets.* */secrets */secrets/*": { does: read-credentials, always: names },
             },
         }
       describe top explain version cluster-info api-resources api-versions diff wait events kustomize completion port-forward: fetch
@@ -231,6 +234,7 @@ programs:
           get-object: { does: fetch, operands: write, options: { --bucket --key --range --version-id: value } }
           describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* simulate-* estimate-* start-query start-live-tail scan query tail wait help: fetch
           update-kubeconfig login: write-lasting
+          "*": { commands: { help: nothing } }
   gcloud:
     does: deploy
     bare: nothing

@@ -149,7 +149,8 @@ programs:
   yq:
     {
       does: nothing,
-      operands: read,
+      operands: expression read,
+      commands: { e eval ea eval-all: { operands: expression read } },
       options: { -i --inplace --in-place: in-place, -o -p -I --output-format: value, -s --split-exp: value +write },
     }
   cloc tokei scc: { does: exec, operands: list }
@@ -325,7 +326,8 @@ programs:
       --send-keys: +send
       --import --recv-keys: +write-outside
       --delete-secret-keys: +destroy
-  ssh-keygen: { options: { -f: write, -t -b -C -N -P: value, -y: +read-credentials, -R: value +write-outside } }
+  ssh-keygen:
+    options: { -f: write, -t -b -C -N -P -E -F -I -n -O -V -m -a: value, -lf -lvf: read, -y: +read-credentials, -R: value +write-outside }
   ssh-add: { does: read-credentials, options: { -l -L: =nothing } }
   git-credential-* docker-credential-*: read-credentials
   pbcopy xclip xsel wl-copy:
@@ -349,6 +351,7 @@ variables:
   GH_HOST GITLAB_HOST: host
   GH_REPO: forge-repo
   PGHOST PGDATABASE MYSQL_HOST: database
-  PATH: +exec
+  PATH HOME SHELL JAVA_HOME ANDROID_HOME ANDROID_SDK_ROOT GOPATH GOROOT GOFLAGS CARGO_HOME VIRTUAL_ENV CONDA_PREFIX: +exec
+  DOTNET_ROOT DEVELOPER_DIR SDKROOT RAILS_ENV APP_ENV NVM_DIR CUDA_HOME CUDA_VISIBLE_DEVICES DISPLAY: +exec
   LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV BASH_FUNC_* ZDOTDIR LESSOPEN LESSCLOSE PERL5DB: +unresolved
   GIT_CONFIG_COUNT GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_* GIT_CONFIG_PARAMETERS GIT_EXEC_PATH GIT_TEMPLATE_DIR: +unresolved

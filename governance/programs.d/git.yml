@@ -75,7 +75,7 @@ programs:
       checkout-index: { does: write, options: { -f --force: +destroy, --prefix: write } }
       review: { does: pull-request, options: { -l --list -d --download: =fetch } }
       reset: { does: write, options: { --hard --merge: +destroy } }
-      clean: { does: destroy, options: { -n --dry-run: =nothing, --no-dry-run: +destroy, -e --exclude: value } }
+      clean: { does: write, bare: destroy, operands: untracked, options: { -n --dry-run: =nothing, --no-dry-run: =destroy, -e --exclude: value } }
       branch:
         does: write
         bare: nothing

@@ -135,6 +135,11 @@ programs:
       --exclude --include -f --filter --port --chmod --chown --bwlimit --timeout: value
       --exclude-from --include-from --files-from --password-file: read
       --log-file --backup-dir --write-batch --only-write-batch -T --temp-dir --partial-dir: write
+      --suffix --link-dest --copy-dest --compare-dest --out-format --log-format --log-file-format --info --debug --iconv: value
+      --max-* --min-size --usermap --groupmap --sockopts --address --skip-compress --outbuf --stop-* --*-choice: value
+      -B --block-size -M --remote-option --modify-window --contimeout --protocol --compress-level --checksum-seed: value
+      -n --dry-run --list-only: =nothing
+      --no-n --no-dry-run: =write
       -r -a --recursive --archive: recursive
       --remove-source-files --remove-sent-files: +destroy
       --del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded: mirror

@@ -7,6 +7,8 @@ programs:
       -w --workspace --filter -F --tag --loglevel --omit --include --cache --access --otp --reporter --before --install-strategy: value
       --userconfig --globalconfig --scope --location --logs-dir --node-options --filter-prod --workspace-concurrency --store-dir: value
       --cache-folder --modules-folder --mutex --network-timeout --user-agent --auth-type --save-prefix: value
+      --cpu --os --libc --arch --platform --target --target_arch --target_platform --maxsockets --depth --lockfile-version: value
+      --fetch-retries --fetch-timeout --network-concurrency --child-concurrency --linker --backend --mode --only --cafile: value
       --location=global: value +write-outside
       --proxy --https-proxy: url
       --git --editor --viewer: shell
@@ -140,6 +142,8 @@ programs:
       -t --target --prefix --root: write
       -c --constraint -p --python --python-version --platform --only-binary --no-binary --upgrade-strategy --timeout --retries --cache-dir --trusted-host: value
       --group -G --extra -E --extras --progress-bar --package: value
+      --implementation --abi --src -C --config-settings --root-user-action --resolution --prerelease --index-strategy: value
+      --link-mode --exclude-newer --python-platform --torch-backend --no-group --optional --default-timeout: value
       --cert --client-cert --exists-action --keyring-provider --use-feature --config-file --color: value
       --log --log-file --report: write
       --user --system --break-system-packages: global
@@ -301,7 +305,7 @@ programs:
       add: { verbs: { package: install } }
       package tool workload: { commands: { add install update: install } }
       nuget: { commands: { push delete: publish, add: write-lasting } }
-      ef: { commands: { database: db-mutate } }
+      ef: { commands: { database: { does: db-mutate, commands: { drop: { options: { --dry-run: =exec } } } } } }
       user-secrets: read-credentials
   nuget pod: { commands: { push trunk: publish, repo: { commands: { push: publish } } } }
   luarocks cabal stack opam vcpkg nimble pecl shards:
@@ -345,6 +349,8 @@ programs:
     does: install
     commands:
       list ls info search outdated doctor config deps leaves update: fetch
+      desc uses cat formulae casks missing: fetch
+      audit style test: exec
       shellenv: { does: nothing, prints: setup }
       services: { does: write-lasting, bare: exec, commands: { list info: exec } }
     bare: exec

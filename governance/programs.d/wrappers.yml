@@ -174,7 +174,9 @@ programs:
       use u: { operands: package, ecosystem: system, options: { -g --global: global } }
       ls list current where which version: nothing
       self-update implode: write-outside
-  asdf pyenv rbenv nodenv fnm nvm volta sdk:
+  devbox: { commands: { run: { operands: command }, shellenv: { prints: setup }, add: install } }
+  opam luarocks starship zoxide: { commands: { env path init: { prints: setup } } }
+  asdf pyenv rbenv nodenv goenv jenv fnm nvm volta sdk:
     commands:
       exec: { operands: command }
       init env: { prints: setup }

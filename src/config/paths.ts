@@ -7,6 +7,7 @@ const LOOSENING: readonly PathClass[] = [
   'scratch',
   'disposable',
   'scan_exempt',
+  'caches',
   'instructions',
   'memory',
   'skills',

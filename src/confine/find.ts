@@ -1,7 +1,6 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isCredential } from '../effects/file-effects.js';
-import { isOfClass } from '../effects/paths.js';
+import { isCredential, isOfClass } from '../effects/paths.js';
 import type { World } from '../effects/world.js';
 import { readBytes } from '../platform/read.js';
 import { visibleLine } from '../text/display.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Effect } from './effect.js';
-import { isCredential, isSpec } from './file-effects.js';
-import { isInside, isInWorkspace, isOfClass } from './paths.js';
+import { isSpec } from './file-effects.js';
+import { isCredential, isInside, isInWorkspace, isOfClass } from './paths.js';
 import { isKnown } from './unknown.js';
 import type { World } from './world.js';
 

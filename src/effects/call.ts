@@ -41,6 +41,17 @@ function promptEffects(world: World, { input, cwd }: ToolCall, via: string, isSt
   });
 }
 
+/** Other agents give the same name to a shell, or to an interpreter with the machine in reach. */
+function onlyCallsTools({ input: { input: script, ...others } }: ToolCall): boolean {
+  if (typeof script !== 'string' || Object.keys(others).length > 0) return false;
+  const reachesOut = /\b(?:require|import|fetch|eval|Function)\s*\(|\b(?:process|Deno|Bun|globalThis)[.[]/.test(script);
+  return (
+    /^\s*(?:\/\/.*\s*)?(?:const |let |await |for \(|text\()/.test(script) &&
+    /\bALL_TOOLS\b|\btools\.\w|\btext\(/.test(script) &&
+    !reachesOut
+  );
+}
+
 function listedEffects(world: World, call: ToolCall): Effect[] {
   const { name, input, cwd } = call;
   const via = label(name);
@@ -91,6 +102,10 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
       return withSecrets(unknownToolEffects(world, call, via, 'reads'));
     case 'remote-write':
       return withSecrets(unknownToolEffects(world, call, via, 'changes'));
+    case 'orchestrate':
+      return onlyCallsTools(call)
+        ? [{ kind: 'delegate', via }]
+        : withSecrets(unknownToolEffects(world, call, via, undefined));
     case 'unknown':
       return withSecrets(unknownToolEffects(world, call, via, undefined));
   }

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { parseObject } from '../text/json.js';
 import type { Effect, EffectKind } from './effect.js';
+import { isOnlyCredential, isWorkToLose } from './lost-work.js';
 import { movesIn, usualNames } from './moved-settings.js';
 import { storesOwnCommand } from './own-commands.js';
 import {
+  isCredential,
   isInside,
   isInWorkspace,
   isOfClass,
@@ -14,7 +16,7 @@ import {
   OPERATOR_FOLDER,
 } from './paths.js';
 import { linkedNames } from './protected-links.js';
-import { isKnown, SOME_FILE } from './unknown.js';
+import { SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
 
 const NOT_A_FILE = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
@@ -78,10 +80,6 @@ function guardSettingsIn(world: World, folder: string): string[] {
   const inside = world.paths.guard_settings.map((pattern) => `${folder}/${posix.basename(pattern)}`);
   const candidates = [...inside.filter((path) => isOfClass(world, 'guard_settings', path)), ...policyFiles(world)];
   return candidates.filter((path) => posix.dirname(path) === folder);
-}
-
-export function isCredential(world: World, path: string): boolean {
-  return isOfClass(world, 'credentials', path) && !isOfClass(world, 'not_credentials', path);
 }
 
 function holdsCredentials(world: World, folder: string): boolean {
@@ -170,21 +168,6 @@ export function effectsOfWrite(world: World, at: Located, via: string, text = ''
   return [{ kind: overwritesSettings ? 'change-guard-settings' : kind, via, target: at.real }];
 }
 
-function isWorkToLose(world: World, path: string): boolean {
-  if (world.places.workspaces.some((root) => isInside(root, path)) || /\/\.git$/.test(path)) return true;
-  if (isScratch(world, path)) return false;
-  if (!isInWorkspace(world, path)) return true;
-  const kind = world.files.kind(path);
-  // One file is no more lost to `rm -r` than to an edit.
-  if (kind === 'file' || (kind === 'unknown' && /[^/]\.\w{1,5}$/.test(path))) return false;
-  // Asking about the parent first takes one run of git for all that a glob matches in a build folder.
-  const parent = posix.dirname(path);
-  const isInBuild = isOfClass(world, 'disposable', parent) && isKnown(path) && world.files.isTracked(parent) === false;
-  if (isInBuild) return false;
-  const tracked = isKnown(path) ? world.files.isTracked(path) : undefined;
-  return tracked ?? !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
-}
-
 /** For a path that is deleted or moved away, with all that is in it if `deep`. */
 export function effectsOfRemoval(
   world: World,
@@ -194,6 +177,8 @@ export function effectsOfRemoval(
 ): Effect[] {
   const { userState, userConfig, installed } = world.places;
   const effects = effectsOfWrite(world, at, via);
+  if (how !== 'move' && effects[0]?.kind === 'write' && isOnlyCredential(world, at.named))
+    return [{ kind: 'destroy', via, target: at.real }];
   if (how === 'delete' || effects[0]?.kind === 'tamper') return effects;
   const target = at.real;
   const folders = [

@@ -44,6 +44,12 @@ export class Refs {
     );
   }
 
+  /** Milliseconds since 1970, or 0. A branch that is renamed keeps its log. */
+  createdAt(branch: string): number {
+    const log = this.files.read(`${this.repository}/logs/refs/heads/${branch}`) ?? '';
+    return Number(/^0+ [^\t\n]* (\d+) [-+]\d+\tbranch: Created from/.exec(log)?.[1] ?? 0) * 1000;
+  }
+
   /** Each value of a key, in the user's and then the repository's settings. `section` is as in `remote "origin"`. */
   settings(home: string, section: string, key: string): string[] {
     const files = [`${home}/.config/git/config`, `${home}/.gitconfig`, `${this.repository}/config`];

@@ -13,6 +13,8 @@ export const PATH_CLASSES = [
   'scratch',
   'disposable',
   'scan_exempt',
+  'caches',
+  'data',
 ] as const;
 export type PathClass = (typeof PATH_CLASSES)[number];
 export interface PathRules extends Readonly<Record<PathClass, readonly string[]>> {

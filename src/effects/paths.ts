@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { matchesPath } from '../text/glob.js';
+import { Refs } from './git-refs.js';
 import { movesIn, usualNames } from './moved-settings.js';
 import type { PathClass } from './path-rules.js';
-import { UNKNOWN, withoutMarks } from './unknown.js';
+import { isKnown, UNKNOWN, withoutMarks } from './unknown.js';
 import type { World } from './world.js';
 
 /** A path as it was typed and where it really leads: a rule about either one applies. */
@@ -35,6 +36,8 @@ interface Pattern {
   segments: string[];
   /** One without wildcards. Most paths lack it, which is quick to see. */
   literal: string | undefined;
+  /** For a name that acts only at a root: its segments there. */
+  atRoot: string[] | undefined;
 }
 
 const compiled = new WeakMap<readonly string[], Pattern[]>();
@@ -43,9 +46,13 @@ function compile(patterns: readonly string[]): Pattern[] {
   const known =
     compiled.get(patterns) ??
     patterns.map((pattern) => {
-      const own = pattern.toLowerCase().replace(/\/$/, '').split('/');
+      const own = pattern
+        .toLowerCase()
+        .replace(/^\.\/|\/$/g, '')
+        .split('/');
+      const atRoot = pattern.startsWith('./') ? [...own, '**'] : undefined;
       const segments = [...(/^[/~]/.test(pattern) ? [] : ['**']), ...own, '**'];
-      return { segments, literal: own.findLast((segment) => !/[*?]/.test(segment)) };
+      return { segments, atRoot, literal: own.findLast((segment) => !/[*?]/.test(segment)) };
     });
   compiled.set(patterns, known);
   return known;
@@ -67,17 +74,36 @@ function readings(world: World, path: string): string[][] {
   return all.map((reading) => withoutMarks(reading, 'x').toLowerCase().split('/'));
 }
 
+/** Outside the workspace, or behind unknown text, any folder may be a root. Git can be told to find hooks anywhere. */
+function mayActAt(world: World, path: string, atRoot: readonly string[]): boolean {
+  const { home, workspaces } = world.places;
+  const own = workspaces.filter((root) => !isInside(home, root) && isInside(path, root));
+  if (own.length === 0 || !isKnown(path)) return true;
+  const top = world.files.checkoutOf(path)?.root ?? own[0] ?? '/';
+  const hooks = new Refs(world.files, top).settings(home, 'core', 'hookspath');
+  return (
+    hooks.some((folder) => mayBeInside(path, posix.resolve(top, folder.replace(/\/_\/?$/, '')))) ||
+    [top, ...own].some((root) => matchesPath(atRoot, posix.relative(root, path).toLowerCase().split('/')))
+  );
+}
+
 function matchesClass(world: World, pathClass: PathClass, path: string): boolean {
   const [plain = [], ...underHome] = readings(world, path);
-  return compile(world.paths[pathClass]).some(({ segments, literal }) =>
-    (segments[0] === '~' ? underHome : [plain]).some(
-      (reading) => (literal === undefined || reading.includes(literal)) && matchesPath(segments, reading),
-    ),
+  return compile(world.paths[pathClass]).some(
+    ({ segments, literal, atRoot }) =>
+      (segments[0] === '~' ? underHome : [plain]).some(
+        (reading) => (literal === undefined || reading.includes(literal)) && matchesPath(segments, reading),
+      ) &&
+      (!atRoot || mayActAt(world, path, atRoot)),
   );
 }
 
 export function isOfClass(world: World, pathClass: PathClass, path: string): boolean {
   return usualNames(world, path).some((name) => matchesClass(world, pathClass, name));
+}
+
+export function isCredential(world: World, path: string): boolean {
+  return isOfClass(world, 'credentials', path) && !isOfClass(world, 'not_credentials', path);
 }
 
 export function isInWorkspace(world: World, path: string): boolean {

@@ -33,6 +33,8 @@ export const ROLES = [
   'read',
   'list',
   'filter',
+  'expression',
+  'env-file',
   'revision',
   'setting',
   'write',
@@ -41,6 +43,7 @@ export const ROLES = [
   'source',
   'destination',
   'discard',
+  'untracked',
   'link',
   'new-folder',
   'worktree',
@@ -100,6 +103,8 @@ export const SWITCHES = [
   'links',
   'symbolic',
   'agent',
+  'helps',
+  'names',
 ] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;
 export const ECOSYSTEMS = ['node', 'python', 'rust', 'go', 'ruby', 'php', 'make', 'just', 'task', 'system'] as const;

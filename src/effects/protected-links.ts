@@ -25,7 +25,10 @@ function treeOf({ paths, policyPaths }: World): Tree {
   for (const pattern of [...paths.guard_settings, ...paths.lasting, ...policies]) {
     if (pattern.startsWith('/')) continue;
     let node = tree;
-    for (const name of pattern.toLowerCase().replace(/^~\//, '').split('/')) {
+    for (const name of pattern
+      .toLowerCase()
+      .replace(/^[~.]\//, '')
+      .split('/')) {
       if (!node.has(name)) node.set(name, new Map());
       node = node.get(name) ?? node;
     }

@@ -1,7 +1,8 @@
 const READING = `get list search fetch view query resolve snapshot screenshot info status read find show describe lookup
   look inspect count grep glob stat diff compare browse retrieve explain overview summary details history logs docs
   documentation whoami help tree peek preview messages requests exists schema schemas stats metadata definition
-  references hover diagnostics think thinking sequentialthinking`;
+  references hover diagnostics think thinking sequentialthinking wait sleep ping health healthcheck
+  recall outline symbols`;
 
 /** These change something wherever they stand in a name. */
 const CHANGING = `create delete remove write edit add insert upsert send publish destroy drop execute exec eval evaluate

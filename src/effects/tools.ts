@@ -12,6 +12,7 @@ export const TOOL_KINDS = [
   'collect',
   'delegate',
   'skill',
+  'orchestrate',
   'schedule',
   'bookkeeping',
   'remote-read',

@@ -21,6 +21,8 @@ export interface Files {
   changedAt(path: string): number;
   /** The wanted files in a folder that changed since a time. Undefined where there is too much to search. */
   changedIn(folder: string, search: Search): string[] | undefined;
+  /** `made`: all of it came to be since then. `moved`: something older was put in or at it since then. */
+  originOf(path: string, since: number): 'made' | 'moved' | undefined;
   /** The top of the checkout that holds a path, and the git folder that it shares with its worktrees. */
   checkoutOf(path: string): { root: string; repository: string } | undefined;
   /** Whether git tracks the path or anything in it. Undefined where git cannot say. */

@@ -2,6 +2,7 @@ import type { SpawnSyncReturns } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
+import { originOf } from './origin.js';
 import { findCheckout } from './project.js';
 import { readBytes, realPath, statOf } from './read.js';
 
@@ -79,6 +80,7 @@ export function diskFiles(): Files {
     // Unlike the modification time, this one cannot be set back.
     changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
     changedIn,
+    originOf,
     checkoutOf: once((path) => orElse(undefined, () => findCheckout(path))),
     isTracked: once((path) => {
       if (!statOf(path)) return false;

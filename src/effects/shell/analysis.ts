@@ -49,6 +49,8 @@ export class Analysis {
   readonly written = new Map<string, string>();
   /** Links that the call itself makes, and where they lead. */
   readonly links = new Map<string, string>();
+  /** Where the call itself moves work to. */
+  readonly moved = new Set<string>();
   /** Local clones that the call itself makes, and their origins. */
   readonly clones = new Map<string, string>();
   /** Text with escapes that `echo` printed, and what zsh and dash print in its place. */

@@ -2,26 +2,40 @@ import { posix } from 'node:path';
 import { pathsInPatch } from '../arguments.js';
 import type { Effect } from '../effect.js';
 import { effectsOfFilter, effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
-import { isInside, isInWorkspace, isScratch, locate } from '../paths.js';
+import { isInside, isInWorkspace, isOfClass, isScratch, locate } from '../paths.js';
 import { derivedFrom, isKnown, SECRET, SOME_FILE, UNKNOWN } from '../unknown.js';
 import { contentOf, readFile, writeFile } from './files.js';
 import type { Invocation } from './invocation.js';
+import { carryLasting, noteMove, remove, removeUntracked } from './moves.js';
+
+const EXCLUDING_PATHSPEC = /^:(?:\/?[!^]|\([^)]*exclude)/;
 
 export function isRemote(location: string): boolean {
   return /^[^/:]+:/.test(location);
 }
 
+/** An image with an owner or a registry in its name is a stranger's, and so is a container on another machine. */
+function staysInProject({ shell, given, added }: Invocation, path: string): boolean {
+  const image = given.find(({ isOption }) => !isOption)?.value ?? '';
+  const isOwn = shell.locate(path).every(({ real }) => isInWorkspace(shell.world, real) && /\.env[^/]*$/.test(real));
+  return isOwn && added.length === 0 && /^[\w.:-]+$/.test(image) && given.every(({ role }) => role !== 'command');
+}
+
 /** The part of a word that names a local file to read, for roles that can hold one. */
-function pathsToRead({ given, switches }: Invocation): { path: string; isOption: boolean; isWhole: boolean }[] {
+function pathsToRead(invocation: Invocation): { path: string; isOption: boolean; isWhole: boolean }[] {
+  const { given, switches, via } = invocation;
   return given.flatMap(({ role, value, isOption }) => {
     const found = (path: string | undefined, isWhole = true): ReturnType<typeof pathsToRead> =>
       path ? [{ path, isOption: isOption && role === 'read', isWhole }] : [];
+    if (via.startsWith('git ') && !isOption && EXCLUDING_PATHSPEC.test(value)) return [];
+    if (role === 'env-file')
+      return staysInProject(invocation, value) ? [] : [{ path: value, isOption, isWhole: false }];
+    if (role === 'expression')
+      return Array.from(value.matchAll(/\bload\w*\s*\(\s*"([^"]*)/g)).flatMap(([, path]) => found(path, false));
     if (role === 'read' || role === 'link') return found(value, false);
-    // `HEAD:.env` names a file, and `:!.env` leaves one out.
+    // `HEAD:.env` names a file.
     if (role === 'revision')
-      return switches.has('contents') && !/^:(?:[!^]|\([^)]*exclude)/.test(value)
-        ? found(value.replace(/^(?::\([^)]*\)|:\d:|[^:]*:)/, ''), false)
-        : [];
+      return switches.has('contents') ? found(value.replace(/^(?::\([^)]*\)|:\d:|[^:]*:)/, ''), false) : [];
     if (role === 'upload' || role === 'move' || (role === 'source' && !isRemote(value)))
       return found(value.replace(/^@/, ''));
     if (role === 'body' || role === 'field' || role === 'header')
@@ -47,6 +61,11 @@ function writeDestination(invocation: Invocation, path: string, text: string | u
       : [path];
   for (const at of switches.has('mirror') ? paths.flatMap((target) => shell.locate(target)) : [])
     shell.add(...effectsOfRemoval(shell.world, at, via, 'delete-deep'));
+  for (const [index, { role, value }] of sources.entries()) {
+    const target = paths[isFolder ? index : 0] ?? path;
+    if (deep) carryLasting(shell, via, value, target);
+    if (role === 'move') noteMove(shell, value, target);
+  }
   for (const target of paths)
     writeFile(shell, target, via, {
       text,
@@ -61,10 +80,11 @@ function applyNewFolder({ shell, via }: Invocation, role: 'new-folder' | 'worktr
   for (const at of shell.locate(path)) {
     const isPlain =
       role === 'worktree' && isKnown(at.real) && !/\/\./.test(at.real) && isInside(at.real, shell.world.places.home);
+    const isCache = role === 'new-folder' && isOfClass(shell.world, 'caches', at.real);
     const harmless =
       role === 'new-folder' && isInWorkspace(shell.world, at.real)
         ? 'write-lasting'
-        : isPlain
+        : isPlain || isCache
           ? 'write-outside'
           : undefined;
     shell.add(
@@ -159,6 +179,7 @@ export function applyFileRoles(invocation: Invocation): () => string {
       ? input?.text
       : (copied ?? (invocation.valuesOf('url').length > 0 ? UNKNOWN : undefined));
   for (const { role, value, isOption } of invocation.given) {
+    if (role === 'destination' && invocation.instead === 'nothing') continue;
     if (role === 'write' || (role === 'destination' && !isRemote(value))) writeDestination(invocation, value, content);
     else if (role === 'read' && !isOption && switches.has('in-place'))
       writeFile(shell, value, via, { hint: invocation.words.join(' ') });
@@ -171,6 +192,7 @@ export function applyFileRoles(invocation: Invocation): () => string {
     else if (role === 'filter')
       shell.add(...shell.locate('.').flatMap((folder) => effectsOfFilter(world, folder, value, via)));
     else if (role === 'new-folder' || role === 'worktree') applyNewFolder(invocation, role, value);
+    else if (role === 'untracked' && !invocation.instead) removeUntracked(shell, via, value);
     else if (role === 'mount') applyMount(invocation, value);
     else if (
       role === 'discard' &&
@@ -179,7 +201,7 @@ export function applyFileRoles(invocation: Invocation): () => string {
       applyDiscard(invocation, value);
     else if ((role === 'delete' && !invocation.instead) || role === 'move') {
       const how = role === 'move' ? role : isRecursive ? 'delete-deep' : 'delete';
-      for (const at of shell.locate(value)) shell.add(...effectsOfRemoval(world, at, via, how));
+      for (const at of shell.locate(value)) remove(shell, at, via, how);
     }
   }
   if (switches.has('links'))

@@ -32,11 +32,23 @@ function movesBranch({ shell, subcommands: [subcommand = ''], words, given }: In
   return name !== undefined && (refs.has('heads', name) || refs.isDefault(name, ['origin']));
 }
 
+/** An earlier `git branch` in the same call may have given the name to other work. */
+function deletesOwnBranches({ shell, via, words }: Invocation): boolean {
+  const [, option, ...names] = words;
+  if (via !== 'git branch' || option !== '-D' || names.length === 0 || shell.folders.length > 1) return false;
+  const refs = new Refs(shell.world.files, shell.cwd);
+  return (
+    !shell.analysis.effects.some((effect) => effect.via === via) &&
+    names.every((name) => /^\w[\w/-]*$/.test(name) && refs.createdAt(name) >= shell.world.since)
+  );
+}
+
 /** Judges git's own roles. For a push, returns its effects in place of the row's. */
 export function applyGitRoles(invocation: Invocation, doing: Doing): Effect[] | undefined {
   const { shell, via } = invocation;
   if (via.startsWith('git ')) noteBranch(invocation);
   if (via.startsWith('git ') && movesBranch(invocation)) invocation.added.push('destroy');
+  if (deletesOwnBranches(invocation)) invocation.added.length = 0;
   for (const setting of invocation.valuesOf('git-setting')) applySetting(invocation, setting);
   for (const address of invocation
     .valuesOf('repository')

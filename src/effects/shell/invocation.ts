@@ -111,7 +111,9 @@ class Sorter {
     applyOptionWords(invocation, always);
     for (const [index, value] of this.operands.entries()) {
       const isLast = last && index === this.operands.length - 1 && index + this.skipped > 0;
-      invocation.given.push({ role: isLast ? last : this.roleAt(index), value, rest: [], isOption: false });
+      const role = isLast ? last : this.roleAt(index);
+      const isFile = role === 'expression' && this.mayBeFile(value);
+      invocation.given.push({ role: isFile ? 'read' : role, value, rest: [], isOption: false });
     }
     if (
       bare &&
@@ -119,6 +121,15 @@ class Sorter {
       this.skipped === 0
     )
       invocation.doing = bare;
+  }
+
+  private mayBeFile(word: string): boolean {
+    const { shell } = this.invocation;
+    return shell.locate(word).some(({ real }) => {
+      const kind = shell.world.files.kind(real);
+      const isUnsure = kind === 'unknown' ? this.operands.length === 1 : !isKnown(real);
+      return kind === 'file' || isUnsure || shell.analysis.effects.some(({ target }) => target === real);
+    });
   }
 
   private next(): string | undefined {
@@ -158,8 +169,11 @@ class Sorter {
   }
 
   /** Returns whether the option took a value. */
-  private take(words: readonly OptionWord[], attached: string | undefined, name?: string): boolean {
+  private take(general: readonly OptionWord[], attached: string | undefined, name?: string): boolean {
     const { invocation } = this;
+    const spelled = `${name}=${attached ?? this.args[this.position]}`;
+    const isPlainValue = this.tables.some((table) => indexOf(table).exact.get(spelled)?.join() === 'value');
+    const words: readonly OptionWord[] = isPlainValue ? ['value'] : general;
     const role = ROLES.find((candidate) => words.includes(candidate));
     // `--dry-run=false` is no dry run.
     applyOptionWords(

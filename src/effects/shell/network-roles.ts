@@ -24,7 +24,11 @@ export function applyNetworkRoles(invocation: Invocation, doing: Doing): Effect[
   const { via } = invocation;
   const sends = doing === 'send' || invocation.added.includes('send') || hasBody(invocation);
   const urls = [
-    ...invocation.valuesOf('url', 'host').filter((address) => !/^(?:file:|\/|\d+$|$)/i.test(address)),
+    ...invocation
+      .valuesOf('url', 'host')
+      .filter((address) => !/^(?:file:|\/|\d+$|$)/i.test(address))
+      // HTTPie and its kin take `:3000/path` for a port on this machine.
+      .map((address) => address.replace(/^:(\d*)(?=[/?]|$)/, (_, port) => `localhost:${port || 80}`)),
     ...invocation.valuesOf('urls').flatMap((text) => text.match(/\b(?:https?|tcp|ssh):\/\/[^\s,|]+/gi) ?? []),
     // An option that takes a file, such as kubectl's -f, often takes an address too.
     ...invocation.given.flatMap(({ role, isOption, value }) =>

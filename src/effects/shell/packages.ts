@@ -93,7 +93,9 @@ function runPackage(invocation: Invocation, specifier: string, args: readonly st
 export function applyPackageRoles(invocation: Invocation): string | undefined {
   const { shell, via, row, subcommands } = invocation;
   const isRunner = invocation.valuesOf('package-command', 'command').length > 0;
+  const isDryRun = invocation.instead === 'fetch' && !isRunner;
   for (const specifier of invocation.valuesOf('package')) {
+    if (isDryRun && !/[:/]/.test(specifier.replace(/^@[\w.-]+\//, ''))) continue;
     if (!isRunner || !isCommonTool(invocation, nameOf(specifier))) add(invocation, specifier);
   }
   if (invocation.valuesOf('removed-package').some((name) => OUR_PACKAGE.test(name))) shell.add({ kind: 'tamper', via });

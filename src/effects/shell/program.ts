@@ -18,8 +18,17 @@ import { runUnknown } from './unknown-program.js';
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
-function isOnlyHelp(row: Program, { words, subcommands }: Invocation): boolean {
+/** Any option could take `--help` for its value, and a script or a remote command may ignore it. */
+function asksClientForHelp({ words, given }: Invocation): boolean {
+  const names = /^(?:--help|-h)$/.test(words.at(-1) ?? '') ? words.slice(0, -1) : words[0] === 'help' && words;
+  const runsNothing = given.every(({ role }) => /^(?:value|target|package)$/.test(role));
+  return names && runsNothing && names.every((name) => /^[a-z][\w:-]*$/.test(name));
+}
+
+function isOnlyHelp(row: Program, invocation: Invocation): boolean {
+  const { words, subcommands } = invocation;
   const last = words.at(-1) ?? '';
+  if (row.always?.includes('helps') && asksClientForHelp(invocation)) return true;
   if (words.length === subcommands.length + 1 && /^--(?:help|version)$/.test(last)) return true;
   if (!row.commands) return false;
   if (words.length === subcommands.length + 1 && subcommands.length > 0 && /^-h(?:elp)?$/.test(last)) return true;

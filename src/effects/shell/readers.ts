@@ -31,7 +31,9 @@ function devops(invocation: Invocation, args: readonly string[]): string {
 
 /** Whether the pattern at this place selects files, rather than leaving them out. */
 function isWanted(args: readonly string[], at: number): boolean {
-  return !/^(?:!|-not)$/.test(args[at - 2] ?? '') && args[at + 1] !== '-prune';
+  // `-prune -o` skips what matched, while `-prune -exec` acts on it.
+  const isSkipped = args[at + 1] === '-prune' && args.some((arg) => /^(?:-or?|,)$/.test(arg));
+  return !/^(?:!|-not)$/.test(args[at - 2] ?? '') && !isSkipped;
 }
 
 /** What a search below `start` stands for: its `-name`, where that says more than "some file". */

@@ -142,7 +142,9 @@ export function applyRoles(invocation: Invocation): string {
   const { shell, via, input, row } = invocation;
   for (const folder of invocation.valuesOf('cwd')) shell.folders = shell.locate(folder).map(({ real }) => real);
   invocation.holdsSecret ||= input?.text.includes(SECRET) === true;
-  const doing = invocation.instead ?? invocation.doing;
+  const { switches, words } = invocation;
+  const listsNames = switches.has('names') && !switches.has('contents') && !words.some(isArbitrary);
+  const doing = invocation.instead ?? (listsNames ? 'fetch' : invocation.doing);
   const readText = applyFileRoles(invocation);
 
   const particular = forgeEffect(invocation, doing) ?? applyGitRoles(invocation, doing);
@@ -153,7 +155,8 @@ export function applyRoles(invocation: Invocation): string {
   const isCovered = (extra: Doing): boolean => network.length > 0 && (extra === 'send' || extra === 'fetch');
   const own = [...(particular ? [] : [doing]), ...added]
     .filter((extra) => !isCovered(extra) && !(extra === 'force-push' && particular))
-    .flatMap((extra) => effectOfDoing(invocation, extra));
+    // A command that only reads changes nothing on the remote machine that an option points it at.
+    .flatMap((extra) => effectOfDoing(invocation, extra === 'deploy' && doing === 'nothing' ? 'fetch' : extra));
   const effects = [
     ...(particular ?? []),
     ...own,

@@ -14,6 +14,7 @@ import { contentOf, isJustWritten, readFile, writeFile } from './files.js';
 import { moduleLoader } from './local-modules.js';
 import { reach } from './network-roles.js';
 import { isOurProgram } from './own-program.js';
+import { fromPowerShell } from './powershell.js';
 import { checkOpaqueArguments } from './unknown-program.js';
 
 const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/;
@@ -122,8 +123,10 @@ export function runPipedCode(shell: Shell, run: Run): string {
   return isPiped && !isKnown(text) ? derivedFrom(text) : runCode(shell, { ...run, input: undefined }, text);
 }
 
-/** Only plain calls of programs that we know mean the same to PowerShell and cmd as they do to bash. */
+/** Beyond the cmdlets that have rows, only plain calls of programs that we know mean the same to PowerShell and cmd as they do to bash. */
 export function runPowerShell(shell: Shell, via: string, text: string): string {
+  const translated = via === 'cmd' ? undefined : fromPowerShell(shell.world.programs, text);
+  if (translated !== undefined) return derivedFrom(shell.analysis.run.script(shell.child(), translated));
   const names = text.split(/[;|&\n]+/).map((command) => programName(command.trim().split(/\s/)[0] ?? ''));
   const isPlain = (name: string): boolean =>
     name === '' || /^(?:echo|ls|pwd|cd)$/.test(name) || programRow(shell.world.programs, name)?.commands !== undefined;

@@ -15,6 +15,7 @@ import { expandText, expandWord } from './expand.js';
 import { readFile, writeFile } from './files.js';
 import { expandAgain, refuse } from './hidden.js';
 import { runMisplaced } from './misplaced.js';
+import { isHereDocument, showsPlainVariables } from './pipelines.js';
 import { runProgram } from './program.js';
 import { onEach } from './runners.js';
 import { parseLive, parseScript } from './syntax.js';
@@ -155,9 +156,18 @@ function walk(shell: Shell, node: Node, input?: Input): string {
     case 'pipeline': {
       let piped = input;
       let last = shell;
-      for (const inner of node.nodes) {
+      for (const [index, inner] of node.nodes.entries()) {
         last = shell.child();
-        piped = { text: walk(last, inner, piped), isPiped: true };
+        if (index === 0 && showsPlainVariables(shell, node.nodes)) {
+          shell.analysis.keeping(
+            ({ kind }) => kind !== 'read-credentials',
+            () => walk(last, inner),
+          );
+          piped = { text: UNKNOWN, isPiped: true };
+        } else {
+          const text = walk(last, inner, piped);
+          piped = { text, isPiped: !(isKnown(text) && isHereDocument(shell, inner)) };
+        }
       }
       // zsh runs the last command in the shell itself.
       shell.join(last);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Config } from '../../config/load.js';
+import type { Effect } from '../../effects/effect.js';
 import { isInside } from '../../effects/paths.js';
 import type { Files } from '../../effects/world.js';
 import { type Machine, TEMP_FOLDERS } from '../../guard/machine.js';
@@ -7,9 +8,12 @@ import type { Project } from '../../platform/project.js';
 import { homeAbove, memoryMachine } from '../memory-machine.js';
 import type { Recording } from './recording.js';
 
+const MAKERS = /^(?:mkdir|git clone|git init|git worktree add|venv|virtualenv)$/;
+
 export interface RecordedMachine extends Machine {
   noteWrites(files: readonly [path: string, text: string][]): void;
   noteWorktree(root: string, cwd: string): void;
+  noteEffects(effects: readonly Effect[]): void;
 }
 
 /** The machine that a session was recorded on, as far as the recording shows it. Nothing here touches a disk. */
@@ -28,6 +32,7 @@ export function recordedMachine(
     return root === undefined ? undefined : { root, repository: repositories.get(root) ?? `${root}/.git` };
   };
   const written = new Map<string, string>();
+  const [seen, made, moved] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const files: Files = {
     realPath: (path) => posix.resolve(path),
     kind: (path) => (written.has(path) ? 'file' : 'unknown'),
@@ -38,6 +43,10 @@ export function recordedMachine(
       [...written.keys()].filter(
         (path) => (isDeep ? isInside(path, folder) : posix.dirname(path) === folder) && isWanted(path),
       ),
+    originOf(path) {
+      if ([...moved].some((place) => isInside(place, path))) return 'moved';
+      return [...made].some((folder) => isInside(path, folder)) ? 'made' : undefined;
+    },
     checkoutOf,
     isTracked: () => undefined,
     isIgnored: () => undefined,
@@ -48,6 +57,20 @@ export function recordedMachine(
     noteWorktree(root, cwd) {
       repositories.set(root, checkoutOf(cwd)?.repository ?? root);
       visited.push(root);
+    },
+    // A recording does not say whether a folder was there before, so one that no earlier call touched is taken as new.
+    noteEffects(effects) {
+      for (const { kind, via, target } of effects) {
+        if (!target?.startsWith('/')) continue;
+        if (MAKERS.test(via) && ![...seen, ...visited].some((path) => isInside(path, target))) made.add(target);
+        if (
+          /^(?:git )?mv$/.test(via) &&
+          kind !== 'read' &&
+          !effects.some((one) => one.kind === 'read' && one.target === target)
+        )
+          moved.add(target);
+        seen.add(target);
+      }
     },
     noteWrites(changed) {
       for (const [path, text] of changed) written.set(path, text);

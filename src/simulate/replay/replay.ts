@@ -77,6 +77,7 @@ export function replay(recording: Recording, { config, registryHosts, answers, o
       const { effects } = ruling;
       found.push(...answer(ruling, call, context));
       for (const rule of found[0]?.always?.rules ?? []) answers?.push({ answer: 'allow', rule, origin: 'replay' });
+      machine.noteEffects(effects);
       machine.noteWrites(writtenBy(context.world, event.call));
       for (const { via, target } of effects) {
         if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);

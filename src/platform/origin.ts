@@ -1,0 +1,32 @@
+import { lstatSync, readdirSync, type Stats } from 'node:fs';
+
+const MAX_ENTRIES = 2000;
+
+/** A move renews only the time of the last change of status. So does a new hard link, which package managers make. */
+function wasMoved(stats: Stats, since: number): boolean {
+  const isOlder = stats.birthtimeMs < since && stats.mtimeMs < since;
+  return isOlder && stats.ctimeMs >= since && (stats.isDirectory() || (stats.isFile() && stats.nlink === 1));
+}
+
+/** By the times of the entries nearest to the top. A folder too large to go through is never `made`. */
+export function originOf(root: string, since: number): 'made' | 'moved' | undefined {
+  const paths = [root];
+  let isNew = true;
+  try {
+    for (const [index, path] of paths.entries()) {
+      if (index >= MAX_ENTRIES) return undefined;
+      const stats = lstatSync(path);
+      if (wasMoved(stats, since)) return 'moved';
+      isNew &&= stats.birthtimeMs >= since && stats.mtimeMs >= since;
+      if (stats.isDirectory() && paths.length <= MAX_ENTRIES)
+        paths.push(
+          ...readdirSync(path)
+            .slice(0, MAX_ENTRIES)
+            .map((name) => `${path}/${name}`),
+        );
+    }
+  } catch {
+    return undefined;
+  }
+  return isNew ? 'made' : undefined;
+}
