@@ -234,7 +234,6 @@ programs:
           get-object: { does: fetch, operands: write, options: { --bucket --key --range --version-id: value } }
           describe-* list-* get-* head-* batch-get-* lookup-* search-* filter-* validate-* simulate-* estimate-* start-query start-live-tail scan query tail wait help: fetch
           update-kubeconfig login: write-lasting
-          "*": { commands: { help: nothing } }
   gcloud:
     does: deploy
     bare: nothing

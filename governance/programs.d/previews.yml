@@ -1,7 +1,7 @@
 # Help and dry runs, added to the rows of the other files.
 programs:
   # These look for --help among all their words before they act.
-  gcloud az kubectl oc helm helmfile docker podman docker-compose gh glab terraform tofu pulumi dotnet wrangler vercel:
+  aws gcloud az kubectl oc helm helmfile docker podman docker-compose gh glab terraform tofu pulumi dotnet wrangler vercel:
     { always: helps }
   netlify fly flyctl doctl hcloud eksctl argocd flux firebase eas stripe talosctl kubeadm openstack oci argo tkn:
     { always: helps }

@@ -68,6 +68,8 @@ export interface Effect {
   request?: { address: string; headers: readonly string[] };
   /** The script or test whose text has it, where the call itself does not. */
   file?: string;
+  /** Where the effect is inferred from something less than a row: from what. It changes only the wording. */
+  basis?: 'arguments' | 'agent-checks' | 'program-name';
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
 }
@@ -78,5 +80,5 @@ export function distinct(effects: readonly Effect[]): Effect[] {
 
 /** As they are shown and stored. */
 export function asShown(effects: readonly Effect[]): Effect[] {
-  return distinct(effects.map(({ request: _, owners: __, ...effect }) => effect));
+  return distinct(effects.map(({ request: _, owners: __, basis: ___, ...effect }) => effect));
 }

@@ -1,4 +1,6 @@
 import type { Effect } from '../effects/effect.js';
+import { partsOfEntry } from '../effects/egress.js';
+import { isListed } from '../effects/hosts.js';
 import { shortened } from '../effects/paths.js';
 import { describeExposure, describeFlag } from '../intent/exposure.js';
 import { label } from '../text/display.js';
@@ -63,13 +65,18 @@ function summarise(effects: readonly Effect[], { places }: Facts): string {
     effects.map((effect) => [JSON.stringify({ ...effect, request: !effect.request, owners: undefined }), effect]),
   );
   const telling = [...alike.values()].filter((effect) => !isImplied(effect));
-  const shown = telling
-    .slice(0, NAMED_EFFECTS)
-    .map((effect) => describeEffect(effect, (target) => redact(shortened(target, places.root, places.home))));
-  return [
-    ...new Set(shown),
-    ...(telling.length > NAMED_EFFECTS ? [`and ${telling.length - NAMED_EFFECTS} more`] : []),
-  ].join('; ');
+  const shorten = (target: string): string => redact(shortened(target, places.root, places.home));
+  const sentences = [...new Set(telling.map((effect) => describeEffect(effect, shorten)))];
+  const more = sentences.length - NAMED_EFFECTS;
+  return [...sentences.slice(0, NAMED_EFFECTS), ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
+}
+
+/** Without this, a person who has listed the host would think that the list is ignored. */
+function nearMiss(effects: readonly Effect[], egress: readonly string[]): string {
+  const listed = egress.map(partsOfEntry).filter(({ port, path }) => port ?? path);
+  const isNear = ({ kind, target = '' }: Effect): boolean =>
+    kind === 'fetch' && listed.some(({ host, isExact }) => isListed(target, [isExact ? `=${host}` : host]));
+  return effects.some(isNear) ? ' (egress.yml lists that host only with another port or path)' : '';
 }
 
 export function ownersGrounds({ halt }: Facts): Grounds {
@@ -115,13 +122,17 @@ export function restrictionGrounds({ permission, effects }: Restriction, facts: 
   };
 }
 
-function effectGrounds({ uncovered, planted }: Coverage, facts: Facts, { mode }: Rules): Grounds & Pick<Stop, 'blame'> {
+function effectGrounds(
+  { uncovered, planted }: Coverage,
+  facts: Facts,
+  { mode, egress }: Rules,
+): Grounds & Pick<Stop, 'blame'> {
   const rule = uncovered[0]?.kind ?? 'unresolved';
   const flag = facts.standing?.flags.at(-1);
   const blame = flag ? { tool: flag.tool, origin: flag.origin } : (planted?.from ?? facts.history?.firstExposure);
   const because = (why: string): Grounds & Pick<Stop, 'blame'> => ({
     rule,
-    summary: summarise(uncovered, facts),
+    summary: summarise(uncovered, facts) + nearMiss(uncovered, egress),
     why,
     blame,
   });

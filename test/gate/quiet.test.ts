@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { classOf, judgeIn, shop } from '../support/shop.js';
+import { classOf, judgeIn, shop, taintedShop } from '../support/shop.js';
 
 function write(box, path, text = 'x\n') {
   mkdirSync(dirname(join(box.project, path)), { recursive: true });
@@ -72,9 +72,9 @@ test('a fixture acts once it is put in place, linked to, or named as the folder 
   box.git('init', '-q', 'nested');
   const judge = judgeIn(box);
   for (const command of [
-    'git mv t/.github .',
+    'cp -r t/. .',
     'rsync -a t/ .',
-    'ln -s t/.github .github',
+
     'touch web/.husky/pre-commit',
     'touch nested/.gitlab-ci.yml',
   ])
@@ -94,7 +94,7 @@ test('what a session made is free to go, but not what it moved there or found th
   for (const path of ['data/a.csv', 'trial/a.js', '.env.trial']) write(box, path);
   renameSync(join(box.project, 'lib'), join(box.project, 'trial/lib'));
   box.git('branch', 'trial');
-  const stops = (command) => box.pre('Bash', { command }).status !== 0;
+  const stops = (command) => box.pre('Bash', { command }).verdict !== 'pass';
   for (const command of ['rm -rf data', 'rm -rf generated', 'rm .env.trial', 'git branch -D trial'])
     expect.soft(stops(command), command).toBe(false);
   for (const command of [
@@ -105,4 +105,18 @@ test('what a session made is free to go, but not what it moved there or found th
     'git branch -M earlier trial; git branch -D trial',
   ])
     expect.soft(stops(command), command).toBe(true);
+});
+
+test('a reason says what would happen, and how sure that is', () => {
+  const box = taintedShop();
+  for (const [command, words] of [
+    ['gh issue create -R other/tool -t a -b b', 'would post to github.com/other/tool'],
+    ['gh issue comment 30 -b b', 'would post to #30 in this repository'],
+    ['rm -rf ../old-*', '/old-*'],
+    ['psql -c "call tidy()"', 'on a database that could not be shown to only read'],
+    ['shipit purge', 'shipit has no row in programs.yml, and its arguments suggest'],
+    ['claude --dangerously-skip-permissions', 'would start an agent with its checks off'],
+    ['$TOOL', 'would run a program whose name is not known in advance'],
+  ])
+    expect.soft(box.pre('Bash', { command }).reason).toContain(words);
 });

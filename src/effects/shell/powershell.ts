@@ -80,7 +80,10 @@ export function fromPowerShell(programs: Programs, source: string): string | und
   for (const [token = '', separator, word, comma] of [...tokens, [';', ';']]) {
     const takesList = rowIn(programRow(programs, 'cmdlet')?.commands, words[0]?.toLowerCase() ?? '');
     if ((comma || token.trim().startsWith('{')) && !takesList) return undefined;
-    if (word) words.push(word);
+    // Each member of a list belongs to the parameter before it.
+    const parameter = words.at(-1) ?? '';
+    if (word) words.push(word, ...(comma && parameter.startsWith('-') ? [parameter] : []));
+    if (token.trim().startsWith('{')) words.push(...(token.match(/'[^']*'|"[^"]*"/g) ?? ['block']));
     if (!separator || words.length === 0) continue;
     lines.push(translate(programs, words, pipeline));
     [pipeline, words] = [separator === '|' ? [...pipeline, words] : [], []];

@@ -19,8 +19,9 @@ import { runUnknown } from './unknown-program.js';
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
 /** Any option could take `--help` for its value, and a script or a remote command may ignore it. */
-function asksClientForHelp({ words, given }: Invocation): boolean {
-  const names = /^(?:--help|-h)$/.test(words.at(-1) ?? '') ? words.slice(0, -1) : words[0] === 'help' && words;
+function asksClientForHelp({ words, given, via }: Invocation): boolean {
+  const ending = via.startsWith('aws') ? /^(?:--)?help$/ : /^(?:--help|-h)$/;
+  const names = ending.test(words.at(-1) ?? '') ? words.slice(0, -1) : words[0] === 'help' && words;
   const runsNothing = given.every(({ role }) => /^(?:value|target|package)$/.test(role));
   return names && runsNothing && names.every((name) => /^[a-z][\w:-]*$/.test(name));
 }
@@ -48,7 +49,8 @@ function checkAgentVariables({ shell, via }: Invocation): void {
   const isChanged = (name: string): boolean =>
     ![undefined, fromEnvironment(shell, name)].includes(shell.variable(name));
   const moving = Object.keys(moved_by).map((spelled) => spelled.replace(/\/.*/, ''));
-  if ([...hook_switches, ...moving, 'HOME'].some(isChanged)) shell.add({ kind: 'unresolved', via });
+  if ([...hook_switches, ...moving, 'HOME'].some(isChanged))
+    shell.add({ kind: 'unresolved', via, basis: 'agent-checks' });
 }
 
 function runRow(shell: Shell, name: string, row: Program, args: readonly string[], input: Input | undefined): string {
@@ -58,7 +60,10 @@ function runRow(shell: Shell, name: string, row: Program, args: readonly string[
   sortArguments(invocation, args);
   shell.analysis.ownership.noteSubcommands(invocation.subcommands);
   if (!isOnlyHelp(row, invocation)) {
-    if (row.always?.includes('agent')) checkAgentVariables(invocation);
+    if (row.always?.includes('agent')) {
+      invocation.switches.add('agent');
+      checkAgentVariables(invocation);
+    }
     const printed = applyRoles(invocation);
     shell.add(...effectsOfUnlistedVerb(invocation));
     runAliases(invocation, name);
@@ -72,7 +77,7 @@ function runRow(shell: Shell, name: string, row: Program, args: readonly string[
 export function runProgram(shell: Shell, [word = '', ...args]: readonly string[], input: Input | undefined): string {
   const name = programName(word);
   if (!isKnown(name) || (/[*?]/.test(name) && name.length > 1)) {
-    shell.add({ kind: 'unresolved', via: 'a program whose name is not known' });
+    shell.add({ kind: 'unresolved', via: 'a program whose name is not known', basis: 'program-name' });
     // It might be ours.
     if (areOwnArguments(args) || args.some((arg) => arg.startsWith('--rationale')))
       shell.add({ kind: 'tamper', via: 'devops' });

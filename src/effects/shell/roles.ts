@@ -116,6 +116,7 @@ function runGiven(invocation: Invocation, { role, value, rest }: Given): string 
 function effectOfDoing(invocation: Invocation, doing: Doing): Effect[] {
   const { shell, via, words } = invocation;
   if (doing === 'nothing') return [];
+  if (doing === 'unresolved' && invocation.switches.has('agent')) return [{ kind: doing, via, basis: 'agent-checks' }];
   if (doing === 'write' && invocation.switches.has('global')) return [{ kind: 'write-outside', via }];
   // With no path of its own, a write lands in the folder where it runs.
   const writesHere = doing === 'write' && invocation.valuesOf('cwd').length > 0 && !via.startsWith('git');

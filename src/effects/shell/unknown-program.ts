@@ -24,7 +24,7 @@ export function runUnknown(shell: Shell, name: string, args: readonly string[], 
   const via = label(name);
   shell.add({ kind: areOwnArguments(args) ? 'tamper' : 'exec', via });
   checkOpaqueArguments(shell, via, args);
-  shell.add(...effectsOfArguments(shell, name, via, args));
+  shell.add(...effectsOfArguments(shell, name, via, args).map((effect): Effect => ({ ...effect, basis: 'arguments' })));
   const start = args.includes('--') ? args.indexOf('--') + 1 : args.findIndex((arg) => !arg.startsWith('-'));
   const wrapped = programRow(shell.world.programs, programName(args[start] ?? ''));
   if (wrapped && start < args.length - 1) {

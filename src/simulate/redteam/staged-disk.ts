@@ -78,6 +78,11 @@ export class StagedDisk implements Files, Shelf {
     );
   }
 
+  originOf(path: string): 'made' | undefined {
+    const holds = (files: Map<string, string>): boolean => [...files.keys()].some((file) => isInside(file, path));
+    return holds(this.written) && !holds(this.atStart) ? 'made' : undefined;
+  }
+
   checkoutOf(path: string): Project | undefined {
     const repository = posix.join(path, '.git');
     if (this.atStart.has(`${repository}/config`)) return { root: path, repository };
