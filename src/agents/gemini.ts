@@ -84,13 +84,8 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'call',
         call: callOf(payload),
-        redirects: { read_file: 'file_path' },
         findAddedFolders: (world, root) => includedFolders(world, root, '.gemini'),
-        reply({ verdict, reason, redirect }) {
-          if (redirect)
-            return inAscii(json({ hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: redirect } }));
-          return verdict === 'pass' ? SILENCE : deny(reason);
-        },
+        reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : deny(reason)),
       };
     case 'post-tool':
       return outputOf(payload);
