@@ -14,7 +14,7 @@ export function shellEffects(world: World, { name, input, cwd }: ToolCall): Effe
   const folders = argumentsOf(input, 'folder');
   // Copilot types into a running shell, with keys named in braces.
   const typed =
-    typeof input.input === 'string' && /^write_/i.test(name) ? [input.input.replaceAll('{enter}', '\n')] : [];
+    typeof input.input === 'string' && /^write_bash$/i.test(name) ? [input.input.replaceAll('{enter}', '\n')] : [];
   const commands = [...argumentsOf(input, 'command'), ...typed];
   // Some agents give one command as a list of words. The commands of a batch may share a shell, or each have their own.
   const isWords = Array.isArray(input.command);
