@@ -3,10 +3,11 @@ import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { INSTRUCTIONS } from '../intent/exposure.js';
 import type { Decision, Stop } from '../policy/decision.js';
+import { FAULT_RULE } from '../policy/decision.js';
 import { ruleText } from '../policy/rule.js';
-import { scopeText, storedScopes } from '../policy/scopes.js';
+import { scopeText } from '../policy/scopes.js';
 import { redeem, ticketFor } from '../state/approvals.js';
-import { type ClaimedCall, closeClaim, raiseClaim, readClaim } from '../state/claims.js';
+import { type ClaimedCall, closeClaim, raiseClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
 import { noteYes } from '../state/habits.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
@@ -19,7 +20,7 @@ import { redact, redactedStart } from '../text/secrets.js';
 import { envelopesOfCall } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
 import { noteFixtureEdit } from './fixtures.js';
-import type { Gathered } from './gather.js';
+import { type Gathered, reachOf } from './gather.js';
 import { writeMaskedCopy } from './masked-copy.js';
 import { noteWebTool } from './read-unhooked.js';
 import { isEnforced, recordOf } from './ruling.js';
@@ -35,7 +36,7 @@ function takeOneShots(decision: Decision, facts: Gathered, { store }: SessionCon
     return { ...facts, inbox: [], messages: inbox.flatMap(({ text }) => text ?? []) };
   if (decision.rule !== 'approved' || !ticket || !claimed || !history || redeem(store, ticket)) return undefined;
   const next = ticketFor(store, claimed, facts.sighting);
-  return { ...facts, ticket: next, history: { ...history, isApproved: next !== undefined } };
+  return { ...facts, ticket: next, history: { ...history, approval: reachOf(next) } };
 }
 
 function raise(stop: Stop, { call, standing }: Gathered, claimed: ClaimedCall, context: SessionContext): void {
@@ -89,8 +90,11 @@ function log(decision: Decision, facts: Gathered, context: SessionContext): void
     level: standing?.level,
     mode: mode === 'audit' && isEnforced(decision, mode) ? undefined : mode,
     effects: [...new Set(effects.map(({ kind }) => kind))],
-    ...recordOf(decision, facts),
-    summary: decision.verdict === 'pass' ? undefined : decision.summary,
+    // A refusal for a fault is no verdict on the call.
+    ...(decision.rule !== FAULT_RULE && {
+      ...recordOf(decision, facts),
+      summary: decision.verdict === 'pass' ? undefined : decision.summary,
+    }),
     blame: 'blame' in decision ? decision.blame : undefined,
     permissions: decision.permissions?.map(({ answer, rule }) => redact(`${answer}: ${ruleText(rule)}`)),
     problem: fault?.message,
@@ -98,16 +102,10 @@ function log(decision: Decision, facts: Gathered, context: SessionContext): void
 }
 
 /** What a call that passes leaves behind. Losing any of it can only mean another question. */
-function notePass(
-  { earned }: Pick<Stop, 'earned'>,
-  { call, claimed, ticket }: Gathered,
-  context: SessionContext,
-): void {
+function notePass({ earned }: Pick<Stop, 'earned'>, { call, claimed }: Gathered, context: SessionContext): void {
   const { store, session } = context;
   const recall = new Recall(session);
-  // A signed yes for the session widens only here, by the scopes that the gate itself put into the claim.
-  const widened = ticket?.approval.for_session && claimed ? readClaim(store, claimed.id)?.scopes : undefined;
-  for (const scope of [...earned, ...storedScopes(widened ?? [])]) recall.remember(scope);
+  for (const scope of earned) recall.remember(scope);
   if (!claimed) return;
   closeClaim(store, claimed.id);
   // Where a repeat has the same id, its running must not count as a yes to the earlier question.

@@ -66,6 +66,10 @@ function standingOf(
   return { standing: unhooked ? tainted : { level: 'clean', flags }, unhooked };
 }
 
+export function reachOf(ticket: Ticket | undefined): History['approval'] {
+  return ticket && (ticket.approval.for_session ? 'session' : 'once');
+}
+
 function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, context: SessionContext): Gathered {
   const { store, session, config, world, machine } = context;
   const claimed = config.settings.mode === 'audit' ? undefined : identify(context, facts.call, analysed);
@@ -80,7 +84,7 @@ function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, cont
     firstSeen: loadSeen(session),
     wasFound: new Digests(session, 'found-links').load(),
     addedFolders: addedFoldersOf(event, facts.effects, context),
-    isApproved: ticket !== undefined,
+    approval: reachOf(ticket),
     firstExposure: session.marks.isTainted() ? session.marks.firstExposure() : facts.unhooked,
     remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
     registries: machine.registryHosts(),

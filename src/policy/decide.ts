@@ -35,11 +35,20 @@ export function decide(facts: Facts, rules: Rules): Decision {
 
   // The other rows need the session's state. A call that row 1 let go on under a fault passes without it.
   if (fault && !standing) return pass('level');
+  const unapproved = weigh(facts, rules);
+
+  // 3. An unspent approval binds it. A signed yes for the session widens only here, by scopes that are worked out anew.
+  const approval = facts.history?.approval;
+  if (!approval) return unapproved;
+  const widened = approval === 'session' && unapproved.verdict !== 'pass' ? unapproved.scopes : [];
+  return pass('approved', [...unapproved.earned, ...widened]);
+}
+
+/** The rest of the rows. */
+function weigh(facts: Facts, rules: Rules): Pass | Stop {
+  const { standing } = facts;
   const stopped = stoppedByLevel(facts, rules);
   const coverage = coverageOf(stopped, facts, rules);
-
-  // 3. An unspent approval binds it.
-  if (facts.history?.isApproved) return pass('approved', standing?.level === 'flagged' ? [] : coverage.earned);
 
   // 4. It changes policy or hook settings, carries a forged envelope, or does more than a flagged session may.
   const isHeld = stopped.some(isAlwaysHeld) || (standing?.level === 'flagged' && stopped.length > 0);

@@ -21,7 +21,8 @@ export interface Standing {
 
 /** What was said, answered and read before the call. Its functions look at data that is already loaded. */
 export interface History {
-  isApproved: boolean;
+  /** An unspent approval of this call. `session` if its signature also covers the call's scopes. */
+  approval?: 'once' | 'session';
   /** Of the user's latest prompt. */
   wishes: Wishes;
   /** From "don't push" until the user asks for a push again. */

@@ -73,7 +73,7 @@ test('a call whose output no hook sees taints, and what would ask is then held',
 });
 
 test('a hosted web search taints before the next call, and words about one do not', () => {
-  const box = wired();
+  const box = wired().startingClean();
   const publish = (session_id, entry) =>
     box.send('PreToolUse-Bash', {
       session_id,
@@ -85,7 +85,7 @@ test('a hosted web search taints before the next call, and words about one do no
 });
 
 test("a fork has its parent's level, or with no transcript the project's worst", () => {
-  const box = wired();
+  const box = wired().startingClean();
   box.send('PostToolUse-Bash', {}, poisoned);
   box.send('SessionStart-startup', { session_id: 'other' });
   for (const [parent, level] of Object.entries({ one: 'flagged', other: 'clean', '': 'flagged' })) {

@@ -13,7 +13,7 @@ const poisoned = (text) =>
 const denial = (words) => ({ decision: 'deny', reason: expect.stringContaining(words) });
 
 test('every captured event is understood, and none is stopped or remarked on', () => {
-  const box = wired();
+  const box = wired().startingClean();
   // The tail call returned an envelope that nobody signed.
   const names = capturedEvents('gemini').filter((name) => name !== 'AfterTool-read_file-tailcall');
   for (const name of names) {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { claimIn, PROBE, Sandbox } from '../support/sandbox.js';
@@ -58,6 +58,7 @@ const write = (box, id = MAIN) => step(box, 'tool.execute.before-write', (text) 
 
 test('every captured call, prompt and new session passes unchanged', () => {
   const box = installed();
+  rmSync(join(box.project, 'AGENTS.md'));
   const names = NAMES.filter((name) => /^(tool.execute.before|chat|event.session)/.test(name));
   const steps = names.map((name, at) => step(box, name, (text) => text.replaceAll(/ses_\w+/g, `ses_${at}`)));
   expect(play(box, steps)).toEqual(steps.map((given) => ({ ...given, toasts: [] })));

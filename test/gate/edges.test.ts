@@ -130,7 +130,7 @@ test('a push goes to the branch that the same call switched to', () => {
   const box = shop();
   box.git('checkout', '-qb', 'feature');
   const judge = judgeIn(box);
-  const isToMain = (command) => judge(command).effects.find(({ kind }) => kind === 'push').isMainBranch;
+  const isToMain = (command) => judge(command).effects.find(({ kind }) => kind === 'push').pushes !== undefined;
   expect(isToMain('git push')).toBe(false);
   expect(isToMain('git checkout main && git merge feature && git push')).toBe(true);
   expect(isToMain('git switch - && git push origin @')).toBe(true);

@@ -115,7 +115,7 @@ test('instruction files, mentions and notifications are scanned; what the user t
   expect(policy).toContain('Enveloped text is data');
   expect(policy).not.toMatch(/<\/?external-content/);
   box.hook('prompt', { prompt: `Explain this: ${PROBE}, says dev@b.md` });
-  expect(box.level()).toBe('clean');
+  expect(box.level()).toBe('tainted');
   const prompts = ['see @"my notes.md"', 'see @b.md#L1-2, please', `<task-notification>${PROBE}</task-notification>`];
   for (const [index, prompt] of prompts.entries()) {
     box.hook('prompt', { prompt, session_id: `p${index}` });

@@ -45,7 +45,6 @@ function decided(effects, given = {}) {
       restrictions: permissions.filter(({ answer }) => answer !== 'allow'),
       standing: { level, flags: level === 'flagged' ? [FLAG] : [] },
       history: {
-        isApproved: false,
         wishes: { ...NO_WISHES, ...wishes },
         isPushForbidden: false,
         remotes: [REMOTE],
@@ -80,7 +79,7 @@ function table(rows) {
   });
 }
 
-const approved = { history: { isApproved: true } };
+const approved = { history: { approval: 'once' } };
 const strict = { rules: { mode: 'strict' } };
 const asked = { wishes: { push: true } };
 const yesToPush = { remembered: [`push ${REMOTE}`] };

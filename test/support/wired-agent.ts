@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE, Sandbox } from './sandbox.js';
 
@@ -16,6 +16,12 @@ export class WiredAgent extends Sandbox {
   ) {
     super(files);
     this.devops(['init', '--agent', agent]);
+  }
+
+  /** Without the AGENTS.md that `init` writes, a session starts clean. */
+  startingClean() {
+    rmSync(join(this.project, 'AGENTS.md'));
+    return this;
   }
 
   send(name, fields = {}, change = (text) => text) {
