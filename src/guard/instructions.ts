@@ -26,6 +26,8 @@ const AGENTS_FOLDERS = `.agents .claude .cline .codeium/windsurf .codex .config/
   .github .opencode .qwen .windsurf Documents/Cline`.split(/\s+/);
 const IN_AGENTS_FOLDER =
   /^(?:(?:agents(?:\.override)?|claude|gemini|qwen|copilot-instructions)\.md|(?:agent|command|extension|instruction|prompt|rule|skill)s?|memories|output-styles|plugins)$/i;
+/** OpenCode's plugins are code that it runs, ours among them. The model reads none of it. */
+const CODE_ONLY = /opencode\/plugins$/i;
 const MCP_SETTINGS = /^(?:\.?mcp(?:[-_]config)?\.json|settings\.json|config\.toml|opencode\.jsonc?|\.claude\.json)$/;
 const NAMES_SERVER = /"(?:mcpServers|mcp)"\s*:\s*\{\s*"|^[ \t]*\[mcp_servers\./m;
 
@@ -60,7 +62,9 @@ function firstSource({ world, cwd, store }: SessionContext): string | undefined 
     files.list(folder).flatMap((name) => (pattern.test(name) ? posix.join(folder, name) : []));
   const agents = [...usual, ...moved].filter((folder) => files.kind(folder) === 'folder');
   return (
-    agents.flatMap((folder) => entriesOf(folder, IN_AGENTS_FOLDER)).find((path) => hasContent(world, path)) ??
+    agents
+      .flatMap((folder) => entriesOf(folder, IN_AGENTS_FOLDER))
+      .find((path) => !CODE_ONLY.test(path) && hasContent(world, path)) ??
     [...homes, ...agents].flatMap((folder) => entriesOf(folder, MCP_SETTINGS)).find((path) => namesServer(world, path))
   );
 }
