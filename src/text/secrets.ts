@@ -1,6 +1,7 @@
 import { REDACTED } from './placeholders.js';
-import { findProviderTokens, type Secret } from './secretlint.js';
+import type { Secret } from './secretlint.js';
 import { replaceSpans } from './span.js';
+import { findTokens } from './tokens.js';
 
 /** A value stops at white space, quotes and shell syntax, so that none of them is ever hidden. */
 const VALUE = String.raw`[^\s"'\x60$;&|<>(){}\[\]\\,]`;
@@ -68,11 +69,10 @@ function buildShapes(): Shape[] {
     ),
     shape(
       'authorization',
-      String.raw`(?:\bbearer {1,4}|authorization${QUOTE}: ?${QUOTE})`,
+      String.raw`(?:(?:\b|\\[nrt])bearer {1,4}|authorization${QUOTE}: ?${QUOTE})`,
       value,
       (found) => found.length >= 16 && looksGenerated(found),
     ),
-    shape('jwt', String.raw`(?<![\w-])`, String.raw`eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}\.[\w-]{20,2048}`, always),
     shape(
       'password-flag',
       `--(?:[a-z]{1,16}-){0,2}(?:password|passphrase|token|secret|api-key)(?:=| {1,4})${QUOTE}`,
@@ -127,7 +127,7 @@ function findPrivateKeys(text: string): Secret[] {
 
 /** The secrets in a text, in order and without overlaps. A span never holds a host, a path or shell syntax. */
 export function findSecrets(text: string): Secret[] {
-  const tokens = findProviderTokens(text).filter(({ start, end }) => !isPath(text.slice(start, end)));
+  const tokens = findTokens(text).filter(({ start, end }) => !isPath(text.slice(start, end)));
   const result: Secret[] = [];
   for (const secret of [...tokens, ...findPrivateKeys(text), ...findByShape(text)].sort((a, b) => a.start - b.start)) {
     const last = result.at(-1);

@@ -64,3 +64,32 @@ test('never hides shell syntax or a host', () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+const TOKENS = [
+  `ghp_${made(36)}`,
+  `npm_${made(36)}`,
+  `sk-ant-oat01-${made(80)}`,
+  `sk_live_${made(24)}`,
+  `AIza${made(35)}`,
+  `glpat-${made(20)}`,
+  `hf_${made(34)}`,
+  `${part({ alg: 'HS256' })}.${part({ sub: 'someone' })}.${made(43)}`,
+];
+
+test.each([' ', 'x\\n', 'x\\t', 'a%3D', 'a%253D', '令牌是', '𠀀', 'é', '\\u003d', '\x1b[32m', '\\u001b[1;32m', 'C:\\'])(
+  'a token is found after %j',
+  (lead) => {
+    for (const token of TOKENS) expect(redact(`${lead}${token}了 ok`)).toBe(`${lead}${REDACTED}了 ok`);
+  },
+);
+
+test.each([
+  `task_live_${made(30)}`,
+  `disk-${made(40)}`,
+  `sk_live_${'x'.repeat(24)}`,
+  'sk-learn-is-a-library-for-machine-learning-in-python',
+  'hf_hub_download_with_retries_and_a_progress_bar',
+  `x\\nlaughp_${made(36)}`,
+])('%s only looks like a token', (text) => {
+  expect(redact(text)).toBe(text);
+});
