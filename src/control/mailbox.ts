@@ -6,7 +6,7 @@ import { Problem } from '../text/problem.js';
 import { COMMAND, COMMANDS_PER_POLL, MAX_LIFE_MINUTES, misfit, TOKEN } from './wire.js';
 
 const MAX_COMMANDS = 2000;
-const MAX_WORKSTATIONS = 100;
+const MAX_WORKSTATIONS = 1000;
 
 export interface Posted {
   command: SignedCommand;
@@ -74,7 +74,7 @@ export class Mailbox {
   /** False if there is no room for one more workstation. */
   saveReport(persona: string, report: JsonObject): boolean {
     const file = fileOf('reports', persona);
-    if (!this.folder.stat(file)) {
+    if (!this.folder.stat(file) && this.folder.list('reports').length >= MAX_WORKSTATIONS) {
       for (const name of this.folder.list('reports').map((entry) => `reports/${entry}`))
         if (Date.now() - (this.folder.stat(name)?.modified ?? 0) > MAX_LIFE_MINUTES * 60_000) this.folder.remove(name);
       if (this.folder.list('reports').length >= MAX_WORKSTATIONS) return false;

@@ -21,12 +21,15 @@ export function workstationLink(operators: Operators): Link & { persona: string 
 
 /** The workstation's side, in a process of its own. Hooks only read the files that it leaves. */
 export class Poller {
+  /** Whether the last poll got its commands, whatever became of the report. */
+  isServed = false;
   private reported = { text: '', at: 0 };
 
   constructor(private readonly onReceipt: (receipt: Receipt) => void) {}
 
   /** Pins and the link are read anew each time, so a revoked key stops counting at once. */
   async poll(): Promise<void> {
+    this.isServed = false;
     const operators = new Operators();
     const link = workstationLink(operators);
     const { persona } = link;
@@ -34,6 +37,7 @@ export class Poller {
     if (!Array.isArray(commands))
       throw new Problem(`${link.url} sent no list of commands`, 'check that it is the URL of `devops control serve`');
 
+    this.isServed = true;
     // All are applied before anything is sent, so that a failing request holds back no stop.
     const received = commands.slice(0, COMMANDS_PER_POLL).map((command: unknown) => {
       const { first, ...receipt } = receiveCommand(persona, command);

@@ -10,18 +10,19 @@ import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import type { GenericSchema } from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
 import { sameMac } from '../crypto/mac.js';
+import { codeOf } from '../platform/read.js';
 import type { SignedCommand } from '../state/commands.js';
 import { isDeeperThan, type JsonObject, parseObject } from '../text/json.js';
 import type { Mailbox, Posted } from './mailbox.js';
 import { ACK, COMMAND, MAX_BODY_DEPTH, MAX_COMMAND_BYTES, MAX_REPORT_BYTES, misfit, NAME, REPORT } from './wire.js';
 
-const MAX_CONNECTIONS = 512;
+const MAX_CONNECTIONS = 4096;
 const REQUEST_MS = 30_000;
 
 export interface RelayOptions {
   host: string;
   port: number;
-  /** Requests a minute from one address. */
+  /** Requests a minute from one workstation. */
   rate: number;
   onError(error: Error): void;
 }
@@ -30,14 +31,24 @@ function refuse(status: ContentfulStatusCode, message: string): never {
   throw new HTTPException(status, { message });
 }
 
-/** Strangers, senders and all other requests are counted apart, so that no flood of the others keeps a stop out. */
-function admit(token: string, rate: number): MiddlewareHandler {
+/** Whose budget a request with the token draws on. A request that names nobody draws on its address's. */
+function askerOf({ req }: Context, mailbox: Mailbox): string {
+  const [, , route, name] = req.path.split('/');
+  if (route === 'commands' && name === undefined && req.method === 'POST') return 'sender';
+  const persona = route === 'reports' ? name : name ? mailbox.find(name)?.command.persona_id : req.query('persona_id');
+  return persona && NAME.test(persona) ? `${name ? req.method : 'poll'} ${persona}` : 'other';
+}
+
+/**
+ * Each workstation's polls are counted apart from all else, so that no flood keeps a stop out. The address still counts:
+ * anyone with the token can name any persona.
+ */
+function admit(mailbox: Mailbox, rate: number): MiddlewareHandler {
   const limiter = new RateLimiterMemory({ points: rate, duration: 60 });
   return async (c, next) => {
     const [, given = ''] = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '') ?? [];
-    const isKnown = sameMac(sha256Hex(token), sha256Hex(given));
-    const isSending = c.req.method === 'POST' && c.req.path === '/workstation/commands';
-    const group = isKnown ? (isSending ? 'sender' : 'other') : 'stranger';
+    const isKnown = sameMac(sha256Hex(mailbox.token), sha256Hex(given));
+    const group = isKnown ? askerOf(c, mailbox) : 'stranger';
     await limiter.consume(`${group} ${getConnInfo(c).remote.address}`).catch(({ msBeforeNext }: RateLimiterRes) => {
       c.header('retry-after', String(Math.ceil(msBeforeNext / 1000)));
       refuse(429, `more than ${rate} requests in a minute`);
@@ -64,7 +75,7 @@ async function bodyOf(c: Context, schema: GenericSchema, maxSize: number): Promi
 function routes(mailbox: Mailbox, { rate, onError }: RelayOptions): Hono {
   const posted = (id: string): Posted => mailbox.find(id) ?? refuse(404, 'there is no such command');
   return new Hono()
-    .use(admit(mailbox.token, rate))
+    .use(admit(mailbox, rate))
     .get('/workstation/commands', (c) => c.json({ commands: mailbox.waiting(c.req.query('persona_id')) }))
     .post('/workstation/commands', upTo(MAX_COMMAND_BYTES), async (c) => {
       const command = (await bodyOf(c, COMMAND, MAX_COMMAND_BYTES)) as unknown as SignedCommand;
@@ -90,6 +101,7 @@ function routes(mailbox: Mailbox, { rate, onError }: RelayOptions): Hono {
     .notFound(() => refuse(404, 'there is no such route'))
     .onError((error, c) => {
       if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
+      if (codeOf(error) === 'ECONNRESET') return c.json({ error: 'the body was cut off' }, 400);
       onError(error);
       return c.json({ error: 'the relay failed' }, 500);
     });
@@ -99,7 +111,7 @@ function routes(mailbox: Mailbox, { rate, onError }: RelayOptions): Hono {
 export async function startRelay(mailbox: Mailbox, options: RelayOptions): Promise<Server> {
   const server = createAdaptorServer({
     fetch: routes(mailbox, options).fetch,
-    serverOptions: { requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS },
+    serverOptions: { requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS, connectionsCheckingInterval: 1000 },
   }) as Server;
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(options.port, options.host), 'listening');

@@ -42,7 +42,7 @@ async function poll({ once, interval, json }: Options): Promise<void> {
     const latest = await poller.poll().then(() => undefined, explainError);
     if (latest !== fault) noteChange(latest);
     fault = latest;
-    seconds = fault ? Math.max(interval, Math.min(seconds * 2, LONGEST_RETRY_SECONDS)) : interval;
+    seconds = poller.isServed ? interval : Math.max(interval, Math.min(seconds * 2, LONGEST_RETRY_SECONDS));
     await setTimeout(seconds * 1000, undefined, { signal }).catch(() => undefined);
   }
 }

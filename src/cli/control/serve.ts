@@ -52,7 +52,7 @@ export function register(control: Command): void {
   subcommand(control, 'serve', 'run the relay between owners and workstations', 'serve --port 7433')
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--port <number>', '0 takes any free one', between(0, 65_535), 7433)
-    .option('--rate <number>', 'requests a minute from one address', between(1, 1_000_000), 600)
+    .option('--rate <number>', 'requests a minute from one workstation', between(1, 1_000_000), 600)
     .option('--data <folder>', 'where to keep the token, commands and reports')
     .action(serve);
 }
