@@ -4,15 +4,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse, patch } from '@decimalturn/toml-patch';
 import { visibleLine } from '../../text/display.js';
 import { isObject, type JsonObject } from '../../text/json.js';
+import { tried } from '../../text/outcome.js';
 import { Problem } from '../../text/problem.js';
 import { MARK, readExact } from '../files.js';
 import type { Wiring } from '../installer.js';
 import { installs } from '../records.js';
+import { LINE, TERMINAL, withLine, withoutLine, withTable } from './terminal-line.js';
 
-/** With a terminal, a command can be fed more commands through `write_stdin`, which no hook sees. */
-export const TERMINAL = 'unified_exec_tty';
-
-const LINE = `${TERMINAL} = false`;
+export { TERMINAL };
 
 export function codexHome(): string {
   return resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
@@ -41,6 +40,15 @@ export function configIn(file: string): JsonObject {
   }
 }
 
+/** The first of some texts that says what `config` says. */
+function firstSaying(config: JsonObject, texts: Iterable<string>): string | undefined {
+  // A clone, since the parser's tables have no prototype and ours do.
+  for (const text of texts)
+    if (isDeepStrictEqual(structuredClone(tried(() => parseConfig(text, '')).value), structuredClone(config)))
+      return text;
+  return undefined;
+}
+
 /** None where the user has made that choice, either way. */
 export function terminalOff(file: string): Wiring[] {
   if (
@@ -55,14 +63,10 @@ export function terminalOff(file: string): Wiring[] {
       const config = parseConfig(text, file);
       const features = tableAt(config, 'features');
       if (features[TERMINAL] === false) return { text, notes };
-      const changed = patch(text, { ...config, features: { ...features, [TERMINAL]: false } }).replace(
-        new RegExp(`${LINE}$`, 'm'),
-        LINE + MARK,
-      );
-      return {
-        text: text === '' ? `${changed}\n` : changed,
-        notes: 'features' in config ? { table: 'was there' } : {},
-      };
+      const wanted = { ...config, features: { ...features, [TERMINAL]: false } };
+      const changed = firstSaying(wanted, withLine(text)) ?? patch(text, wanted);
+      const isTableOurs = !('features' in config) || changed === withTable(text);
+      return { text: changed, notes: isTableOurs ? {} : { table: 'was there' } };
     },
     remove(text, notes) {
       const config = parseConfig(text, file);
@@ -70,12 +74,8 @@ export function terminalOff(file: string): Wiring[] {
       if (features[TERMINAL] !== false) return text;
       delete features[TERMINAL];
       if (Object.keys(features).length === 0 && !notes.table) delete config.features;
-      // `patch` would take a comment above the line with it.
-      const lessLine = text.replace(new RegExp(String.raw`\r?\n[ \t]*${LINE}(?:${MARK})?(?=\r?\n|$)`), '');
-      const rest = isDeepStrictEqual(parseConfig(lessLine, file), config)
-        ? lessLine
-        : patch(text.replace(MARK, ''), config);
-      return rest.trim() === '' ? '' : rest;
+      // `patch` changes line endings and takes comments with it, so it is only for a line that someone has reworded.
+      return firstSaying(config, withoutLine(text, !notes.table)) ?? patch(text.replace(MARK, ''), config);
     },
   };
   return [{ file, edit, purpose: "switches off Codex's terminals, which no hook sees", isSettingOnly: true }];
