@@ -1,12 +1,14 @@
+import { dereference } from '@cfworker/json-schema';
 import * as v from 'valibot';
-import type { ToolSchemas } from '../policy/arguments.js';
 import { label } from '../text/display.js';
-import type { JsonObject } from '../text/json.js';
+import { isObject, type JsonObject } from '../text/json.js';
 import { choice, fields, flag, numberIn, type Section } from './section.js';
 
+export type ToolSchemas = readonly (readonly [tool: string, schema: JsonObject, isShipped: boolean])[];
+
 const type = choice(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
-const number = v.optional(numberIn(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER));
-const BOUNDS = ['Length', 'Items', 'Properties', 'imum'].flatMap((bound) => [`min${bound}`, `max${bound}`]);
+const number = numberIn(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+const BOUNDS = ['Length', 'Items', 'Properties', 'Contains', 'imum'].flatMap((bound) => [`min${bound}`, `max${bound}`]);
 
 function compiles(pattern: string): boolean {
   try {
@@ -18,20 +20,47 @@ function compiles(pattern: string): boolean {
 
 const inner: v.GenericSchema<unknown, unknown> = v.lazy((input) => (typeof input === 'object' ? jsonSchema : flag));
 
+const pattern = v.pipe(v.string(), v.check(compiles, 'expected a valid regular expression'));
+const names = v.array(v.string('expected the name of a field'), 'expected a list in brackets');
+const LISTS = ['allOf', 'anyOf', 'oneOf', 'prefixItems'];
+const MAPS = ['properties', '$defs', 'definitions', 'dependentSchemas'];
+const SINGLES = [
+  ...['additional', 'unevaluated'].flatMap((which) => [`${which}Items`, `${which}Properties`]),
+  ...['not', 'if', 'then', 'else', 'contains', 'propertyNames'],
+];
+
+function each(keywords: readonly string[], value: v.GenericSchema): v.ObjectEntries {
+  return Object.fromEntries(keywords.map((keyword) => [keyword, v.optional(value)]));
+}
+
+/** `v.record` would drop a field named `constructor` or `prototype`. */
+function mapOf(value: v.GenericSchema, key: v.GenericSchema<string> = v.string()): v.GenericSchema {
+  return v.pipe(
+    v.custom<JsonObject>(isObject, 'expected "field: schema" lines'),
+    v.transform((given) => new Map(Object.entries(given))),
+    v.map(key, value),
+    v.transform((entries) => Object.fromEntries(entries)),
+  );
+}
+
 /** The validator takes a schema on trust: with `type: Object` it would deny every call, and blame the call. */
 const jsonSchema: v.GenericSchema<unknown, JsonObject> = v.looseObject(
   {
-    ...Object.fromEntries(BOUNDS.map((bound) => [bound, number])),
+    ...each([...BOUNDS, 'multipleOf'], number),
+    ...each(['exclusiveMinimum', 'exclusiveMaximum'], v.union([v.boolean(), number], 'expected a number')),
+    ...each(['$ref', '$id', '$anchor', 'format'], v.string('expected text')),
+    ...each(SINGLES, inner),
+    ...each(LISTS, v.array(inner, 'expected a list in brackets')),
+    ...each(MAPS, mapOf(inner)),
     type: v.optional(v.lazy((input) => (Array.isArray(input) ? v.array(type) : type))),
-    required: v.optional(v.array(v.string('expected the name of a field'), 'expected a list in brackets')),
-    pattern: v.optional(v.pipe(v.string(), v.check(compiles, 'expected a valid regular expression'))),
-    properties: v.optional(v.record(v.string(), inner, 'expected "field: schema" lines')),
-    additionalProperties: v.optional(inner),
+    enum: v.optional(v.array(v.unknown(), 'expected a list in brackets')),
+    required: v.optional(names),
+    uniqueItems: v.optional(flag),
+    pattern: v.optional(pattern),
+    patternProperties: v.optional(mapOf(inner, pattern)),
+    dependentRequired: v.optional(mapOf(names)),
+    dependencies: v.optional(mapOf(v.lazy((input) => (Array.isArray(input) ? names : inner)))),
     items: v.optional(v.lazy((input) => (Array.isArray(input) ? v.array(inner) : inner))),
-    allOf: v.optional(v.array(inner)),
-    anyOf: v.optional(v.array(inner)),
-    oneOf: v.optional(v.array(inner)),
-    not: v.optional(inner),
   },
   'expected a JSON Schema',
 );
@@ -40,8 +69,17 @@ const schema = fields({
   schemas: v.optional(v.record(v.string(), v.record(v.string(), v.unknown(), 'expected a JSON Schema')), {}),
 });
 
+function referencesHold(given: JsonObject): boolean {
+  // Each place gets an object of its own, as in the cached configuration. It throws on a repeated `$id`.
+  const known = dereference(JSON.parse(JSON.stringify(given)));
+  const targets = Object.values(known).flatMap((part) => (isObject(part) && part.$ref ? part.__absolute_ref__ : []));
+  return [...new Set(targets)].every((uri) => known[String(uri)] !== undefined && v.is(inner, known[String(uri)]));
+}
+
+const wholeSchema = v.pipe(jsonSchema, v.check(referencesHold, 'a $ref leads to no schema'));
+
 function checked(schemas: Record<string, JsonObject>): Record<string, JsonObject> {
-  const result = v.safeParse(v.record(v.string(), jsonSchema), schemas, { abortEarly: true });
+  const result = v.safeParse(v.record(v.string(), wholeSchema), schemas, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   throw new Error(`schemas.${label(v.getDotPath(issue) ?? '')}: ${issue.message}`);
@@ -53,6 +91,8 @@ export const toolSchemas: Section<v.InferOutput<typeof schema>, ToolSchemas> = {
   empty: [],
   merge: (base, file, { kind }) => [
     ...base,
-    ...Object.entries(kind === 'package' ? file.schemas : checked(file.schemas)),
+    ...Object.entries(kind === 'package' ? file.schemas : checked(file.schemas)).map(
+      ([tool, rules]) => [tool, rules, kind === 'package'] as const,
+    ),
   ],
 };

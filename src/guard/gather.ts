@@ -17,6 +17,7 @@ import { label } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { addedFoldersOf } from './added-folders.js';
 import { checkEnvelopes } from './check-envelopes.js';
+import { schemaMismatch } from './check-schema.js';
 import type { SessionContext } from './context.js';
 import type { CallEvent } from './events.js';
 import { type Analysed, analyse, identify } from './identify.js';
@@ -37,9 +38,9 @@ export interface Gathered extends Facts {
 }
 
 export function rulesOf({ config, store }: SessionContext): Rules {
-  const { settings, egress, toolSchemas } = config;
+  const { settings, egress } = config;
   const needsSignature = tried(() => pinned(store) === undefined).value !== true;
-  return { mode: settings.mode, onError: settings.onError, egress, toolSchemas, needsSignature };
+  return { mode: settings.mode, onError: settings.onError, egress, needsSignature };
 }
 
 function ownersCommands({ store, session }: SessionContext): Pick<Gathered, 'halt' | 'inbox' | 'fault'> {
@@ -116,6 +117,7 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
     places: { root: store.root, home: world.places.home, workspaces: world.places.workspaces },
     canAsk: event.canAsk === true || config.settings.mode === 'audit',
     commands,
+    mismatch: schemaMismatch(config.toolSchemas, call),
     restrictions: [...config.permissions.filter(({ answer }) => answer !== 'allow'), ...(stored.value ?? [])],
     ...owners,
     messages: owners.inbox.flatMap(({ text }) => text ?? []),

@@ -1,5 +1,4 @@
-import { Script } from 'node:vm';
-import { codeOf } from '../platform/read.js';
+import { within } from '../platform/time-limit.js';
 import { Problem } from '../text/problem.js';
 
 /** Well inside the timeout that we give each agent, since an agent runs the call when a hook times out. */
@@ -12,15 +11,8 @@ export function pastDeadline(): Problem {
   );
 }
 
-const CURRENT = Symbol.for('devops.work');
-const runCurrent = new Script("globalThis[Symbol.for('devops.work')]()");
-
-/** A timer cannot interrupt running code, but a script's timeout can. */
 export function withinDeadline<Result>(work: () => Result, timeout: number = DEADLINE_MS): Result {
-  Object.assign(globalThis, { [CURRENT]: work });
-  try {
-    return runCurrent.runInThisContext({ timeout, displayErrors: false });
-  } catch (error) {
-    throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? pastDeadline() : error;
-  }
+  return within(timeout, work, () => {
+    throw pastDeadline();
+  });
 }

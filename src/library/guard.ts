@@ -16,7 +16,7 @@ import { isDeeperThan, isObject, MAX_DEPTH } from '../text/json.js';
 import { checkText } from './detection.js';
 import { checked } from './options.js';
 import { callersObserver, rememberScores } from './tracing.js';
-import { textOf } from './values.js';
+import { jsonOf, textOf } from './values.js';
 
 export interface GuardOptions {
   /** The folder that the agent works in. Default: the process's. */
@@ -93,7 +93,8 @@ export function createGuard(options: GuardOptions = {}): Guard {
   const toolCall = ({ name, input, id }: Call): ToolCall => {
     if (typeof name !== 'string' || !isObject(input)) throw new TypeError('a call needs a name and an input object');
     if (isDeeperThan(input, MAX_DEPTH)) throw new RangeError(`the input is nested more than ${MAX_DEPTH} levels deep`);
-    return { name, input, id, cwd };
+    // As an agent would send it: JSON has no `undefined`, and no objects but plain ones.
+    return { name, input: JSON.parse(jsonOf(input, 'the input')), id, cwd };
   };
   // Files that change from now on count as just written.
   open();

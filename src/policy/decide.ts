@@ -1,5 +1,4 @@
 import { alwaysFor } from './always.js';
-import { schemaMismatch } from './arguments.js';
 import { type Coverage, coverageOf } from './coverage.js';
 import type { Decision, Pass, Stop } from './decision.js';
 import type { Facts, Rules } from './facts.js';
@@ -28,8 +27,7 @@ export function decide(facts: Facts, rules: Rules): Decision {
   // 2. It touches the guard itself, breaks its schema, or matches a `deny` permission.
   const tampering = effects.filter(({ kind }) => kind === 'tamper');
   if (tampering.length > 0) return { verdict: 'deny', ...tamperGrounds(tampering, facts) };
-  const mismatch = schemaMismatch(rules.toolSchemas, facts.call);
-  if (mismatch) return { verdict: 'deny', ...schemaGrounds(mismatch, facts) };
+  if (facts.mismatch) return { verdict: 'deny', ...schemaGrounds(facts.mismatch, facts) };
   const denied = restrictionOn(facts, 'deny');
   if (denied) return { verdict: 'deny', ...restrictionGrounds(denied, facts) };
 

@@ -2,7 +2,6 @@ import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import type { Exposure, Planted, Suspect } from '../intent/exposure.js';
 import type { Wishes } from '../intent/request.js';
 import type { Problem } from '../text/problem.js';
-import type { ToolSchemas } from './arguments.js';
 import type { Permission, Rule } from './rule.js';
 import type { Scope } from './scopes.js';
 import type { Level, Mode } from './verdict.js';
@@ -63,6 +62,8 @@ export interface Facts {
   /** The owner's signed commands. */
   halt?: Halt;
   messages: readonly string[];
+  /** How the call breaks its tool's schema. */
+  mismatch?: string;
   objection?: Objection;
   /** The call only reads a `.env` file, and the agent can be given a masked copy instead. */
   maskable?: { path: string };
@@ -76,7 +77,6 @@ export interface Rules {
   mode: Mode;
   onError: 'refuse' | 'pass';
   egress: readonly string[];
-  toolSchemas: ToolSchemas;
   /** With an operator's key pinned, only a signed yes is remembered. */
   needsSignature: boolean;
 }

@@ -65,7 +65,6 @@ function decided(effects, given = {}) {
       mode: 'balanced',
       onError: 'refuse',
       egress: ['docs.example', 'wiki.example:8443', 'files.example/public'],
-      toolSchemas: [],
       needsSignature: false,
       ...rules,
     },
@@ -100,7 +99,7 @@ table([
     'deny self-protection',
   ],
   ['2: no approval lifts self-protection', [read, does('tamper')], approved, 'deny self-protection'],
-  ['2: a schema', read, { rules: { toolSchemas: [['Tool', { required: ['a'] }]] } }, 'deny argument-schema'],
+  ['2: a schema', read, { mismatch: 'the field a is missing' }, 'deny argument-schema'],
   [
     '2: a deny permission beats an approval',
     publish,
