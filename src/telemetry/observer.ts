@@ -28,7 +28,7 @@ export function telemetryTrouble({ config, store }: Project): Ignored[] {
   const variables = exportVariables(config.settings);
   if (!variables) return ignoredTelemetry(config.settings);
   const { failure, ts } = parseObject(tried(() => store.user.read(senderMarker(queueOf(variables)))).value) ?? {};
-  const what = `a collector that took no spans at ${asText(ts)} (${asText(failure)})`;
+  const what = `a collector that did not take spans at ${asText(ts)} (${asText(failure)})`;
   return failure
     ? [{ file: 'the OTEL_ variables', what, fix: 'check that it runs, and its endpoint and headers' }]
     : [];

@@ -7,6 +7,7 @@ import { defaultResource, detectResources, envDetector, resourceFromAttributes }
 import { AlwaysOnSampler, NoopSpanProcessor, type ReadableSpan, TracerProvider } from '@opentelemetry/sdk-trace';
 import { protocolOf, type Variables } from '../config/telemetry.js';
 import { packageVersion } from '../platform/places.js';
+import { parseObject } from '../text/json.js';
 import type { QueuedSpan } from './span-queue.js';
 import { SCOPE, traceEvaluation } from './trace-evaluation.js';
 
@@ -17,8 +18,28 @@ const resource = defaultResource()
   )
   .merge(detectResources({ detectors: [envDetector] }));
 
-/** Sends one batch as this process's `OTEL_*` variables say. Gives the error, if there is one. */
-export function exportSpans(queued: readonly QueuedSpan[]): Promise<Error | undefined> {
+let rejected = 0;
+
+/** The exporter calls a partial rejection a success, and tells only its logger. */
+function noteWarning(message: string, detail?: unknown): void {
+  if (/partial success/i.test(message)) rejected = Number(parseObject(String(detail))?.rejectedSpans) || 0;
+}
+
+const ignore = (): void => undefined;
+api.diag.setLogger(
+  { warn: noteWarning, error: ignore, info: ignore, debug: ignore, verbose: ignore },
+  api.DiagLogLevel.WARN,
+);
+
+export interface Exported {
+  error?: Error;
+  /** How many spans the collector turned down in a batch that it took. */
+  rejected: number;
+}
+
+/** Sends one batch as this process's `OTEL_*` variables say. */
+export function exportSpans(queued: readonly QueuedSpan[]): Promise<Exported> {
+  rejected = 0;
   const spans: ReadableSpan[] = [];
   let current: QueuedSpan;
   const provider = new TracerProvider({
@@ -31,5 +52,5 @@ export function exportSpans(queued: readonly QueuedSpan[]): Promise<Error | unde
   const propagator = new W3CTraceContextPropagator();
   for (current of queued)
     traceEvaluation(api, provider, current, propagator.extract(api.ROOT_CONTEXT, current, api.defaultTextMapGetter));
-  return new Promise((resolve) => exporter.export(spans, ({ error }) => resolve(error)));
+  return new Promise((resolve) => exporter.export(spans, ({ error }) => resolve({ error, rejected })));
 }

@@ -46,13 +46,14 @@ async function send(batch: readonly string[]): Promise<void> {
   user.replace(marker, record({ ts: now() }));
   const spans = batch.map((file) => parseObject(user.read(file))).filter((span) => span?.v === STATE_VERSION);
   const limit = setTimeout(giveUp, BATCH_MS, 'no answer in time');
-  const error = spans.length > 0 ? await exportSpans(spans as unknown as QueuedSpan[]) : undefined;
+  const { error, rejected } = spans.length > 0 ? await exportSpans(spans as unknown as QueuedSpan[]) : { rejected: 0 };
   clearTimeout(limit);
   const code = String((error && codeOf(error)) ?? '');
   // A batch that is refused for what it holds would block all those behind it.
   if (!error || /^(?:400|413)$/.test(code)) for (const file of batch) user.remove(file);
   // Only a code is kept: the rest is the collector's text.
   if (error) giveUp(/^\d+$/.test(code) ? `HTTP status ${code}` : code || 'no answer, or a request to try later');
+  if (rejected > 0) giveUp(`it rejected ${rejected} of ${spans.length}`);
 }
 
 async function sendUntilIdle(): Promise<void> {

@@ -207,3 +207,13 @@ test('parallel hooks lose no span, and the sender leaves nothing behind', async 
   expect((await arrived(6)).map(({ attributes }) => attributes['gen_ai.tool.call.id']).sort()).toEqual(ids);
   expect(readdirSync(queue)).toEqual([]);
 });
+
+test('spans that the collector rejects with status 200 are reported', async () => {
+  const { box, collector, arrived } = await watched();
+  // ExportTraceServiceResponse { partial_success { rejected_spans: 1 } }
+  collector.reply = Buffer.from([0x0a, 2, 0x08, 1]);
+  box.bash('ls');
+  await arrived(1);
+  await expect.poll(() => sendersOf(box), PATIENCE).toEqual([]);
+  expect(box.status().ignored).toMatchObject([{ what: expect.stringContaining('it rejected 1 of 1') }]);
+});

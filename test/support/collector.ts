@@ -62,7 +62,7 @@ export async function startCollector() {
     const spans = headers['content-type'] === 'application/json' ? fromJson(body) : fromProtobuf(body);
     collector.requests.push({ url, headers, body });
     collector[collector.status === 200 ? 'spans' : 'refused'].push(...spans);
-    if (collector.status) response.writeHead(collector.status).end();
+    if (collector.status) response.writeHead(collector.status).end(collector.reply);
   });
   await new Promise((done) => server.listen(0, '127.0.0.1', done));
   onTestFinished(() => server.close().closeAllConnections());
