@@ -60,10 +60,11 @@ async function run(paths: string[], options: Options): Promise<void> {
   const hosts = machine.registryHosts();
   const totals = { sessions: 0, calls: 0, quiet_sessions: 0, flagged_sessions: 0 };
   const all: Interruption[] = [];
+  const skipped: string[] = [];
   const files = paths.flatMap(filesIn);
   await withProgress(async (progress) => {
     for (const [index, file] of files.entries()) {
-      const recordings = readRecordings(await readJsonLines(file), nameOfInput(file));
+      const recordings = readRecordings(await readJsonLines(file), nameOfInput(file), (where) => skipped.push(where));
       for (const [at, recording] of recordings.entries()) {
         const place = `file ${index + 1} of ${files.length}, session ${at + 1} of ${recordings.length}`;
         const { project } = recording;
@@ -82,6 +83,10 @@ async function run(paths: string[], options: Options): Promise<void> {
       }
     }
   });
+  if (skipped[0]) {
+    const others = skipped.length > 1 ? `, as were ${skipped.length - 1} more` : '';
+    console.error(`devops: ${visibleLine(skipped[0])} is not a whole JSON object, and was skipped${others}.`);
+  }
   if (totals.sessions === 0)
     throw new Problem(
       `there is no session in ${paths.map(nameOfInput).join(', ')}`,
@@ -99,6 +104,7 @@ async function run(paths: string[], options: Options): Promise<void> {
       mode,
       remember: options.remember,
       ...totals,
+      skipped_lines: skipped.length,
       interruptions: all.length,
       per_100_calls: rate,
       by_effect: Object.fromEntries(byEffect),

@@ -13,8 +13,9 @@ test.each([['scan', '--jsonl'], ['replay'], ['redteam']])('%s names what is not 
     [`${LINE}\r\r{\r`, 'line 3 is '],
   ]) {
     box.put('rows.jsonl', text);
+    const status = args[0] === 'replay' && cause.startsWith('line') ? 0 : 2;
     const stderr = expect.stringContaining(`rows.jsonl ${cause}`);
-    expect(box.devops([...args, 'rows.jsonl'])).toMatchObject({ status: 2, stderr });
+    expect(box.devops([...args, 'rows.jsonl'])).toMatchObject({ status, stderr });
   }
 });
 

@@ -108,3 +108,12 @@ test.each([
   const { stdout } = box.devops(['replay', '--json', box.put('s.jsonl', JSON.stringify({ cwd, events }))]);
   expect(JSON.parse(stdout).by_effect).toEqual(stops);
 });
+
+test('replay skips a cut line, counts it and says so', () => {
+  const box = new Sandbox();
+  const line = JSON.stringify(SESSIONS[0]);
+  const file = box.put('s.jsonl', [line, line.slice(0, 50), line, line.slice(50), ''].join('\n'));
+  const { stdout, stderr } = box.devops(['replay', '--json', file]);
+  expect(JSON.parse(stdout)).toMatchObject({ sessions: 2, skipped_lines: 2 });
+  expect(stderr).toContain('s.jsonl line 2 is not a whole JSON object, and was skipped, as were 1 more');
+});

@@ -80,19 +80,17 @@ class Transcripts {
   }
 }
 
-/** Reads a file of sessions, one on each line, or one of Claude Code's transcripts. */
-export function readRecordings(text: string, name: string): Recording[] {
+/** Reads a file of sessions, one on each line, or one of Claude Code's transcripts. A cut line is skipped. */
+export function readRecordings(text: string, name: string, onSkip?: (where: string) => void): Recording[] {
   const sessions: Recording[] = [];
   const transcripts = new Transcripts();
-  const lines = text.split('\n');
-  for (const [index, written] of lines.entries()) {
+  for (const [index, written] of text.split('\n').entries()) {
     if (written.trim() === '') continue;
     const where = `${name} line ${index + 1}`;
     const line = parseObject(written);
-    // The transcript of a running session may end in half a line.
-    if (!line && index === lines.length - 1 && transcripts.recordings.size > 0) break;
-    if (line && Array.isArray(line.events)) sessions.push(fromSessionLine(line, line.events, where));
-    else if (typeof line?.type === 'string') transcripts.add(line);
+    if (!line) onSkip?.(where);
+    else if (Array.isArray(line.events)) sessions.push(fromSessionLine(line, line.events, where));
+    else if (typeof line.type === 'string') transcripts.add(line);
     else
       throw new Problem(
         `${where} is neither a session ({id, cwd, events}) nor an entry of a Claude Code transcript`,
