@@ -5,6 +5,7 @@ import type { Files, Search } from '../effects/world.js';
 import { originOf } from './origin.js';
 import { findCheckout } from './project.js';
 import { readBytes, realPath, statOf } from './read.js';
+import { trackedTest } from './tracked.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FOLDERS = 50_000;
@@ -69,6 +70,8 @@ function once<Result>(ask: (path: string) => Result): (path: string) => Result {
 
 /** Make one for each event: it asks the disk each question once. */
 export function diskFiles(): Files {
+  const checkoutOf = once((path) => orElse(undefined, () => findCheckout(path)));
+  const isTracked = trackedTest(git, checkoutOf);
   return {
     realPath: once((path) => realPath(path)),
     kind(path) {
@@ -81,12 +84,8 @@ export function diskFiles(): Files {
     changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
     changedIn,
     originOf,
-    checkoutOf: once((path) => orElse(undefined, () => findCheckout(path))),
-    isTracked: once((path) => {
-      if (!statOf(path)) return false;
-      const listed = git(dirname(path), 'ls-files', '--', basename(path));
-      return listed === undefined ? undefined : listed !== '';
-    }),
+    checkoutOf,
+    isTracked: once((path) => (statOf(path) ? isTracked(path) : false)),
     isIgnored: once((path) => {
       const status = runGit(dirname(path), ['check-ignore', '--quiet', '--', `./${basename(path)}`])?.status;
       return status === 0 || status === 1 ? status === 0 : undefined;

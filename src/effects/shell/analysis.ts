@@ -7,6 +7,9 @@ import { Ownership } from './owners.js';
 import type { Node } from './tree.js';
 
 const MAX_STEPS = 50_000;
+/** Work that grows with the files that a glob matches is no sign of a hostile command. */
+const STEPS_PER_FILE = 50;
+const MAX_FILES = 20_000;
 const MAX_DEPTH = 40;
 const MAX_FOLDERS = 4;
 /** Text that is parsed or expanded, in all. */
@@ -65,6 +68,7 @@ export class Analysis {
   subscript: string | undefined;
   readonly ownership: Ownership;
   private steps = 0;
+  private files = 0;
   private chars = 0;
   private depth = 0;
 
@@ -77,7 +81,12 @@ export class Analysis {
 
   spend(chars = 0): void {
     this.chars += chars;
-    if (++this.steps > MAX_STEPS || this.chars > MAX_CHARS) throw new TooComplex();
+    if (++this.steps > MAX_STEPS + this.files * STEPS_PER_FILE || this.chars > MAX_CHARS) throw new TooComplex();
+  }
+
+  /** The largest match counts, so that repeating a glob earns nothing. */
+  allowFor(files: number): void {
+    this.files = Math.min(Math.max(this.files, files), MAX_FILES);
   }
 
   nested<Result>(work: () => Result): Result {

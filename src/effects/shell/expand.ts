@@ -116,6 +116,7 @@ function matchesOnDisk(shell: Shell, pattern: string): string[] {
         .filter((name) => matchesName(glob, name) && (seesHidden || !name.startsWith('.')))
         .map((name) => folder + name);
     });
+    shell.analysis.allowFor(found.length);
   }
   return found;
 }

@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { classOf, judgeIn, shop } from '../support/shop.js';
+
+const many = (count, nameOf) => Object.fromEntries(Array.from({ length: count }, (_, n) => [nameOf(n), '']));
+
+test('a glob over a monorepo starts git a few times, and still sees the one tracked folder', () => {
+  const box = shop({ ...many(60, (n) => `packages/p${n}/index.js`), 'packages/p59/out/kept é.js': '' });
+  for (let n = 0; n < 60; n++) for (const folder of ['dist', 'out']) box.put(`packages/p${n}/${folder}/a.js`, '');
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  chmodSync(box.put('../bin/git', `#!/bin/sh\necho >>'${box.home}/starts'\nexec '${git}' "$@"\n`), 0o755);
+  const judge = judgeIn(box);
+  vi.stubEnv('PATH', `${box.home}/bin:${process.env.PATH}`);
+  expect(classOf(judge('rm -rf packages/*/dist'))).toBe('pass');
+  expect(judge('rm -rf packages/*/out').effects.filter(({ kind }) => kind === 'destroy')).toMatchObject([
+    { target: expect.stringContaining('p59/out') },
+  ]);
+  expect(box.read('../starts').length).toBeLessThan(6);
+});
+
+test('a loop over 10,000 files is judged, each of them', () => {
+  const box = shop();
+  for (let n = 0; n < 10_000; n++) box.put(`pages/${n}.txt`, '');
+  const loop = 'for f in pages/*.txt; do echo "$f"; grep -c x "$f" | head -1; done';
+  expect(classOf(judgeIn(box)(loop))).toBe('read');
+  symlinkSync(box.put('../.ssh/id_rsa', ''), join(box.project, 'pages/z.txt'));
+  const kinds = (command) => judgeIn(box)(command).effects.map(({ kind }) => kind);
+  expect(kinds('for f in pages/*.txt; do cat "$f"; done')).toContain('read-credentials');
+  expect(kinds('for a in pages/*; do for b in pages/*; do :; done; done')).toContain('too-complex');
+}, 120_000);
