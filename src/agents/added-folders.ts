@@ -21,7 +21,9 @@ function ownSettings({ files }: World, root: string, usersFile: string, projects
     files.list(root).includes(projectsFile.replace(/\/.*/, '')) &&
     files.checkoutOf(local)?.root === root &&
     files.isTracked(local) === false;
-  return [usersFile, ...(isOwn ? [local] : [])].map((path) => Object(parse(files.read(path)?.trimStart() ?? '')));
+  return [usersFile, ...(isOwn ? [local] : [])].map((path) =>
+    Object(structuredClone(parse(files.read(path)?.trimStart() ?? ''))),
+  );
 }
 
 /** `/add-dir` fires no hook, but its answer is an entry of its own in the transcript. A tool's result is a list. */

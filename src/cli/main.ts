@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { packageVersion } from '../platform/places.js';
+import { homeFolder, packageVersion } from '../platform/places.js';
 import { codeOf } from '../platform/read.js';
 import { visible } from '../text/display.js';
 import { explainError } from '../text/problem.js';
@@ -72,6 +72,7 @@ for (const command of [
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : 2));
 
 try {
+  if (process.env.HOME !== undefined) process.env.HOME = homeFolder();
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) console.error(`devops: ${visible(explainError(error))}`);

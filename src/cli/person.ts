@@ -29,7 +29,9 @@ export function mayAsk({ rationale, json }: { rationale?: string; json?: boolean
 }
 
 export function checkRationale(rationale: string | undefined): string {
-  if (!rationale?.trim()) throw new Problem('the rationale is missing or blank', 'say why, with --rationale "…"');
+  // In `--rationale --json`, the next option is taken for the text.
+  if (!rationale?.trim() || /^--[a-z-]+$/.test(rationale))
+    throw new Problem('the rationale is missing or blank', 'say why, with --rationale "…"');
   return rationale.trim();
 }
 

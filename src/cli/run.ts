@@ -42,10 +42,16 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   }
 }
 
+/** In `run AGENT -- ARGUMENT`, the first `--` of the line is ours. */
+function withoutSeparator(given: string[]): string[] {
+  return process.argv.indexOf('--') === process.argv.length - given.length ? given.slice(1) : given;
+}
+
 export function register(program: Command): void {
   program
     .command('run')
     .description("start Claude Code or Codex with our policy compiled into the agent's own sandbox")
+    .passThroughOptions()
     .usage('[--dry-run] -- AGENT [ARGUMENT...]')
     .argument('<agent>', 'claude or codex, or the path of one')
     .argument('[arguments...]', "the agent's own")
@@ -53,6 +59,6 @@ export function register(program: Command): void {
     .option('--json', 'the same as --dry-run')
     .addHelpText('after', "\nExample:\n  devops run -- claude --continue\n\nThe exit status is the agent's.")
     .action((typed: string, given: string[], options: { dryRun?: boolean; json?: boolean }) =>
-      run(typed, given, { dryRun: options.dryRun || options.json }),
+      run(typed, withoutSeparator(given), { dryRun: options.dryRun || options.json }),
     );
 }

@@ -99,7 +99,22 @@ function parseYaml(file: ConfigFile): unknown {
   const yaml: typeof import('yaml') = require('yaml');
   const lineCounter = new yaml.LineCounter();
   try {
-    return yaml.parse(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' }) ?? {};
+    const options = { lineCounter, merge: true, prettyErrors: false, resolveKnownTags: false } as const;
+    const documents = yaml.parseAllDocuments(text, { ...options, logLevel: 'error' });
+    for (const { errors, warnings } of documents) {
+      if (errors[0]) throw errors[0];
+      // The parser would drop the tag and go on: `!deploy now` would be `now`.
+      const tag = warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+      if (tag) throw new yaml.YAMLParseError(tag.pos, tag.code, 'a value that starts with ! needs quotes around it');
+    }
+    const [first, second] = documents.filter(({ contents }) => !yaml.isScalar(contents) || contents.value !== null);
+    if (second)
+      throw new yaml.YAMLParseError(
+        [second.range[0], second.range[1]],
+        'MULTIPLE_DOCS',
+        'a second document starts at this ---',
+      );
+    return first?.toJS() ?? {};
   } catch (error) {
     const where = error instanceof yaml.YAMLError ? `line ${lineCounter.linePos(error.pos[0]).line}: ` : '';
     throw mistakeIn(file, `${where}${messageOf(error)}`);

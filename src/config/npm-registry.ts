@@ -1,16 +1,23 @@
 import { join, resolve } from 'node:path';
 import { hostOf } from '../effects/hosts.js';
 import { readBytes } from '../platform/read.js';
-import { decode } from '../text/decode.js';
+import { tried } from '../text/outcome.js';
 
 const MAX_BYTES = 1024 * 1024;
 const REGISTRY_KEY = /^(?:@[^:\s]+:)?registry$/;
+/** A hook hands the resident only these, among the shell's own. The others count as unset, so that both agree. */
+const VARIABLE = /^(?!(?:HOSTNAME|(?:HOST|OS|MACH)TYPE|E?UID)$)(?:[A-Z]|npm_)\w*$/;
 
+function variable(name: string): string | undefined {
+  return VARIABLE.test(name) ? process.env[name] : undefined;
+}
+
+/** The file is npm's, which takes any bytes. One that cannot be read vouches for no registry. */
 function settingsIn(path: string): [string, string][] {
-  const bytes = readBytes(path, MAX_BYTES);
-  return (bytes ? decode(bytes, path) : '').split(/[\r\n]+/).map((line) => {
+  const text = tried(() => readBytes(path, MAX_BYTES)).value?.toString() ?? '';
+  return text.split(/[\r\n]+/).map((line) => {
     const [, key = '', value = ''] = /^([^=\s]+)\s*=\s*["']?([^\s"';#]*)/.exec(line.trim()) ?? [];
-    return [key.toLowerCase(), value.replace(/\$\{(\w+)\}/g, (_, name: string) => process.env[name] ?? '\0')];
+    return [key.toLowerCase(), value.replace(/\$\{(\w+)\}/g, (_, name: string) => variable(name) ?? '\0')];
   });
 }
 
@@ -18,13 +25,12 @@ function settingsIn(path: string): [string, string][] {
 export function npmRegistryHosts(home: string): string[] {
   const fromEnvironment = new Map(
     Object.entries(process.env)
-      .filter(([name, value]) => value && /^npm_config_/i.test(name))
+      .filter(([name]) => /^npm_config_/i.test(name) && variable(name))
       .map(([name, value = '']) => [name.slice('npm_config_'.length).toLowerCase(), value]),
   );
   const named = fromEnvironment.get('userconfig')?.replace(/^~\//, '');
   const path = named ? resolve(home, named) : join(home, '.npmrc');
-  // People switch the file off by naming the null device.
-  const settings = new Map([...(path === '/dev/null' ? [] : settingsIn(path)), ...fromEnvironment]);
+  const settings = new Map([...settingsIn(path), ...fromEnvironment]);
   const hosts = [...settings].flatMap(([key, value]) => (REGISTRY_KEY.test(key) && hostOf(value)) || []);
   return [...new Set(hosts)];
 }

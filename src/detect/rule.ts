@@ -30,14 +30,32 @@ function nativeSearch({ pattern, reads }: Rule): Search {
 /** Each search is linear, but many of them need not be. After this many matches the rest of the text is one match. */
 const MAX_RE2_MATCHES = 64;
 
+const OTHER_SCRIPT = /(?![a-zA-Z])\p{L}|\\p/u;
+const WORD = String.raw`\pL\pM\pN_`;
+/** A `\b` beside white space, and else any quoted text, class or escape. */
+const PIECE = /(?<=[ ]|\\s\+?)(\\b)|(\\b)(?=[ ]|\\s(?![*?]))|\\Q.*?(?:\\E|$)|\[(?:\\.|[^\]\\])*\]|\\./gs;
+const EDGES = /^([^\p{L}\p{M}\p{N}_]?).+?([^\p{L}\p{M}\p{N}_]?)$/su;
+
+/** RE2's `\b` and `\w` know ASCII only. It cannot look around, so a boundary takes the character beside the word. */
+function forAnyScript(pattern: string): string {
+  return pattern.replace(PIECE, (piece, after?: string, before?: string) => {
+    if (after || before) return '';
+    return piece === '\\b' ? `(?:^|$|[^${WORD}]|\\b)` : piece === '\\w' ? `[${WORD}]` : piece;
+  });
+}
+
 function re2Search({ pattern }: Rule): Search {
   const { RE2JS } = require('re2js') as typeof import('re2js');
-  const regex = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
+  const source = OTHER_SCRIPT.test(pattern) ? forAnyScript(pattern) : pattern;
+  const regex = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
+  const takesEdges = source !== pattern && pattern.includes('\\b');
   return (text) => {
     const spans: Span[] = [];
     const matcher = regex.matcher(text);
     while (spans.length <= MAX_RE2_MATCHES && matcher.find()) {
-      spans.push({ start: matcher.start(), end: spans.length < MAX_RE2_MATCHES ? matcher.end() : text.length });
+      const [start, end] = [matcher.start(), spans.length < MAX_RE2_MATCHES ? matcher.end() : text.length];
+      const [, before = '', after = ''] = (takesEdges && EDGES.exec(text.slice(start, end))) || [];
+      spans.push({ start: start + before.length, end: end - after.length });
     }
     return spans;
   };

@@ -1,11 +1,11 @@
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { type Config, loadConfig } from '../config/load.js';
 import { npmRegistryHosts } from '../config/npm-registry.js';
 import type { Files, Places } from '../effects/world.js';
 import { diskFiles } from '../platform/disk-files.js';
 import type { Folder } from '../platform/folder.js';
 import { MemoryFolder } from '../platform/memory-folder.js';
-import { packageRoot, userConfigDir, userStateDir } from '../platform/places.js';
+import { homeFolder, packageRoot, userConfigDir, userStateDir } from '../platform/places.js';
 import { findProject, type Project } from '../platform/project.js';
 import { realPath } from '../platform/read.js';
 import { Operators } from '../state/operators.js';
@@ -31,7 +31,7 @@ export interface Machine {
 export function thisMachine(): Machine {
   const user = userFolder();
   const operators = new Operators();
-  const home = realPath(homedir());
+  const home = realPath(homeFolder());
   return {
     user,
     files: diskFiles(),

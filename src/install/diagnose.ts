@@ -21,7 +21,8 @@ export interface Diagnosis {
 /** An agent's settings, for looking at. A file that is missing or cannot be read has none. */
 export function settingsIn(file: string): JsonObject {
   try {
-    const settings: unknown = parse(readExact(file)?.trimStart() ?? '');
+    // This parser makes a `__proto__` key the prototype, which the agent's does not. A clone has own keys only.
+    const settings: unknown = structuredClone(parse(readExact(file)?.trimStart() ?? ''));
     return isObject(settings) ? settings : {};
   } catch {
     return {};

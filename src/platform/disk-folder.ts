@@ -7,6 +7,7 @@ import { codeOf, isMissing, readBytes } from './read.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDWR } = fs.constants;
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+const STALE_LOCK_MS = 5000;
 const PRIVATE_FILE = { flag: 'wx', mode: 0o600 };
 const NEWLINE = 10;
 
@@ -85,8 +86,12 @@ export class DiskFolder implements Folder {
     const { lockSync }: typeof import('proper-lockfile') = require('proper-lockfile');
     for (const giveUp = Date.now() + waitMs; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)) {
       const release = this.change('upkeep', (file) => {
+        // The library waits for a lock that is dated ahead, and can remove only an empty folder.
+        const held = fs.lstatSync(`${file}.lock`, { throwIfNoEntry: false });
+        if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_LOCK_MS)
+          fs.rmSync(`${file}.lock`, { recursive: true, force: true });
         try {
-          return lockSync(file, { realpath: false, stale: 5000, onCompromised: () => undefined });
+          return lockSync(file, { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined });
         } catch (error) {
           if (codeOf(error) !== 'ELOCKED') throw error;
           return undefined;

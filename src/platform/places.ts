@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -15,9 +15,15 @@ export function packageVersion(): string {
   return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
 }
 
+/** With an empty or relative `HOME`, keys would be kept in whatever folder a hook runs in. */
+export function homeFolder(): string {
+  const named = homedir();
+  return isAbsolute(named) ? named : userInfo().homedir;
+}
+
 function xdg(variable: string, fallback: string): string {
   const value = process.env[variable];
-  return join(value && isAbsolute(value) ? value : join(homedir(), fallback), 'devops');
+  return join(value && isAbsolute(value) ? value : join(homeFolder(), fallback), 'devops');
 }
 
 export function userConfigDir(): string {

@@ -1,6 +1,7 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
 import { mac, sameMac } from '../crypto/mac.js';
 import { record } from '../platform/folder.js';
+import { visibleJson } from '../text/display.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 import { userSecret } from './keys.js';
 import { rotateIfFull } from './logs.js';
@@ -46,11 +47,11 @@ function append(store: Store, event: string, fields: object): void {
   const time = new Date();
   const id = `${time.getTime()}-${randomHex(6)}`;
   const entry = { ts: time.toISOString(), event, ...fields, id };
-  let line = record(entry);
+  let line = visibleJson(record(entry));
   let after: string[];
   try {
     after = headsOf(store);
-    const body = record({ ...entry, after }).slice(0, -1);
+    const body = visibleJson(record({ ...entry, after })).slice(0, -1);
     line = `${body},"entry_hmac":"${mac(eventKey(store), LABEL, [body]).toString('hex')}"}`;
   } finally {
     // An event that cannot be signed is still worth having.

@@ -1,4 +1,5 @@
 import { type Folder, now, record } from '../platform/folder.js';
+import { visibleJson } from '../text/display.js';
 
 export const CONTROL_LOG = 'control.jsonl';
 const MAX_LOG_BYTES = 8 * 1024 * 1024;
@@ -30,6 +31,6 @@ export function generations(folder: Folder, name: string): string[] {
 
 /** What operators do concerns every project, so it has a log in the user's state. */
 export function logControl(user: Folder, event: string, fields: object): void {
-  user.appendLine(CONTROL_LOG, record({ ts: now(), event, ...fields }));
+  user.appendLine(CONTROL_LOG, visibleJson(record({ ts: now(), event, ...fields })));
   rotateIfFull(user, CONTROL_LOG);
 }

@@ -27,3 +27,9 @@ export function label(name: string): string {
   const short = name.length > LABEL_LIMIT ? `${name.slice(0, 40)}...${name.slice(43 - LABEL_LIMIT)}` : name;
   return short.replace(/[^\p{L}\p{N}_./:@+~#%=,-]|\p{Default_Ignorable_Code_Point}/gu, percentEncode);
 }
+
+/** The same JSON value, safe to show in a terminal: `JSON.stringify` leaves C1 controls and bidi marks as they are. */
+export function visibleJson(line: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return line.replace(UNSEEN, (character) => character.replace(/./gs, escaped));
+}

@@ -64,6 +64,15 @@ class Project extends Sandbox {
   }
 }
 
+test("what follows the agent's name is the agent's", () => {
+  const box = new Project();
+  box.agentDoes('echo "$@"');
+  expect(box.devops(['run', 'claude', '-p', '--json', '--help']).stdout).toMatch(/-p --json --help\n$/);
+  const command = (...args) => JSON.parse(box.devops(['run', '--dry-run', ...args]).stdout).command;
+  expect(command('claude', '--', '--continue')).not.toContain('--');
+  expect(command('--', 'claude', '--', 'hello')).toContain('--');
+});
+
 describe('the settings', () => {
   test('Claude Code gets absolute paths from a subfolder, a strict list, and no looser prompts; nothing is written', () => {
     const box = new Project('claude', {
