@@ -50,6 +50,8 @@ function re2Search({ pattern }: Rule): Search {
   const regex = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
   const takesEdges = source !== pattern && pattern.includes('\\b');
   return (text) => {
+    // Far quicker than finding where it matches, and most texts have no match.
+    if (!regex.test(text)) return [];
     const spans: Span[] = [];
     const matcher = regex.matcher(text);
     while (spans.length <= MAX_RE2_MATCHES && matcher.find()) {

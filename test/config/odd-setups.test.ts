@@ -91,3 +91,11 @@ test('an option is not taken for a rationale', () => {
   const { status, stderr } = new Sandbox().devops(['clear', '--rationale', '--json']);
   expect([status, stderr]).toEqual([2, expect.stringContaining('rationale is missing')]);
 });
+
+test('a pattern with nested counts gets through a long page', () => {
+  const rules = layered([], "rules: [{id: ours, category: tool-call-hijack, pattern: '(?:[a-z ]{1,30}){30}q9'}]");
+  const risks = [50_000, 5].map(
+    (count) => scan(`${'plain words '.repeat(count)}${count > 5 ? 'q8 q' : 'q9'}`, { rules, thresholds }).risk,
+  );
+  expect(risks).toEqual(['low', 'medium']);
+});
