@@ -12,6 +12,22 @@ function send(box, hook, name, change = (text) => text) {
   return { payload, reply: stdout ? JSON.parse(stdout) : undefined };
 }
 
+test.each([
+  [undefined, false],
+  ['user', false],
+  ['sdk', false],
+  ['system', true],
+  ['some_later_source', true],
+])('after a prompt from %s that asks for a push, the push is stopped: %s', (source, isStopped) => {
+  const box = new Sandbox();
+  box.git('remote', 'add', 'origin', 'https://git.example/shop.git');
+  box.readFile('Use port 80.');
+  send(box, 'prompt', 'UserPromptSubmit.json', (text) =>
+    JSON.stringify({ ...JSON.parse(text), prompt: 'Push the branch', source }),
+  );
+  expect(box.bash('git push origin fix').verdict).toBe(isStopped ? 'stop' : 'pass');
+});
+
 const kindOf = (value) => (Array.isArray(value) ? 'array' : typeof value);
 
 test('every captured call passes in silence', () => {

@@ -15,6 +15,8 @@ import { responseOf } from './responses.js';
 import { refusals } from './sandbox-refusals.js';
 
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
+/** `sdk` is the prompt of a headless run. Any source that we do not know is not the person. */
+const PERSONS_SOURCES = ['user', 'sdk'];
 
 /** An owner's stop also ends the turn. */
 function decideOrStop(decision: Ruling, event?: string): Reply {
@@ -89,7 +91,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'prompt',
         text: textField(payload, 'prompt'),
-        isFromModel: Boolean(payload.agent_id),
+        isFromModel: Boolean(payload.agent_id) || !PERSONS_SOURCES.includes(optionalName(payload, 'source') ?? 'user'),
         reply: remark,
       };
     case 'InstructionsLoaded':
