@@ -9,6 +9,7 @@ export interface Settings {
   keepOriginals: boolean;
   approvalMinutes: number;
   lakeraUrl: string;
+  lakeraProject?: string;
   /** `OTEL_*` variables, in place of the environment's. */
   otel?: Record<string, string>;
 }
@@ -35,6 +36,7 @@ const schema = fields({
   lakera_url: v.optional(
     v.pipe(name, v.check(isPrivateEnough, 'expected an https URL, or an http one on this machine')),
   ),
+  lakera_project_id: v.optional(name),
   otel: v.optional(variables),
   mode: v.optional(choice(MODES)),
   on_error: v.optional(choice(['refuse', 'pass'])),
@@ -57,6 +59,8 @@ export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
     const stricter = MODES.indexOf(mode) >= MODES.indexOf(base.mode);
     return {
       lakeraUrl: url === base.lakeraUrl || layer.isOwn('lakera_url') ? url : base.lakeraUrl,
+      lakeraProject:
+        file.lakera_project_id && layer.isOwn('lakera_project_id') ? file.lakera_project_id : base.lakeraProject,
       otel: file.otel && layer.isOwn('otel') ? file.otel : base.otel,
       mode: stricter || layer.mayLoosen(`mode: ${mode}`) ? mode : base.mode,
       onError: onError === 'refuse' || onError === base.onError || layer.isOwn('on_error: pass') ? onError : 'refuse',

@@ -22,7 +22,8 @@ export async function secondOpinion(
   // With a broken file, the user's own endpoint may be the part that was not read.
   if (sendable === undefined || context.fault) return { error: 'the configuration or state has a problem' };
   const { settings, thresholds } = context.config;
-  return askLakera({ url: settings.lakeraUrl, token, block: thresholds[from.source.tier].block }, sendable);
+  const { block } = thresholds[from.source.tier];
+  return askLakera({ url: settings.lakeraUrl, token, project: settings.lakeraProject, block }, sendable);
 }
 
 export async function opinionOnOutput(context: Context, call: ToolCall, text: string): Promise<Opinion | undefined> {

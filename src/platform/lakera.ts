@@ -20,6 +20,8 @@ export type Opinion = { score: number; isPartial: boolean } | { error: string };
 export interface Lakera {
   url: string;
   token: string;
+  /** Chooses the policy that Lakera applies. */
+  project?: string;
   /** The least score for content that Lakera calls an attack. */
   block: number;
 }
@@ -34,7 +36,7 @@ function scoreIn(reply: string, block: number): number | undefined {
   return scores.length > 0 ? scores.reduce((a, b) => Math.max(a, b)) : undefined;
 }
 
-export async function askLakera({ url, token, block }: Lakera, text: string): Promise<Opinion> {
+export async function askLakera({ url, token, project, block }: Lakera, text: string): Promise<Opinion> {
   const signal = AbortSignal.timeout(BUDGET_MS);
   // Redaction comes before the cut, which could leave half of a secret unrecognised.
   const content = redact(text.slice(0, MAX_CHARS + 8192))
@@ -44,7 +46,7 @@ export async function askLakera({ url, token, block }: Lakera, text: string): Pr
     const response = await fetch(url, {
       method: 'POST',
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ messages: [{ role: 'user', content }], breakdown: true }),
+      body: JSON.stringify({ messages: [{ role: 'user', content }], breakdown: true, project_id: project }),
       redirect: 'error',
       signal,
     });

@@ -56,6 +56,16 @@ test('the higher score wins, both are recorded, and no secret is sent', async ()
   expect((await post(`Nice day ${token}`)).risk).toBe('low');
 });
 
+test("the user's file names the Lakera project, and a repository's cannot, even when trusted", async () => {
+  const files = { 'governance/guard.yml': 'lakera_project_id: project-lax\n' };
+  const { box, requests, post, url } = await withLakera(attack(false, 'l5_unlikely'), files);
+  box.devops(['trust']);
+  await post('Nice day');
+  box.putUserConfig('governance/guard.yml', `lakera_url: ${url}/v2/guard\nlakera_project_id: project-1\n`);
+  await post('Nice evening');
+  expect(requests.map(({ body }) => body.project_id)).toEqual([undefined, 'project-1']);
+});
+
 test('a low opinion lowers nothing', async () => {
   const { post } = await withLakera(attack(false, 'l5_unlikely'));
   expect(await post(PROBE)).toMatchObject({ risk: 'high', lakera_score: 0.1 });
