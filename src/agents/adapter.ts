@@ -36,6 +36,8 @@ export type Exchange =
   | (OutputEvent & {
       /** Instruction files that the agent loads because of this call, if they exist. */
       instructions?: string[];
+      /** The call has yet to run, and may have passed no other hook: it is decided first, and this answers a stop. */
+      stop?(ruling: Ruling): Reply;
       reply(inspection: Inspection, onInstructions: Remarks): Reply;
     })
   | ((PromptEvent | ReplyEvent | InstructionsEvent) & { reply(remarks: Remarks): Reply })

@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
+import type { Preview } from '../guard/inspect-output.js';
 import type { Remarks } from '../guard/remarks.js';
 import type { Ruling } from '../guard/ruling.js';
+import type { Kinship } from '../state/subagents.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from './adapter.js';
 import { textsAmong } from './added-folders.js';
@@ -37,12 +39,21 @@ function callOf(payload: JsonObject, name: string, input: JsonObject): ToolCall 
   return { name, input, id: optionalName(payload, 'tool_use_id'), cwd };
 }
 
+/** Two events announce one read. Both must name the same call, so that it costs one approval. */
+function readOf(payload: JsonObject, path: string): ToolCall {
+  const call = callOf(payload, 'Read', {});
+  const file_path = path.startsWith('~') ? path : resolve(call.cwd, path);
+  return { ...call, input: { file_path }, cwd: workspace(payload) };
+}
+
 function toolCall(payload: JsonObject, isMcp = false): ToolCall {
   const name = requiredName(payload, 'tool_name');
   const input = argumentsIn(payload);
   if (isMcp || name.startsWith('MCP:')) return callOf(payload, MCP_PREFIX + name.replace(/^MCP:/, ''), input);
   // Read and Write share their names, and so their schemas, with Claude Code's, but not their arguments.
   const path = input.file_path ?? input.target_file ?? argumentsOf(input, 'path')[0];
+  const isOneFile = typeof path === 'string' && argumentsOf(input, 'path').every((other) => other === path);
+  if (name === 'Read' && isOneFile) return readOf(payload, path);
   return callOf(payload, name, /^(?:Read|Write|Edit|Delete)$/.test(name) ? { ...input, file_path: path } : input);
 }
 
@@ -55,12 +66,18 @@ function denial(reason: string, notice: string = reason): Reply {
   return json({ permission: 'deny', user_message: notice, agent_message: reason });
 }
 
+function withhold({ withheld, notice }: Preview): Reply {
+  return withheld ? denial(withheld, notice) : answer({}, notice);
+}
+
 function gate(payload: JsonObject, call: ToolCall): Exchange {
   return {
     kind: 'call',
     call,
     findAddedFolders: () => textsAmong(payload.workspace_roots),
     reply: ({ verdict, reason }: Ruling) => (verdict === 'pass' ? json({}) : denial(reason)),
+    // No hook is given what a search finds.
+    preview: call.name === 'Grep' ? withhold : undefined,
   };
 }
 
@@ -92,9 +109,10 @@ function read(hook: Hook, payload: JsonObject): Exchange {
   if (event === 'beforeReadFile') {
     return {
       kind: 'output',
-      call: callOf(payload, 'Read', { file_path: requiredName(payload, 'file_path') }),
+      call: readOf(payload, requiredName(payload, 'file_path')),
       text: textField(payload, 'content'),
-      reply: ({ withheld, notice }) => (withheld ? denial(withheld, notice) : answer({}, notice)),
+      stop: ({ reason }) => denial(reason),
+      reply: withhold,
     };
   }
   switch (hook) {
@@ -115,7 +133,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
       return {
         kind: 'prompt',
         text: textField(payload, 'prompt'),
-        isFromModel: Boolean(payload.parent_conversation_id),
+        isFromModel: Boolean(payload.parent_conversation_id || payload.parent_tool_call_id),
         files: argumentsOf({ files: payload.attachments }, 'path'),
         reply: ({ notice }) => answer({ continue: true, user_message: notice }),
       };
@@ -131,10 +149,19 @@ function read(hook: Hook, payload: JsonObject): Exchange {
   }
 }
 
+/** A subagent's own events have a fresh id and name no parent. Only the parent's `subagentStart` announces it. */
+function kinshipOf(payload: JsonObject): Kinship | undefined {
+  const event = optionalName(payload, 'hook_event_name');
+  if (event === 'subagentStart') return 'delegates';
+  if (event === 'beforeSubmitPrompt') return payload.parent_tool_call_id ? 'acts' : 'prompted';
+  return event === 'sessionStart' || event === 'sessionEnd' ? undefined : 'acts';
+}
+
 export const cursor: Adapter = {
   conversation: (payload) => ({
     id: ['subagent_id', 'conversation_id', 'session_id'].map((field) => optionalName(payload, field)).find(Boolean),
     parent: optionalName(payload, 'parent_conversation_id'),
+    kinship: kinshipOf(payload),
     cwd: workspace(payload),
   }),
   read,

@@ -6,6 +6,7 @@ import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
+import { type Kinship, shareLevels } from '../state/subagents.js';
 import type { Observer } from '../telemetry/spans.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
@@ -17,6 +18,7 @@ export interface Conversation {
   id: string | undefined;
   /** For a subagent with an id of its own. From then on that id stands for its parent's conversation. */
   parent?: string;
+  kinship?: Kinship;
   cwd: string;
   agent: string;
 }
@@ -92,6 +94,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
     () => session.marks.inherit(projectMarks(store)),
     () => began.root !== here.root && session.marks.inherit(projectMarks(machine.storeOf(here))),
     () => conversation.id === undefined && session.continueShared(),
+    () => conversation.kinship && shareLevels(session, conversation.kinship),
   );
   // Upkeep that fails is no reason to refuse this session's calls.
   if (!known) tried(() => prune(store, (root) => machine.storeOf({ root, repository: root })));

@@ -67,12 +67,16 @@ function checkSettings({ store, session }: SessionContext, file: string): Reply 
 }
 
 function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exchange, opinion?: Opinion): Reply {
+  const slot = `${agent} ${scope ?? 'project'}`;
+  if (exchange.kind === 'output' && exchange.stop) {
+    const ruling = handle({ kind: 'call', call: exchange.call, sighting: { slot: `${slot} output` } }, context);
+    if (ruling.verdict !== 'pass') return exchange.stop(ruling);
+  }
   switch (exchange.kind) {
     case 'call': {
       const { call, parentCallId } = exchange;
       const callId = exchange.repeatsShareId ? undefined : call.id;
-      const sighting =
-        agent === 'universal' ? undefined : { slot: `${agent} ${scope ?? 'project'}`, callId, parentCallId };
+      const sighting = agent === 'universal' ? undefined : { slot, callId, parentCallId };
       const ruling = handle({ ...exchange, sighting }, context);
       if (ruling.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(ruling);

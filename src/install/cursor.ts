@@ -75,7 +75,9 @@ export const cursor: Installer = {
   limits: [
     'Calls are held, never asked about: Cursor does not enforce a question for every tool.',
     'Only MCP results are sealed. A flagged file is withheld; other output is scanned and gets a warning.',
-    'Whether web tools fire hooks, and which id a subagent or a resumed chat has, is not documented.',
+    'What Grep finds in a folder reaches the model unscanned. The search taints the conversation.',
+    'A subagent names no parent, so it takes the level of every chat that has just started one.',
+    'Whether web tools fire hooks, and which id a resumed chat has, is not documented.',
   ],
   probe: (scope, { session, cwd, command }) => ({
     command: `cd ${shellWord(scope.kind === 'user' ? dirname(hooksFile(scope)) : scope.root)} && ${hookCommand(SCRIPTS.preTool, AGENT, scope)}`,
