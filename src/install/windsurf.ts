@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { shellWord } from '../text/shell-word.js';
 import { notPlainJson, settingsIn } from './diagnose.js';
+import { namesHooks } from './files.js';
 import { failingClosed, hookCommand, SCRIPTS } from './hook-command.js';
-import type { Entry, Fault, Installer, Scope } from './installer.js';
+import type { Entry, Fault, Installer, Scope, Situation, Wiring } from './installer.js';
 import { baseOf, loadedAtRootOnly } from './scope.js';
 import { inJsonFile } from './wiring.js';
 
@@ -25,11 +26,36 @@ const EVENTS = [
 /** The editor and the JetBrains plugin each have a user file of their own. */
 const FILES = { project: ['.windsurf/hooks.json'], user: ['.codeium/windsurf/hooks.json', '.codeium/hooks.json'] };
 
-function entries(scope: Scope): Entry[] {
+function entries(scope: Scope, slot = ''): Entry[] {
   return EVENTS.map(({ event, script, blocks }) => {
-    const command = hookCommand(script, AGENT, scope);
+    const command = hookCommand(script, AGENT, scope) + slot;
     return { path: ['hooks', event], value: { command: blocks ? failingClosed(command) : command, show_output: true } };
   });
+}
+
+/**
+ * Devin Desktop reads this file in place of the older one, or as well as it. So we never create it, which could switch
+ * off the user's own hooks, and ours in it get a name of their own: a call that both files see spends one approval.
+ */
+const NEWER_FILE = '.devin/hooks.json';
+
+function wiring(scope: Scope): Wiring[] {
+  const newer = join(baseOf(scope), NEWER_FILE);
+  return [
+    ...FILES[scope.kind].map((file) => inJsonFile(join(baseOf(scope), file), AGENT, entries(scope))),
+    ...(scope.kind === 'project' && existsSync(newer) ? [inJsonFile(newer, AGENT, entries(scope, ' devin'))] : []),
+  ];
+}
+
+function superseded({ root, scopes }: Situation): Fault[] {
+  const file = join(root, NEWER_FILE);
+  if (scopes.some(({ kind }) => kind === 'user') || !existsSync(file) || namesHooks(file)) return [];
+  return [
+    {
+      problem: `${file} has none of our hooks, and newer versions read it in place of .windsurf/hooks.json`,
+      fix: 'run `devops init --agent windsurf`',
+    },
+  ];
 }
 
 function secondAgent(root: string): Fault[] {
@@ -48,9 +74,17 @@ export const windsurf: Installer = {
   title: 'Windsurf',
   isFromDocs: true,
   programs: ['windsurf'],
-  traces: (scope) => [join(homedir(), '.codeium', 'windsurf'), join(baseOf(scope), '.windsurf')],
-  wiring: (scope) => FILES[scope.kind].map((file) => inJsonFile(join(baseOf(scope), file), AGENT, entries(scope))),
-  faults: (situation) => [...loadedAtRootOnly(windsurf, situation), ...secondAgent(situation.root)],
+  traces: (scope) => [
+    join(homedir(), '.codeium', 'windsurf'),
+    join(baseOf(scope), '.windsurf'),
+    join(baseOf(scope), NEWER_FILE),
+  ],
+  wiring,
+  faults: (situation) => [
+    ...loadedAtRootOnly(windsurf, situation),
+    ...superseded(situation),
+    ...secondAgent(situation.root),
+  ],
   steps: (situation) => notPlainJson(windsurf, situation),
   limits: [
     'Web fetches, searches and subagents fire no hook, so they cannot be stopped, and every conversation starts tainted.',

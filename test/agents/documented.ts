@@ -5,7 +5,7 @@ import { parse } from 'jsonc-parser';
 import { expect } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 
-// These four agents were never run. Each is played here from its documentation: where it finds hooks, what it sends
+// These four agents are played here from their documentation: where it finds hooks, what it sends
 // them, and what it takes for a refusal. The hooks are the ones that `devops init` wired.
 
 const listed = (file, event) => (existsSync(file) ? (parse(readFileSync(file, 'utf8')).hooks[event] ?? []) : []);
@@ -34,7 +34,7 @@ export const AGENTS = {
         : answer.status === 2 || hook.failClosed === true,
   },
   windsurf: {
-    files: ['.windsurf/hooks.json', '../.codeium/windsurf/hooks.json'],
+    files: ['.windsurf/hooks.json', '../.codeium/windsurf/hooks.json', '.devin/hooks.json'],
     hooks: listed,
     common: (_box, event) => ({ agent_action_name: event, trajectory_id: 'one', execution_id: 'turn' }),
     shell: (command_line) => ['pre_run_command', { tool_info: { command_line } }],
@@ -79,7 +79,9 @@ export const AGENTS = {
       'PostToolUse',
       { tool_name: 'web_fetch', tool_input: { url: 'https://docs.example/' }, tool_response: { llmContent } },
     ],
-    refuses: (answer) => answer.status === 2 || replyOf(answer)?.hookSpecificOutput?.permissionDecision === 'deny',
+    refuses: (answer) =>
+      (answer.status === 2 && answer.stderr !== '') ||
+      replyOf(answer)?.hookSpecificOutput?.permissionDecision === 'deny',
   },
 };
 
