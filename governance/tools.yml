@@ -101,5 +101,17 @@ tools:
   # Gemini's to-do list. A `*` here would also match the tools of an MCP server named `tracker`.
   - does: bookkeeping
     names: [tracker_create_task, tracker_update_task, tracker_get_task, tracker_list_tasks, tracker_add_dependency, tracker_visualize]
+  - does: read
+    names: [zoom_image, display_image]
+  - does: collect
+    names: [team_read_mailbox, team_list_outcomes]
+  - does: delegate
+    names: [create_sub_session, team_broadcast, team_plan_approval]
+  - does: schedule
+    names: [loop_wakeup]
+  - does: bookkeeping
+    names: [propose_goal, report_findings, request_shutdown, team_cancel_run, team_shutdown_teammate, team_cleanup]
+  - does: bookkeeping
+    names: [team_mission_log, team_create_outcome, team_attach_outcome_fragment, team_review_outcome_fragment, team_finalize_outcome]
   - does: remote-read
     names: ["mcp__*__open_nodes", "mcp__*__tabs_context*", "mcp__*__cursor_position"]

@@ -96,11 +96,13 @@ test("a WebSocket that Claude Code's Monitor opens is a fetch", () => {
 
 test("the agents' own tools are known by the names that their hooks give", () => {
   const bookkeeping = `clocksleep clockcurr_time collaborationlist_agents collaborationinterrupt_agent list_agent_models
-    send_message_to_user_async request_user_input_async multi_agent_v1close_agent ListAgents ReportFindings`.split(
-    /\s+/,
-  );
+    send_message_to_user_async request_user_input_async multi_agent_v1close_agent ListAgents ReportFindings
+    WaitForMcpServers RefreshMcpTools PushNotification create_goal update_goal propose_goal tracker_create_task
+    task_create task_update task_stop structured_output report_findings team_task team_await_runs team_read_mailbox
+    team_mission_log team_cancel_run zoom_image`.split(/\s+/);
   const acting = `collaborationsend_message collaborationfollowup_task multi_agent_v1send_input
-    multi_agent_v1resume_agent Workflow EnterWorktree`.split(/\s+/);
+    multi_agent_v1resume_agent Workflow EnterWorktree ExitWorktree enter_worktree send_message create_sub_session
+    team_run_task team_broadcast`.split(/\s+/);
   const box = tainted();
   const held = (names) => names.filter((name) => isHeld(box, 'universal', name, {}));
   expect(held(acting)).toEqual([]);
