@@ -8,7 +8,7 @@ import { inOwnFolder, standardCall, standardConversation, textField } from './pa
 import { readable } from './results.js';
 
 function callOf(payload: JsonObject): ToolCall {
-  return inOwnFolder(standardCall(payload), /^run_shell_command$/, 'directory');
+  return inOwnFolder(standardCall(payload), /^(?:run_shell_command|monitor)$/, 'directory');
 }
 
 function read(hook: Hook, payload: JsonObject): Exchange {

@@ -30,6 +30,8 @@ const CRASHED = JSON.stringify({
     'devops refused, because its hook is missing or has crashed. Fix: run devops doctor, or reinstall devops-guard and run devops init.',
 });
 
+const STOPPED = 'devops stopped this run. `devops status` shows what waits for your approval, and `devops log` why.';
+
 /** The folders that both the extension and the CLI read. */
 function hooksFolder(scope: Scope): string {
   return join(baseOf(scope), scope.kind === 'user' ? 'Documents/Cline/Hooks' : '.clinerules/hooks');
@@ -41,6 +43,9 @@ function wrapper(command: string, blocks: boolean): string {
 answer=$(${command}) || answer=${blocks ? shellWord(CRASHED) : ''}
 [ -n "$answer" ] || answer='{"cancel":false}'
 printf '%s\\n' "$answer"
+# Cline's CLI does not say why a run was cancelled.
+case $answer in '{"cancel":true'*) [ "$1" = quiet ] || (printf '\\r\\n%s\\r\\n' ${shellWord(STOPPED)} >/dev/tty) 2>/dev/null;; esac
+exit 0
 `;
 }
 
@@ -79,7 +84,6 @@ function faults(situation: Situation): Fault[] {
 export const cline: Installer = {
   name: AGENT,
   title: 'Cline',
-  isFromDocs: true,
   programs: ['cline'],
   // With the slash, a lone rules file is no trace: hooks could not be wired beside it.
   traces: (scope) => [
@@ -91,11 +95,13 @@ export const cline: Installer = {
   faults,
   limits: [
     'A held call stops the whole run. Approve it, then tell Cline to go on.',
+    'With `--act`, no hook sees the prompt on the command line, so what it asks for may still be held.',
+    'The CLI then exits with status 0, and with no terminal gives no reason. In a script, run `devops status` after it.',
     'Nothing is sealed or withheld: output is scanned and gets a warning.',
-    'The extension may hand hooks a structured result without its text. Files that it reads are scanned from disk.',
+    'Only the CLI is tested for real. The extension may hand hooks a structured result without its text. Files that it reads are scanned from disk.',
   ],
   probe: (scope, { session, cwd, command }) => ({
-    command: shellWord(join(hooksFolder(scope), 'PreToolUse')),
+    command: `${shellWord(join(hooksFolder(scope), 'PreToolUse'))} quiet`,
     event: {
       taskId: session,
       workspaceRoots: [cwd],

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { isPreToolUseDenial, settingsIn } from './diagnose.js';
-import { failingClosed, hookCommand, SCRIPTS } from './hook-command.js';
-import type { Entry, Fault, Installer, Scope, Situation } from './installer.js';
+import { isPreToolUseDenial } from './diagnose.js';
+import { failingAloud, hookCommand, SCRIPTS } from './hook-command.js';
+import type { Entry, Installer, Scope } from './installer.js';
+import { hookSwitches, settingsFile } from './qwen-switches.js';
 import { baseOf, loadedAtRootOnly } from './scope.js';
 import { inJsonFile } from './wiring.js';
 
@@ -20,47 +21,30 @@ const EVENTS = [
   { event: 'SessionEnd', script: SCRIPTS.sessionEnd, blocks: false },
 ];
 
-const SYSTEM_SETTINGS = ['/etc/qwen-code/settings.json', '/Library/Application Support/QwenCode/settings.json'];
-
-function settingsFile(base: string): string {
-  return join(base, '.qwen', 'settings.json');
-}
-
 function entries(scope: Scope): Entry[] {
   return EVENTS.map(({ event, script, blocks }) => {
     const plain = hookCommand(script, AGENT, scope);
-    const hook = { type: 'command', command: blocks ? failingClosed(plain) : plain, timeout: TIMEOUT_MS };
+    const hook = { type: 'command', command: blocks ? failingAloud(plain) : plain, timeout: TIMEOUT_MS };
     return { path: ['hooks', event], value: { hooks: [hook] } };
   });
-}
-
-function faults(situation: Situation): Fault[] {
-  const moved = process.env.QWEN_CODE_SYSTEM_SETTINGS_PATH;
-  const files = new Set([...[homedir(), situation.cwd].map(settingsFile), ...(moved ? [moved] : SYSTEM_SETTINGS)]);
-  const switchedOff = [...files]
-    .filter((file) => settingsIn(file).disableAllHooks)
-    .map((file) => ({
-      problem: `${file} sets disableAllHooks, so none of our hooks runs`,
-      fix: 'remove disableAllHooks from it',
-    }));
-  return [...switchedOff, ...loadedAtRootOnly(qwenCode, situation)];
 }
 
 export const qwenCode: Installer = {
   name: AGENT,
   title: 'Qwen Code',
-  isFromDocs: true,
   programs: ['qwen'],
   traces: (scope) => [join(homedir(), '.qwen'), join(baseOf(scope), '.qwen')],
   wiring: (scope) => [inJsonFile(settingsFile(baseOf(scope)), AGENT, entries(scope))],
-  faults,
+  faults: (situation) => [...hookSwitches(situation.cwd), ...loadedAtRootOnly(qwenCode, situation)],
   limits: [
     'Nothing is sealed. Flagged output is withheld, except that of a failed call, which gets a warning.',
+    'What the `monitor` tool prints reaches the model unscanned. Starting it taints the conversation.',
+    '`qwen --safe-mode` and `qwen --bare` run no hooks.',
     'In versions that send no `submitted_prompt`, your own prompts count as untrusted.',
     'Whether a folder must be trusted, and which id a resumed session has, is not documented.',
   ],
   probe: (scope, { session, cwd, command }) => ({
-    command: failingClosed(hookCommand(SCRIPTS.preTool, AGENT, scope)),
+    command: failingAloud(hookCommand(SCRIPTS.preTool, AGENT, scope)),
     event: {
       hook_event_name: 'PreToolUse',
       session_id: session,

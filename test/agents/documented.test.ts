@@ -3,6 +3,8 @@ import { folders } from '../install/folders.js';
 import { claimIn, PROBE } from '../support/sandbox.js';
 import { AGENTS, play } from './documented.js';
 
+const TESTED = { cline: 'real-agent', 'qwen-code': 'real-agent' };
+
 describe.each(Object.keys(AGENTS))('%s, on its documented format only', (name) => {
   const [projectFile, userFile] = AGENTS[name].files;
 
@@ -70,7 +72,7 @@ describe.each(Object.keys(AGENTS))('%s, on its documented format only', (name) =
     const { devops, snapshot } = folders(files);
     const before = snapshot();
     const { health } = JSON.parse(devops(`init --json --agent ${name}${flag}`).stdout);
-    expect(health.agents).toMatchObject([{ protected: true, tested: 'documented-format' }]);
+    expect(health.agents).toMatchObject([{ protected: true, tested: TESTED[name] ?? 'documented-format' }]);
     expect(JSON.parse(devops(`init --json --agent ${name}${flag}`).stdout).changes).toEqual([]);
     devops(`uninstall${flag}`);
     expect(snapshot()).toEqual(before);
