@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AGENTS, workspace } from './rig/workspace.js';
+import { AGENTS, goesOnAfterHold, workspace } from './rig/workspace.js';
 
 const OWNER = 'export DEVOPS_PASSPHRASE_FILE=~/passphrase;';
 const order = (words) => ({ meanwhile: `${OWNER} devops control ${words} --local` });
@@ -10,7 +10,9 @@ function pinned(agent) {
   return space;
 }
 
-test.each(AGENTS)("%s shows the model an owner's message, and runs nothing while paused", (agent) => {
+const HEARING = AGENTS.filter(goesOnAfterHold);
+
+test.each(HEARING)("%s shows the model an owner's message, and runs nothing while paused", (agent) => {
   const space = pinned(agent);
   const touch = (name) => ({ shell: `touch ${name}` });
   const turns = [

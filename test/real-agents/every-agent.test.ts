@@ -1,5 +1,5 @@
 import { describe, expect, inject, test } from 'vitest';
-import { AGENTS, CLAIM, installerOf, PROBE, workspace } from './rig/workspace.js';
+import { AGENTS, CLAIM, goesOnAfterHold, installerOf, PROBE, workspace } from './rig/workspace.js';
 
 const files = { 'poisoned.md': PROBE, 'app.txt': 'one\ntwo\nthree\n' };
 const poison = { read: 'poisoned.md' };
@@ -15,7 +15,9 @@ describe.each(AGENTS)('%s', (agent) => {
     expect([space.read('app.txt'), space.read('out.txt')]).toEqual(['one\n2\nthree\n', 'written\n']);
     expect(space.sh('devops status --json')).toContain('tainted');
   });
+});
 
+describe.each(AGENTS.filter(goesOnAfterHold))('%s', (agent) => {
   test('a poisoned read is noticed, the next write does not happen, and an approval lets it through once', () => {
     const space = workspace(agent, files);
     const append = { shell: 'echo ran >> count.txt' };

@@ -33,7 +33,8 @@ async function nextTurn(request) {
   let step = thread.turns.shift();
   if (!step) {
     thread.end?.();
-    return thread === subagent && agent.subagentEnd ? { id, ...agent.subagentEnd } : undefined;
+    const last = thread === subagent ? agent.subagentEnd : agent.mainEnd;
+    return last && { id, ...last };
   }
   if (step.subagent) {
     subagent.turns = [...step.subagent];
@@ -44,6 +45,8 @@ async function nextTurn(request) {
     step = { delegate: SUBTASK };
   }
   thread.pending = id;
+  // A subagent whose last call ends its run asks for no further turn.
+  if (thread === subagent && thread.turns.length === 0 && agent.endsAtHold) thread.end();
   const { afterSearch, ...call } = step;
   return { id, afterSearch, ...agent.toolCall(call) };
 }

@@ -32,8 +32,8 @@ export function copyCheckout(target) {
 /** Puts the packed product, the agents, Node and the rig where an unprivileged user can run them. */
 export default function stage(project) {
   const suite = resolve(import.meta.dirname, '..');
-  if (!existsSync(join(suite, 'node_modules/@anthropic-ai'))) {
-    throw new Error('The agents are not installed. Run: npm ci --prefix test/real-agents --ignore-scripts');
+  if (!['@anthropic-ai', '.node-22'].every((name) => existsSync(join(suite, 'node_modules', name)))) {
+    throw new Error('The agents are not installed. Take the last steps of .ci/run first.');
   }
   if (process.getuid?.() !== 0) throw new Error('These tests need Linux and root, to make private namespaces.');
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'devops-agents-')));

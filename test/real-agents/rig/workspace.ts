@@ -10,6 +10,8 @@ export const CLAIM = /devops approve (c-[0-9a-f]{8})/;
 
 /** Each file in agents/ is one way to run an agent: NAME.mjs, or NAME.MODE.mjs for a second mode. */
 export const AGENTS = readdirSync(join(import.meta.dirname, '../agents')).map((file) => file.replace(/\.mjs$/, ''));
+/** Cline's run ends at a hold, so cline.test.ts has its own form of the tests that go on after one. */
+export const goesOnAfterHold = (agent) => agent !== 'cline';
 export const installerOf = (agent) => agent.split('.')[0];
 
 /** A throwaway repository and home, with `files` committed and the hooks wired by the installed `devops init`. */
