@@ -1,6 +1,14 @@
 import { hostOf } from './hosts.js';
 import type { World } from './world.js';
 
+export interface Checkout {
+  /** Undefined where they cannot be read. */
+  remotes: ReadonlyMap<string, string> | undefined;
+  isOwn: boolean;
+  /** Only in the project itself does a remote's name mean what it means in a permission. */
+  isProject: boolean;
+}
+
 /** `host/owner/repo`, the same for every spelling of one repository's address. */
 export function canonicalRemote(address: string): string {
   const host = /^[/.~]/.test(address) ? undefined : hostOf(address);
@@ -22,9 +30,22 @@ export function remotesOf({ files }: World, folder: string): Map<string, string>
   return remotes;
 }
 
-/** Whether each of these folders is in a repository that the conversation works in. */
-export function isOwnRepository({ files, places }: World, folders: readonly string[]): boolean {
-  return folders.every((folder) =>
-    places.workspaces.some((root) => files.checkoutOf(root)?.repository === files.checkoutOf(folder)?.repository),
+/** Whether a folder is in the repository where the conversation began. */
+export function isProjectRepository({ files, places }: World, folder: string): boolean {
+  return files.checkoutOf(places.workspaces[0] ?? '/')?.repository === files.checkoutOf(folder)?.repository;
+}
+
+/** Or in one that the conversation has gone on to. The agent can go into a clone of its own, so that must be older. */
+export function isOwnRepository(world: World, folder: string): boolean {
+  const { files, places, since } = world;
+  if (isProjectRepository(world, folder)) return true;
+  const repository = files.checkoutOf(folder)?.repository;
+  // Git makes this folder with a repository and then leaves it alone.
+  const hooks = `${repository}/hooks`;
+  return (
+    repository !== undefined &&
+    places.workspaces.some((root) => files.checkoutOf(root)?.repository === repository) &&
+    files.kind(hooks) !== 'missing' &&
+    files.changedAt(hooks) < since
   );
 }

@@ -3,6 +3,7 @@ import type { Command, Effect, EffectKind } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
 import { programName } from '../effects/programs.js';
 import { canonicalRemote } from '../effects/remotes.js';
+import { isKnown } from '../effects/unknown.js';
 import { matchesStars } from '../text/glob.js';
 import type { Facts } from './facts.js';
 
@@ -35,10 +36,13 @@ export function fitsPath(pattern: string, path: string): boolean {
 function fitsRepository(
   pattern: string,
   { kind, target = '', repository, remoteNames = [], isKnownRemote }: Effect,
+  isWide: boolean,
 ): boolean {
   const address = kind.endsWith('push') ? target : (repository ?? '');
   const slug = isKnownRemote || PUBLIC_FORGE.test(address) ? [address.replace(/^[^/]+\//, '')] : [];
   const wanted = pattern.includes(':') ? canonicalRemote(pattern) : pattern.replace(/\.git$/, '');
+  const mayBeOrigin = wanted === 'origin' && isKnownRemote === true && remoteNames.length === 0;
+  if (isWide && (mayBeOrigin || !isKnown(address))) return true;
   return [address, ...slug, ...remoteNames].some((name) => name !== '' && fitsAnyCase(wanted, name));
 }
 
@@ -49,7 +53,7 @@ export function fitsTarget(pattern: string, effect: Effect, places: Facts['place
     const [repository = '', wanted] = pattern.split(' ');
     const mayBeAny = isWide && pushes !== undefined && pushes !== 'tags' && branch === undefined;
     const fitsBranch = wanted === undefined || mayBeAny || (branch !== undefined && fits(wanted, branch));
-    return fitsRepository(repository, effect) && fitsBranch;
+    return fitsRepository(repository, effect, isWide) && fitsBranch;
   }
   if (!target?.startsWith('/')) return fitsAnyCase(pattern, target ?? via);
   const cased = (text: string): string => (isWide ? text.toLowerCase() : text);

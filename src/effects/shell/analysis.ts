@@ -1,5 +1,6 @@
 import type { Effect } from '../effect.js';
 import { isInside, type Located, locate } from '../paths.js';
+import type { Checkout } from '../remotes.js';
 import { derivedFrom, UNKNOWN } from '../unknown.js';
 import type { World } from '../world.js';
 import { fromEnvironment } from './environment.js';
@@ -54,8 +55,8 @@ export class Analysis {
   readonly links = new Map<string, string>();
   /** Where the call itself moves work to. */
   readonly moved = new Set<string>();
-  /** Local clones that the call itself makes, and their origins. */
-  readonly clones = new Map<string, string>();
+  /** Clones, worktrees and repositories that the call itself makes, by folder. */
+  readonly checkouts = new Map<string, Checkout>();
   /** Text with escapes that `echo` printed, and what zsh and dash print in its place. */
   readonly echoed = new Map<string, string>();
   /** Scripts and tasks that are being looked into, so that one which calls itself ends. */

@@ -1,8 +1,8 @@
 import type { Effect } from '../effect.js';
 import { isInWorkspace, isScratch } from '../paths.js';
 import type { Doing } from '../programs.js';
-import { isOwnRepository, remotesOf } from '../remotes.js';
 import { isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
+import { checkoutOf } from './checkouts.js';
 import { contentOf, isJustWritten } from './files.js';
 import type { Invocation } from './invocation.js';
 import { reach } from './network-roles.js';
@@ -17,15 +17,14 @@ type Place = Pick<Effect, 'repository' | 'remoteNames' | 'isKnownRemote'> & { pr
 function placeOf(invocation: Invocation, named: string): Place {
   const { shell, via } = invocation;
   const slug = /[{:]owner/.test(named) ? '' : named.toLowerCase().replace(/^https?:\/\//, '');
-  const remotes = remotesOf(shell.world, shell.cwd) ?? new Map<string, string>();
+  const { remotes = new Map<string, string>(), isOwn, isProject } = checkoutOf(invocation);
   const host = invocation.valuesOf('host')[0] ?? shell.variable('GH_HOST') ?? shell.variable('GITLAB_HOST');
-  const isOwn = isOwnRepository(shell.world, shell.folders) && host === undefined;
   const addresses = [...remotes.values()];
   const remote = slug
     ? addresses.find((address) => address === slug || address.endsWith(`/${slug}`))
-    : (remotes.get('upstream') ?? remotes.get('origin') ?? addresses[0] ?? (isOwn ? 'origin' : UNKNOWN));
+    : (remotes.get('upstream') ?? remotes.get('origin') ?? addresses[0] ?? (isProject ? 'origin' : UNKNOWN));
   if (remote !== undefined && host === undefined) {
-    const remoteNames = [...remotes].flatMap(([name, address]) => (isOwn && address === remote ? name : []));
+    const remoteNames = [...remotes].flatMap(([name, address]) => (isProject && address === remote ? name : []));
     return { prefix: '', repository: remote, remoteNames, isKnownRemote: isOwn };
   }
   const forge = host ?? (via.startsWith('glab') ? 'gitlab.com' : 'github.com');

@@ -2,9 +2,10 @@ import type { Effect } from '../effect.js';
 import { Refs } from '../git-refs.js';
 import { isScratch } from '../paths.js';
 import type { Doing } from '../programs.js';
-import { canonicalRemote, isOwnRepository, remotesOf } from '../remotes.js';
+import { canonicalRemote } from '../remotes.js';
 import { isArbitrary, isKnown, UNKNOWN } from '../unknown.js';
 import type { Shell } from './analysis.js';
+import { checkoutOf } from './checkouts.js';
 import { refsPushed } from './git-refspecs.js';
 import type { Invocation } from './invocation.js';
 
@@ -13,9 +14,8 @@ function isAddress(remote: string): boolean {
 }
 
 /** A push between throwaway repositories, as long as this call has not pointed the remote anywhere else. */
-function staysInScratch(shell: Shell, name: string, target: string): boolean {
-  const { effects, clones } = shell.analysis;
-  const path = name === 'origin' && shell.folders.length === 1 ? (clones.get(shell.cwd) ?? target) : target;
+function staysInScratch(shell: Shell, path: string): boolean {
+  const { effects } = shell.analysis;
   const wasRedirected = effects.some((effect) => effect.kind !== 'read' && /\/\.git(?:\/|$)/.test(effect.target ?? ''));
   return /^[./]/.test(path) && !wasRedirected && shell.locate(path).every(({ real }) => isScratch(shell.world, real));
 }
@@ -23,14 +23,13 @@ function staysInScratch(shell: Shell, name: string, target: string): boolean {
 export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
   const { shell, via } = invocation;
   const [remote = ''] = invocation.valuesOf('remote');
-  const remotes = remotesOf(shell.world, shell.cwd);
+  const { remotes, isOwn, isProject } = checkoutOf(invocation);
   const fallback = remotes?.has('origin') === false ? [...remotes.keys()][0] : undefined;
   const name = remote || (fallback ?? 'origin');
-  const target = isAddress(name) ? canonicalRemote(name) : (remotes?.get(name) ?? name);
-  const isOwn = isOwnRepository(shell.world, shell.folders);
+  const target = isAddress(name) ? canonicalRemote(name) : (remotes?.get(name) ?? (isProject ? name : UNKNOWN));
   const isListed = isAddress(name) ? [...(remotes?.values() ?? [])].includes(target) : (remotes?.has(name) ?? true);
   const refspecs = invocation.valuesOf('refspec');
-  if (staysInScratch(shell, name, target)) return [{ kind: 'write', via }];
+  if (staysInScratch(shell, target)) return [{ kind: 'write', via }];
   const rewrites =
     doing === 'force-push' ||
     invocation.added.includes('force-push') ||
@@ -41,7 +40,7 @@ export function pushEffects(invocation: Invocation, doing: Doing): Effect[] {
     via,
     target,
     isKnownRemote: isListed && isOwn,
-    remoteNames: isOwn ? names : [],
+    remoteNames: isProject ? names : [],
   };
   return refsPushed(invocation, names.length > 0 ? names : [name]).map((refs) => ({ ...effect, ...refs }));
 }

@@ -2,7 +2,8 @@ import type { Effect } from '../effect.js';
 import { Refs } from '../git-refs.js';
 import type { Doing } from '../programs.js';
 import { canonicalRemote, remotesOf } from '../remotes.js';
-import { isArbitrary, isKnown, SECRET, UNKNOWN } from '../unknown.js';
+import { isArbitrary, SECRET, UNKNOWN } from '../unknown.js';
+import { noteCheckout } from './checkouts.js';
 import { noteBranch, pushEffects } from './git-push.js';
 import type { Invocation } from './invocation.js';
 import { reach } from './network-roles.js';
@@ -64,9 +65,6 @@ export function applyGitRoles(invocation: Invocation, doing: Doing): Effect[] | 
         : { ...reach('fetch', via, address), ...(address.includes(SECRET) && { kind: 'send-secret' }) },
     );
   }
-  const [[source = ''], [folder]] = [invocation.valuesOf('repository'), invocation.valuesOf('write')];
-  if (via === 'git clone' && folder && !source.includes(':') && isKnown(source)) {
-    shell.analysis.clones.set(shell.locate(folder)[0]?.real ?? '', shell.locate(source)[0]?.real ?? '');
-  }
+  noteCheckout(invocation);
   return doing === 'push' || doing === 'force-push' ? pushEffects(invocation, doing) : undefined;
 }
