@@ -14,6 +14,12 @@ function lastingKind(world: World, path: string): Effect['lasting'] {
   return listed ?? (isSpec(world, path) && !isOfClass(world, 'lasting', path) ? 'specs' : 'other');
 }
 
+function lastingFolderOf(world: World, path: string, lasting: Effect['lasting']): string | undefined {
+  const folder = posix.dirname(path);
+  if (lasting === 'other' || folder === '/' || lastingKind(world, folder) !== lasting) return undefined;
+  return lastingFolderOf(world, folder, lasting) ?? folder;
+}
+
 /** The other repository; else the folder and those above it, short of the home folder. Else the file alone. */
 function areasOf(world: World, path: string): string[] {
   const isTooWide = (folder: string): boolean => isInside(world.places.home, folder) || posix.dirname(folder) === '/';
@@ -27,8 +33,11 @@ function areasOf(world: World, path: string): string[] {
 export function withArea(world: World, effect: Effect): Effect {
   const { kind, target } = effect;
   if (!target?.startsWith('/') || !isKnown(target)) return effect;
-  if (kind === 'write-lasting')
-    return { ...effect, lasting: lastingKind(world, target), isInProject: isInWorkspace(world, target) };
+  if (kind === 'write-lasting') {
+    const lasting = lastingKind(world, target);
+    const lastingFolder = lastingFolderOf(world, target, lasting);
+    return { ...effect, lasting, lastingFolder, isInProject: isInWorkspace(world, target) };
+  }
   const areas = kind === 'write-outside' && !isCredential(world, target) ? areasOf(world, target) : [];
   return areas.length > 0 ? { ...effect, areas } : effect;
 }

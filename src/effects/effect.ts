@@ -54,6 +54,8 @@ export interface Effect {
   /** For a lasting file, in a call that may stop. */
   lasting?: 'instructions' | 'memory' | 'specs' | 'ci' | 'skills' | 'start_up' | 'other';
   isInProject?: boolean;
+  /** The widest folder around it, such as `specs`, that is itself lasting in the same way. */
+  lastingFolder?: string;
   /** For a write outside, in a call that may stop: the folders whose yes covers it, the nearest first. */
   areas?: readonly string[];
   /** The commands whose own effect it is. */
@@ -80,5 +82,5 @@ export function distinct(effects: readonly Effect[]): Effect[] {
 
 /** As they are shown and stored. */
 export function asShown(effects: readonly Effect[]): Effect[] {
-  return distinct(effects.map(({ request: _, owners: __, basis: ___, ...effect }) => effect));
+  return distinct(effects.map(({ request: _, owners: __, basis: ___, lastingFolder: ____, ...effect }) => effect));
 }

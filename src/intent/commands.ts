@@ -17,14 +17,23 @@ function meaningOf(name: string, rest: string): string | undefined {
   return file && `update ${file}.md`;
 }
 
+/** Inside a sentence, `/name` may as well be a route or a folder, and `$name` an operator or a variable. */
+function isRun(command: string, before: string, followsCommand: boolean): boolean {
+  if (command.startsWith('$')) return /\b(?:run|use) +$/.test(before);
+  return followsCommand || /(?:\b(?:run|then|now|please|do)|[\n.]) *$/.test(before);
+}
+
 /** Lower-case text, with each such command put into plain words. The first one's arguments are the user's words too. */
 export function withCommandsSpelledOut(text: string): string {
+  let lastEnd: number | undefined;
   return text.replace(INVOKED, (whole, slashed: string | undefined, named: string | undefined, at: number) => {
     const name = (slashed ?? named ?? '').replaceAll('_', '-');
-    const meaning = meaningOf(name, text.slice(at + whole.length, at + whole.length + 20));
+    const end = at + whole.length;
+    const meaning = meaningOf(name, text.slice(end, end + 20));
+    const followsCommand = lastEnd !== undefined && /^(?:,| and|, and) *$/.test(text.slice(lastEnd, at));
+    const isCommand = at === 0 || named || isRun(whole, text.slice(Math.max(0, at - 12), at), followsCommand);
+    lastEnd = isCommand ? end : undefined;
     if (at === 0) return meaning ? `${meaning},` : /^\/(?:goal|loop|plan)$/.test(whole) ? '' : whole;
-    // Inside a sentence, it may as well be a route or a folder.
-    const isRun = named || /(?:\b(?:run|then|and|now|please|do)|[\n,.]) *$/.test(text.slice(Math.max(0, at - 12), at));
-    return meaning && isRun && name !== 'init' ? meaning : whole;
+    return meaning && isCommand && name !== 'init' ? meaning : whole;
   });
 }

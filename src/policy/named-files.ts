@@ -14,15 +14,14 @@ const NAME_OF_KIND: Partial<Record<NonNullable<Effect['lasting']>, string>> = {
 
 /**
  * Whether a write is to what the user named. Outside the project that takes a whole path, and what runs by itself, such
- * as a git hook, takes the file's own name.
+ * as a git hook, takes the file's own name. A folder stands for a lasting file only if it is lasting itself.
  */
 export function isFileNamed(name: string, effect: Effect, { home, workspaces }: Facts['places']): boolean {
-  const { kind, target = '', lasting, areas } = effect;
+  const { kind, target = '', lasting, lastingFolder, areas } = effect;
   const isOrdinaryOutside = kind === 'write-outside' && areas !== undefined;
   if ((kind !== 'write-lasting' && !isOrdinaryOutside) || !isKnown(target)) return false;
   const path = target.toLowerCase();
   const nameOfKind = lasting && NAME_OF_KIND[lasting];
-  const goesByFolder = isOrdinaryOutside || nameOfKind !== undefined;
   const named = name.replace(/^~(?=\/)/, () => home.toLowerCase()).replace(/^\.\/|\/$/g, '');
   if (named.startsWith('/')) {
     const isNarrow = !isInside(home.toLowerCase(), named) && named.lastIndexOf('/') > 0;
@@ -31,5 +30,7 @@ export function isFileNamed(name: string, effect: Effect, { home, workspaces }: 
   const root = workspaces.find((folder) => isInside(target, folder));
   if (name === nameOfKind) return root !== undefined || lasting === 'memory';
   if (root === undefined || named === '') return false;
-  return path.endsWith(`/${named}`) || (goesByFolder && isInside(path, `${root.toLowerCase()}/${named}`));
+  const folder = `${root.toLowerCase()}/${named}`;
+  const isLastingFolder = nameOfKind && lastingFolder !== undefined && isInside(folder, lastingFolder.toLowerCase());
+  return path.endsWith(`/${named}`) || ((isOrdinaryOutside || isLastingFolder === true) && isInside(path, folder));
 }
