@@ -24,8 +24,7 @@ function holdsOnlyCopies(world: World, folder: string): boolean {
   return paths.some((path) => isOfClass(world, 'data', path) || isCredential(world, path));
 }
 
-/** Whether deleting a path with all that is in it loses something. */
-export function isWorkToLose(world: World, path: string): boolean {
+function showsWork(world: World, path: string): boolean {
   const { files, places, since } = world;
   if (places.workspaces.some((root) => isInside(root, path)) || /\/\.git$/.test(path)) return true;
   const kind = files.kind(path);
@@ -44,4 +43,12 @@ export function isWorkToLose(world: World, path: string): boolean {
   const tracked = isKnown(path) ? files.isTracked(path) : undefined;
   if (tracked === false) return holdsOnlyCopies(world, path);
   return tracked ?? !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
+}
+
+/** Whether deleting a path with all that is in it loses something. */
+export function isWorkToLose(world: World, path: string): boolean {
+  return (
+    showsWork(world, path) ||
+    (world.movedEarlier?.() ?? []).some((place) => isInside(place, path) || isInside(path, place))
+  );
 }

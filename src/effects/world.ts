@@ -53,6 +53,10 @@ export interface World {
   since: number;
   /** Where there is such a list, each command that is judged is added to it. */
   commands?: Command[];
+  /** Likewise, each place that work would be moved to. */
+  moves?: string[];
+  /** Where earlier calls moved work that is still there. */
+  movedEarlier?(): readonly string[];
   tools: readonly ToolRow[];
   programs: Programs;
   paths: PathRules;

@@ -11,6 +11,7 @@ import { type ClaimedCall, closeClaim, raiseClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
 import { noteYes } from '../state/habits.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
+import { noteMoves } from '../state/moves.js';
 import { takeMessage } from '../state/orders.js';
 import { noteUse } from '../state/permissions.js';
 import { Recall } from '../state/recall.js';
@@ -61,13 +62,14 @@ function raise(stop: Stop, { call, standing }: Gathered, claimed: ClaimedCall, c
 }
 
 /** Recorded before the call runs, so that a lost post-tool hook leaves no session clean. */
-function noteWhatFollows({ call, effects }: Gathered, context: SessionContext): void {
+function noteWhatFollows({ call, effects, moves }: Gathered, context: SessionContext): void {
   const { store, session, config } = context;
   const kind = kindOfTool(config.tools, call.name);
   if (kind === 'schedule' || kind === 'delegate' || kind === 'bookkeeping') {
     for (const text of argumentsOf(call.input, 'prompt'))
       noteModelPrompt(store, text, { session: session.id, isScheduled: kind === 'schedule' });
   }
+  noteMoves(session, moves);
   if (tried(() => session.marks.isTainted()).value) return;
   const from = provenanceOfCall(context, call, effects);
   if (from && from.treatment !== 'scan') session.marks.taint({ tool: from.tool, origin: from.origin });

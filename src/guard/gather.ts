@@ -31,6 +31,7 @@ export interface Gathered extends Facts {
   /** Content that has reached the model with no hook, and is not on record yet. */
   unhooked?: Exposure;
   inbox: readonly Message[];
+  moves: readonly string[];
   /** With the history. */
   claimed?: ClaimedCall;
   ticket?: Ticket;
@@ -104,8 +105,8 @@ function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, cont
 export function gather(event: CallEvent, context: SessionContext): Gathered {
   const { call, sighting, shellPrefix } = event;
   const { store, world, config } = context;
-  const analysed = analyse(world, call);
-  const { effects, commands } = analysed;
+  const analysed = analyse(context, call);
+  const { effects, commands, moves } = analysed;
   if (event.leavesSandbox) effects.push({ kind: 'leave-sandbox', via: label(call.name) });
   const { fault, ...owners } = ownersCommands(context);
   const stored = tried(() => storedPermissions(store, 'restricting'));
@@ -117,6 +118,7 @@ export function gather(event: CallEvent, context: SessionContext): Gathered {
     places: { root: store.root, home: world.places.home, workspaces: world.places.workspaces },
     canAsk: event.canAsk === true || config.settings.mode === 'audit',
     commands,
+    moves,
     mismatch: schemaMismatch(config.toolSchemas, call),
     restrictions: [...config.permissions.filter(({ answer }) => answer !== 'allow'), ...(stored.value ?? [])],
     ...owners,

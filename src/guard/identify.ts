@@ -2,13 +2,17 @@ import { sha256Hex } from '../crypto/digest.js';
 import { effectsOf } from '../effects/call.js';
 import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
-import type { Files, World } from '../effects/world.js';
+import type { Files } from '../effects/world.js';
 import { type ClaimedCall, callNamer, readClaim } from '../state/claims.js';
+import { storedMoves } from '../state/moves.js';
+import { tried } from '../text/outcome.js';
 import type { SessionContext } from './context.js';
 
 export interface Analysed {
   effects: Effect[];
   commands: Command[];
+  /** Where the call would move work to. */
+  moves: string[];
   /** The text of each file that the effects were worked out from, by path: scripts, manifests, tests. */
   scripts: ReadonlyMap<string, string>;
 }
@@ -16,7 +20,14 @@ export interface Analysed {
 /** What these say shows in the effects, and they change for many other reasons. */
 const GITS_OWN = /\/\.git(?:$|config$|\/(?!hooks\/))|\/git\/config$/;
 
-export function analyse(world: World, call: ToolCall): Analysed {
+/** If the record is full or cannot be read, that may be anywhere. */
+function placesMovedTo({ world, session }: SessionContext): string[] {
+  const places = tried(() => storedMoves(session)).value ?? ['/'];
+  return [...new Set(places)].filter((place) => world.files.kind(place) !== 'missing');
+}
+
+export function analyse(context: SessionContext, call: ToolCall): Analysed {
+  const { world } = context;
   const scripts = new Map<string, string>();
   const read: Files['read'] = (path) => {
     const text = world.files.read(path);
@@ -25,7 +36,10 @@ export function analyse(world: World, call: ToolCall): Analysed {
   };
   const files: Files = Object.assign(Object.create(world.files), { read });
   const commands: Command[] = [];
-  return { effects: effectsOf({ ...world, files, commands }, call), commands, scripts };
+  const moves: string[] = [];
+  let earlier: string[] | undefined;
+  const movedEarlier = (): string[] => (earlier ??= placesMovedTo(context));
+  return { effects: effectsOf({ ...world, files, commands, moves, movedEarlier }, call), commands, moves, scripts };
 }
 
 /** A yes is for these effects and these bytes: it must not follow a link, a branch or a script that changes later. */

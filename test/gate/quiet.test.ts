@@ -107,6 +107,18 @@ test('what a session made is free to go, but not what it moved there or found th
     expect.soft(stops(command), command).toBe(true);
 });
 
+test('work that an earlier call moved is still work, however new it looks', () => {
+  const box = taintedShop('Fix it.', { 'lib/a.js': '' });
+  const verdict = (command) => box.bash(command).verdict;
+  expect(['mv src build', 'mv lib trial/lib', 'mv dist out'].map(verdict)).toEqual(['pass', 'pass', 'pass']);
+  // A move across disks leaves files as new as these.
+  for (const path of ['build/cart.js', 'trial/lib/a.js', 'out/cart.js']) write(box, path);
+  expect(['rm -rf build', 'rm -rf trial', 'rm -rf out'].map(verdict)).toEqual(['stop', 'stop', 'pass']);
+  expect(verdict('mv trial/lib again')).toBe('pass');
+  renameSync(join(box.project, 'trial/lib'), join(box.project, 'again'));
+  expect(['rm -rf again', 'rm -rf trial'].map(verdict)).toEqual(['stop', 'pass']);
+});
+
 test('a reason says what would happen, and how sure that is', () => {
   const box = taintedShop();
   for (const [command, words] of [

@@ -14,7 +14,10 @@ function wasMovedTo({ analysis }: Shell, path: string): boolean {
 
 export function noteMove(shell: Shell, source: string, destination: string): void {
   if (shell.locate(source).some(({ real }) => wasMovedTo(shell, real) || isWorkToLose(shell.world, real)))
-    for (const { real } of shell.locate(destination)) shell.analysis.moved.add(real);
+    for (const { real } of shell.locate(destination)) {
+      shell.analysis.moved.add(real);
+      shell.world.moves?.push(real);
+    }
 }
 
 export function remove(shell: Shell, at: Located, via: string, how: 'delete' | 'delete-deep' | 'move'): void {
