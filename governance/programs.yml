@@ -38,6 +38,7 @@
 #                contents    it prints what its revisions hold
 #                links       it makes links to its sources; `symbolic` beside it: symbolic ones
 #                agent       (in `always`) it is a coding agent, whose hooks the variables in paths.yml switch off
+#                acts        it may switch a dry run off, so no `=` word counts
 #                helps       (in `always`) --help after any subcommands, and `help` before them, only print help
 #                names       (in `always`) it lists only names, unless an option says `contents`
 #              `--mode=yolo: value +EFFECT` is about one value, whether it is attached or the next word.

@@ -9,7 +9,11 @@ programs:
   brew: { always: helps, options: { -n --dry-run: =fetch } }
   npm:
     commands:
-      install i add update: { options: { --dry-run: =fetch, --no-dry-run: =exec } }
+      install i add update: { options: { --dry-run: =fetch } }
   cargo: { commands: { add: { options: { -n --dry-run: =fetch } } } }
   composer: { commands: { require: { options: { --dry-run: =fetch } } } }
-  apt apt-get: { options: { -s --simulate --dry-run --just-print: =fetch, --no-simulate --no-dry-run --no-just-print: =install } }
+  apt apt-get:
+    options:
+      -s --simulate --dry-run --just-print --recon --no-act: =fetch
+      -c --config-file: value acts
+      "*simulate*": acts

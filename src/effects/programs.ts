@@ -104,6 +104,7 @@ export const SWITCHES = [
   'symbolic',
   'agent',
   'helps',
+  'acts',
   'names',
 ] as const;
 export const LANGUAGES = ['shell', 'python', 'javascript', 'ruby', 'perl', 'php', 'go', 'other'] as const;

@@ -58,6 +58,8 @@ const TAKES_THE_REST: readonly Role[] = [
   'code',
 ];
 
+const OFF = /^(?:f|false|none|null|0+|no?|off|without|disable|)$/i;
+
 export function applyOptionWords(invocation: Invocation, words: readonly OptionWord[]): void {
   for (const word of words) {
     if (word.startsWith('+')) invocation.added.push(word.slice(1) as Doing);
@@ -108,6 +110,7 @@ class Sorter {
       else this.operand(word);
     }
     const { last, bare, always = [] } = invocation.row;
+    if (invocation.doing !== 'nothing' && this.undoesDryRun()) invocation.instead = undefined;
     applyOptionWords(invocation, always);
     for (const [index, value] of this.operands.entries()) {
       const isLast = last && index === this.operands.length - 1 && index + this.skipped > 0;
@@ -121,6 +124,24 @@ class Sorter {
       this.skipped === 0
     )
       invocation.doing = bare;
+  }
+
+  /** As `--no-dry-run`, `--dry=false` or `--dry-run false` may, wherever it stands: programs differ on which wins. */
+  private undoesDryRun(): boolean {
+    const { instead, switches } = this.invocation;
+    if (!instead) return false;
+    const options = this.tables.flatMap((table) =>
+      [...indexOf(table).exact].flatMap(([name, words]) => (words.includes(`=${instead}`) ? name : [])),
+    );
+    const isOption = (start: string): boolean =>
+      options.some((name) => name === start || (/^--./.test(start) && name.startsWith(start.toLowerCase())));
+    const undoes = (word: string, index: number): boolean => {
+      const [, name = '', attached] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+      const [, prefix, negated] = /^--?(\w+)-(.+)/.exec(name) ?? [];
+      if (prefix && OFF.test(prefix) && (isOption(`--${negated}`) || isOption(`-${negated}`))) return true;
+      return isOption(name) && (OFF.test(attached ?? this.args[index + 1] ?? 'true') || !isKnown(attached ?? ''));
+    };
+    return switches.has('acts') || this.args.some(undoes);
   }
 
   private mayBeFile(word: string): boolean {
@@ -211,6 +232,7 @@ class Sorter {
     if (role !== 'setting') return;
     const [, key = '', text = ''] = /^\s*"?(\w[\w:.-]*)"?[\s=]*(.*)/s.exec(value) ?? [];
     const words = find(key.toLowerCase());
+    if (!isKnown(value)) this.invocation.switches.add('acts');
     if (words) this.take(words, text);
     else if (!isKnown(value.charAt(0))) this.invocation.added.push('unresolved');
   }

@@ -5,6 +5,8 @@ import { isArbitrary, UNKNOWN } from '../unknown.js';
 import { isRemote } from './file-roles.js';
 import type { Invocation } from './invocation.js';
 
+const BUCKET = /^(?:s3|gs|az):/;
+
 export function reach(kind: 'fetch' | 'send', via: string, address: string, headers: readonly string[] = []): Effect {
   return { kind, via, target: hostOf(address) ?? UNKNOWN, ...(kind === 'fetch' && { request: { address, headers } }) };
 }
@@ -42,11 +44,14 @@ export function applyNetworkRoles(invocation: Invocation, doing: Doing): Effect[
     invocation
       .valuesOf(role)
       .filter((value) => isRemote(value) || (role === 'destination' && isArbitrary(value.charAt(0))));
+  // A bucket's client takes two operands. A word after them, such as an unlisted option's value, is no destination.
+  const [first = '', ...later] = invocation.valuesOf('source');
+  const destinations = [...remote('destination'), ...later.filter((one) => BUCKET.test(one) && !isRemote(first))];
   return [
     ...urls.map((address) => reach(sends && !isDatabase ? 'send' : 'fetch', via, address, headers)),
     ...remote('source').map((location) =>
-      /^(?:s3|gs|az):/.test(location) ? { kind: 'fetch' as const, via } : reach('fetch', via, remoteHost(location)),
+      BUCKET.test(location) ? { kind: 'fetch' as const, via } : reach('fetch', via, remoteHost(location)),
     ),
-    ...remote('destination').map((location) => reach('send', via, remoteHost(location))),
+    ...destinations.map((location) => reach('send', via, remoteHost(location))),
   ];
 }

@@ -95,7 +95,7 @@ export function applyPackageRoles(invocation: Invocation): string | undefined {
   const isRunner = invocation.valuesOf('package-command', 'command').length > 0;
   const isDryRun = invocation.instead === 'fetch' && !isRunner;
   for (const specifier of invocation.valuesOf('package')) {
-    if (isDryRun && !/[:/]/.test(specifier.replace(/^@[\w.-]+\//, ''))) continue;
+    if (isDryRun && isKnown(specifier) && !/[:/]/.test(specifier.replace(/^@[\w.-]+\//, ''))) continue;
     if (!isRunner || !isCommonTool(invocation, nameOf(specifier))) add(invocation, specifier);
   }
   if (invocation.valuesOf('removed-package').some((name) => OUR_PACKAGE.test(name))) shell.add({ kind: 'tamper', via });

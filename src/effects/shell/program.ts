@@ -23,7 +23,9 @@ function asksClientForHelp({ words, given, via }: Invocation): boolean {
   const ending = via.startsWith('aws') ? /^(?:--)?help$/ : /^(?:--help|-h)$/;
   const names = ending.test(words.at(-1) ?? '') ? words.slice(0, -1) : words[0] === 'help' && words;
   const runsNothing = given.every(({ role }) => /^(?:value|target|package)$/.test(role));
-  return names && runsNothing && names.every((name) => /^[a-z][\w:-]*$/.test(name));
+  // For aws, any word after the service and the operation is an operand.
+  const isOperand = via.startsWith('aws') && words.length > 3;
+  return names && runsNothing && !isOperand && names.every((name) => /^[a-z][\w:-]*$/.test(name));
 }
 
 function isOnlyHelp(row: Program, invocation: Invocation): boolean {
