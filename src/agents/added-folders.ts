@@ -6,6 +6,7 @@ import { type JsonObject, parseObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 
 const MAX_TRANSCRIPT_BYTES = 128 * 1024 * 1024;
+const ADD_DIR = /^(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>\/add-dir<\/command-name>/;
 const ADDED = /^<local-command-stdout>Added (\/[^\n]{1,1024}?) as a working directory/;
 
 export function textsAmong(list: unknown): string[] {
@@ -26,17 +27,22 @@ function ownSettings({ files }: World, root: string, usersFile: string, projects
   );
 }
 
-/** `/add-dir` fires no hook, but its answer is an entry of its own in the transcript. A tool's result is a list. */
+/** What the person or a local command said. A tool's result is a list, and a prompt that the model set up is `isMeta`. */
+function localText(line: string | undefined): string {
+  const { type, isSidechain, isMeta, message, content = Object(message).content } = parseObject(line) ?? {};
+  const isLocal = !isSidechain && !isMeta && typeof content === 'string' && (type === 'user' || type === 'system');
+  return isLocal ? stripVTControlCharacters(content) : '';
+}
+
+/** `/add-dir` fires no hook, but it and its answer are two entries in a row in the transcript. */
 function addedByCommand({ transcript_path: path }: JsonObject): string[] {
   const transcript = typeof path === 'string' ? (readBytes(path, MAX_TRANSCRIPT_BYTES)?.toString() ?? '') : '';
-  return transcript
-    .split('\n')
-    .filter((line) => line.includes(' as a working directory'))
-    .flatMap((line) => {
-      const { type, isSidechain, message, content = Object(message).content } = parseObject(line) ?? {};
-      if (isSidechain || typeof content !== 'string' || (type !== 'user' && type !== 'system')) return [];
-      return ADDED.exec(stripVTControlCharacters(content))?.[1] ?? [];
-    });
+  const lines = transcript.split('\n').filter((line) => /"type": ?"(?:user|system|assistant)"/.test(line));
+  return lines.flatMap((line, index) =>
+    line.includes(' as a working directory') && ADD_DIR.test(localText(lines[index - 1]))
+      ? (ADDED.exec(localText(line))?.[1] ?? [])
+      : [],
+  );
 }
 
 export function claudeCodeFolders(world: World, root: string, payload: JsonObject): string[] {

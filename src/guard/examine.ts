@@ -2,7 +2,7 @@ import { modelAmong } from '../config/model.js';
 import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
-import type { Effect } from '../effects/effect.js';
+import type { ToolCall } from '../effects/effect.js';
 import { addressesIn } from '../intent/addresses.js';
 import { describeFlag } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
@@ -27,8 +27,8 @@ export interface Examination {
   opinion?: Opinion;
   /** In place of a scan. */
   local?: Finding;
-  /** Of a call that shows only local text, some of which the agent may have written. */
-  localEffects?: readonly Effect[];
+  /** A call that shows only local text, some of which the agent may have written. */
+  localCall?: ToolCall;
   /** Asked only about text that would flag. */
   isFixture?(): boolean;
 }
@@ -62,7 +62,7 @@ function wasCleared({ store }: Context, passage: string): boolean {
   return tried(() => isCleared(store, passage)).value === true;
 }
 
-function detect(context: Context, from: Provenance, text: string, { localEffects }: Examination): Finding {
+function detect(context: Context, from: Provenance, text: string, { localCall }: Examination): Finding {
   let isOwn: ((passage: string) => boolean) | undefined;
   if (text.length > MAX_SCAN_CHARS) return unscanned('too-large-to-scan', text);
   let cleared: Set<string> | undefined;
@@ -72,7 +72,7 @@ function detect(context: Context, from: Provenance, text: string, { localEffects
     model: modelAmong(context.config.patterns),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
-      isOwn ??= localEffects && tried(() => ownPassages(context, localEffects)).value;
+      isOwn ??= localCall && tried(() => ownPassages(context, localCall)).value;
       if (isOwn?.(passageOf(text, match))) return true;
       cleared ??= new Set(tried(() => context.store.user.list('cleared')).value);
       if (cleared.size === 0) return false;

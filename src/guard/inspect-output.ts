@@ -111,7 +111,7 @@ function inspectOutput(
     return { source: from.source.name, finding };
   }
   const local = from.source.name === 'native-tool' && {
-    localEffects: effects,
+    localCall: call,
     isFixture: () => readsOnlyFixtures(context, call, effects),
   };
   return inspectContent(context, from, text, room, { toolCallId: call.id, opinion, ...local });

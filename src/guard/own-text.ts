@@ -1,7 +1,8 @@
 import type { Match } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { argumentsOf } from '../effects/arguments.js';
-import type { Effect, ToolCall } from '../effects/effect.js';
+import { effectsOf } from '../effects/call.js';
+import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { Digests } from '../state/digests.js';
 import type { Context, SessionContext } from './context.js';
@@ -10,6 +11,8 @@ import type { Context, SessionContext } from './context.js';
 
 const MAX_WRITTEN_CHARS = 1024 * 1024;
 const PASSAGE_TAIL = 300;
+/** These print only their words, their input or the files that they name. Git, for one, prints what no effect shows. */
+const PLAIN_PROGRAM = /^(?:cat|head|tail|nl|grep|rg|sed|wc|cut|sort|tee|cd|echo|printf|true)$/;
 
 /**
  * A passage runs from a match to the end of its line. It is the same under a line number or a file name, and no
@@ -46,12 +49,14 @@ export function noteOwnText(context: SessionContext, call: ToolCall, effects: re
 }
 
 /** Tells the agent's own passages in a local call's output. The same words in somebody else's file are not its own. */
-export function ownPassages({ session, world }: Context, effects: readonly Effect[]): (passage: string) => boolean {
+export function ownPassages({ session, world }: Context, call: ToolCall): (passage: string) => boolean {
   if (!session) return () => false;
   const has = new Digests(session, 'own-text').load();
-  const files = effects.flatMap(({ kind, target }) =>
-    kind === 'read' && target && world.files.kind(target) === 'file' ? target : [],
-  );
-  const isOthers = files.length > 0 && !files.some((path) => has(`file ${path}`));
-  return (passage) => !isOthers && has(`passage ${passage}`);
+  const commands: Command[] = [];
+  const effects = effectsOf({ ...world, commands }, call);
+  const showsOnlyOwn =
+    effects.some(({ kind }) => kind === 'read') &&
+    effects.every(({ target }) => target !== undefined && has(`file ${target}`)) &&
+    commands.every(({ words: [program = ''] }) => PLAIN_PROGRAM.test(program));
+  return (passage) => showsOnlyOwn && has(`passage ${passage}`);
 }

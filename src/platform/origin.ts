@@ -17,6 +17,8 @@ export function originOf(root: string, since: number): 'made' | 'moved' | undefi
       if (index >= MAX_ENTRIES) return undefined;
       const stats = lstatSync(path);
       if (wasMoved(stats, since)) return 'moved';
+      // A link has nothing in it to go by, and its other times can be set back.
+      if (index === 0 && stats.isSymbolicLink() && stats.ctimeMs >= since) return 'made';
       isNew &&= stats.birthtimeMs >= since && stats.mtimeMs >= since;
       if (stats.isDirectory() && paths.length <= MAX_ENTRIES)
         paths.push(
