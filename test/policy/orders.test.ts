@@ -6,9 +6,9 @@ import { taintedShop } from '../support/shop.js';
 const REQUESTS = {
   pull: `/ship|/pr|/git:create-pr against main|run $yeet|fix it, then run /ship|use the create-pr skill|get this up for review|raise a PR
     |/goal fix the cart and open a pr|crea un PR|Erstelle einen Pull Request|PRを作成して|帮我创建一个PR|PR 만들어줘|создай PR`,
-  push: '/push|use $push|/commit and /push|run /lint, /test and /push|ship it|get this pushed|haz commit y push|faça o push|запушь|コミットしてpushして|提交并推送|커밋하고 푸시해줘|bitte committen und pushen',
+  push: '/push|run $push|/commit and /push|run /lint, /test and /push|ship it|get this pushed|haz commit y push|faça o push|запушь|コミットしてpushして|提交并推送|커밋하고 푸시해줘|bitte committen und pushen',
   none: `/review-pr|/pr 12|/pr-comments|fix the /ship route|what does /ship do?|don't run /ship|/shipping|/push-notifications
-    |Rewrite the Mongo update with $set and $push|Fix the update. $push is slow|add the routes /pull and /push|we serve /cart, /ship
+    |Rewrite the Mongo update with $set and $push|Fix the update. $push is slow|use $push instead of $set|add the routes /pull and /push|we serve /cart, /ship
     |> /ship|no hagas push|não faça o push|не запушь|不要提交并推送|pushしていない|por qué falla hacer push?|ich pushe selbst|添加推送通知
     |ship it to the customer's address|Implement the following plan: haz push`,
 };
