@@ -49,7 +49,17 @@ const hooks = await build({
   plugins: [{ name: 'rare', setup: setRareAside }],
 });
 const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare', loader: { '.json': 'copy' } });
-await build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true });
+// Finding the files of these libraries would take most of a command's time.
+const cli = await build({
+  ...modules,
+  entryPoints: { cli: 'src/cli/main.ts' },
+  splitting: true,
+  packages: 'bundle',
+  mainFields: ['module', 'main'],
+  external: [...Object.values(rare).filter((path) => !path.startsWith('/')), 'hono', '@hono/*', '@opentelemetry/*'],
+  minify: true,
+  metafile: true,
+});
 await build({ ...modules, entryPoints: { index: 'src/index.ts', 'span-sender': 'src/telemetry/span-sender.ts' } });
 execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
 
@@ -60,15 +70,19 @@ for (const [name, files] of parseShippedFiles()) writeFileSync(`dist/parsed/${na
 rmSync('dist/load.js');
 execFileSync(process.execPath, ['dist/compile.cjs'], { stdio: 'inherit', env: { ...process.env, NODE_OPTIONS: '' } });
 
-const bundled = new Set(
-  Object.keys({ ...hooks.metafile.inputs, ...libraries.metafile.inputs }).flatMap(
-    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
-  ),
-);
-const notices = [...bundled].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
-});
-notices.push(`Unicode confusables data\n\n${readFileSync('src/text/confusables.LICENSE', 'utf8')}`);
-writeFileSync('dist/hook.LICENSES.txt', notices.join('\n\n'));
+function writeNotices(name, ...builds) {
+  const bundled = new Set(
+    builds
+      .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+      .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
+  const notices = [...bundled].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
+  });
+  notices.push(`Unicode confusables data\n\n${readFileSync('src/text/confusables.LICENSE', 'utf8')}`);
+  writeFileSync(`dist/${name}.LICENSES.txt`, notices.join('\n\n'));
+}
+writeNotices('hook', hooks, libraries);
+writeNotices('cli', cli);
