@@ -65,10 +65,18 @@ function passesFilter(event: Event, { session, risk, verdict, since }: EventFilt
   );
 }
 
-/** The oldest first. With the same cursor, a later call gives only what is new. */
-export function chosenEvents(stores: readonly Store[], filter: EventFilter, cursor: Cursor = new Map()): Event[] {
-  return stores
-    .flatMap((store) => [...readEvents(store, cursor)])
-    .filter((event) => passesFilter(event, filter))
-    .sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+interface Reading {
+  /** With the same one, a later call gives only what is new. */
+  cursor?: Cursor;
+  /** What to keep of each event. */
+  slim?: (event: Event) => Event;
+}
+
+/** The oldest first. */
+export function chosenEvents(stores: readonly Store[], filter: EventFilter, { cursor, slim }: Reading = {}): Event[] {
+  const events: Event[] = [];
+  for (const store of stores) {
+    for (const event of readEvents(store, cursor)) if (passesFilter(event, filter)) events.push(slim?.(event) ?? event);
+  }
+  return events.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
 }

@@ -11,6 +11,7 @@ import type { Report } from '../report/page.js';
 import { storiesOf } from '../report/story.js';
 import { countsOf } from '../report/totals.js';
 import { checkEvents } from '../state/event-check.js';
+import type { Event } from '../state/event-reader.js';
 import { Problem } from '../text/problem.js';
 import { chosenEvents, type EventFilter, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
@@ -27,12 +28,17 @@ interface Options extends EventFilter {
   json?: boolean;
 }
 
+/** The fields that tie a line to the others take half of its memory. */
+function withoutChain({ id: _, after: _after, entry_hmac: _mac, ...rest }: Event): Event {
+  return rest;
+}
+
 function gather(filter: EventFilter): Report {
   const { session, since } = filter;
   const context = thisProject();
   const stores = withWorktrees(context).map(({ store }) => store);
-  const events = chosenEvents(stores, filter);
   const checks = stores.map(checkEvents);
+  const events = chosenEvents(stores, filter, { slim: withoutChain });
   const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
   return {
     root: context.store.root,

@@ -46,7 +46,7 @@ export function readsOnlyFixtures(context: Context, { name, input }: ToolCall, e
 function editedBy(context: SessionContext, call: ToolCall, effects: readonly Effect[]): string[] {
   if (!/^(?:write|patch)$/.test(kindOfTool(context.config.tools, call.name))) return [];
   const listed = effects.flatMap(({ target }) => (target && isListed(context, target) ? target : []));
-  return listed.length > 0 && context.session.marks.openFlags().length === 0 ? listed : [];
+  return listed.length > 0 && !context.session.marks.isFlagged() ? listed : [];
 }
 
 const asEditing = ({ id, input }: ToolCall, path: string): string => `editing ${path}\0${id ?? JSON.stringify(input)}`;

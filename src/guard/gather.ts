@@ -57,16 +57,18 @@ function standingOf(
   context: SessionContext,
 ): { standing: Standing; unhooked?: Exposure } {
   const { marks } = context.session;
-  const flags = marks.openFlags();
-  const tainted: Standing = { level: 'tainted', flags };
-  if (flags.length > 0) return { standing: { level: 'flagged', flags } };
+  const tainted: Standing = { level: 'tainted' };
+  if (marks.isFlagged()) return { standing: { level: 'flagged' } };
   if (marks.isTainted()) return { standing: tainted };
   const tool = event.findUnhooked?.();
   // Looking for instruction files takes many reads, and most calls pass whether there are any or not.
   const matters = stoppedByLevel({ ...facts, standing: tainted }, rulesOf(context)).length > 0;
   const unhooked = tool ? { tool: label(tool), origin: tool } : matters ? loadedInstructions(context) : undefined;
-  return { standing: unhooked ? tainted : { level: 'clean', flags }, unhooked };
+  return { standing: unhooked ? tainted : { level: 'clean' }, unhooked };
 }
+
+/** A stop names the newest finding, so a session with hundreds need not read them all. */
+const NAMED_FLAGS = 10;
 
 export function reachOf(ticket: Ticket | undefined): History['approval'] {
   return ticket && (ticket.approval.for_session ? 'session' : 'once');
@@ -81,6 +83,7 @@ function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, cont
   const history: History = {
     findAllowance: (fits) =>
       written.find(({ rule }) => fits(rule)) ?? stored.find(({ rule, counts }) => fits(rule) && counts()),
+    flags: session.marks.openFlags(NAMED_FLAGS),
     habits: habitsOf(store),
     ...new Recall(session).load(),
     firstSeen: loadSeen(session),

@@ -40,7 +40,7 @@ function textWrittenBy({ config }: Context, { name, input }: ToolCall): string {
 export function noteOwnText(context: SessionContext, call: ToolCall, effects: readonly Effect[]): void {
   const { session, config } = context;
   const paths = effects.flatMap(({ kind, target }) => (kind.startsWith('write') && target ? target : []));
-  if (paths.length === 0 || session.marks.openFlags().length > 0) return;
+  if (paths.length === 0 || session.marks.isFlagged()) return;
   const text = textWrittenBy(context, call).slice(0, MAX_WRITTEN_CHARS);
   const { spans } = scan(text, { rules: config.patterns, thresholds: config.thresholds[2] });
   if (spans.length === 0) return;

@@ -45,7 +45,7 @@ function reasonFor(decision: Decision, facts: Gathered): string {
   if (decision.verdict === 'deny') return denialReason(decision);
   const audience = {
     claim: facts.claimed?.id ?? '',
-    flags: facts.standing?.flags ?? [],
+    flags: facts.history?.flags ?? [],
     shellPrefix: facts.shellPrefix,
   };
   return decision.verdict === 'ask' ? question(decision, audience) : stopReason(decision, audience);

@@ -2,6 +2,7 @@ import {
   closeSync,
   constants,
   fstatSync,
+  lstatSync,
   openSync,
   readFileSync,
   readlinkSync,
@@ -13,6 +14,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Problem } from '../text/problem.js';
 
 const MAX_LINKS = 40;
+const IF_THERE = { throwIfNoEntry: false };
 
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -22,13 +24,17 @@ export function isMissing(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
 }
 
-/** Undefined for whatever cannot be looked at. */
-export function statOf(path: string): Stats | undefined {
+function attempt<Result>(look: () => Result): Result | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return look();
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for whatever cannot be looked at. */
+export function statOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, IF_THERE));
 }
 
 /** A regular file's bytes, or undefined if there is none. A pipe or device would hang a hook, so it is an error. */
@@ -36,7 +42,7 @@ export function readBytes(path: string, limit: number, flags = 0): Buffer | unde
   let descriptor: number;
   try {
     // Most files that we look for do not exist, and this way of learning so throws nothing.
-    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
+    if (!statSync(path, IF_THERE)) return undefined;
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags);
   } catch (error) {
     if (isMissing(error)) return undefined;
@@ -54,16 +60,12 @@ export function readBytes(path: string, limit: number, flags = 0): Buffer | unde
 
 /** Where a path leads, through symbolic links, even if its last parts do not exist yet. */
 export function realPath(path: string, links = 0): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    if (dirname(path) === path || path.length > 4096 || links > MAX_LINKS) return resolve(path);
-    const inParent = join(realPath(dirname(path), links), basename(path));
-    try {
-      // Writing through a dangling link creates its target.
-      return realPath(resolve(dirname(inParent), readlinkSync(inParent)), links + 1);
-    } catch {
-      return inParent;
-    }
-  }
+  // Most paths that a call names are missing, and asking first spares two thrown errors.
+  const whole = statOf(path) && attempt(() => realpathSync.native(path));
+  if (whole) return whole;
+  if (dirname(path) === path || path.length > 4096 || links > MAX_LINKS) return resolve(path);
+  const inParent = join(realPath(dirname(path), links), basename(path));
+  // Writing through a dangling link creates its target.
+  const target = attempt(() => lstatSync(inParent, IF_THERE)?.isSymbolicLink() && readlinkSync(inParent));
+  return target ? realPath(resolve(dirname(inParent), target), links + 1) : inParent;
 }

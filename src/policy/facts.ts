@@ -14,12 +14,12 @@ export type Objection = 'missing-mac' | 'wrong-mac' | 'envelope-in-file' | 'plac
 /** What the conversation has been exposed to. */
 export interface Standing {
   level: Level;
-  /** The findings that nobody has cleared, the oldest first. */
-  flags: readonly Suspect[];
 }
 
 /** What was said, answered and read before the call. Its functions look at data that is already loaded. */
 export interface History {
+  /** The latest findings that nobody has cleared, the oldest first. */
+  flags: readonly Suspect[];
   /** An unspent approval of this call. `session` if its signature also covers the call's scopes. */
   approval?: 'once' | 'session';
   /** Of the user's latest prompt. */

@@ -128,7 +128,7 @@ function effectGrounds(
   { mode, egress }: Rules,
 ): Grounds & Pick<Stop, 'blame'> {
   const rule = uncovered[0]?.kind ?? 'unresolved';
-  const flag = facts.standing?.flags.at(-1);
+  const flag = facts.history?.flags.at(-1);
   const blame = flag ? { tool: flag.tool, origin: flag.origin } : (planted?.from ?? facts.history?.firstExposure);
   const because = (why: string): Grounds & Pick<Stop, 'blame'> => ({
     rule,

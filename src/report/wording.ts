@@ -14,7 +14,16 @@ function formatted(format: Intl.DateTimeFormat): (ts?: string) => string {
   };
 }
 
-export const dayOf = formatted(DAY);
+const formatDay = formatted(DAY);
+let last = { minute: '', day: formatDay('') };
+
+/** Every event is asked for its day, and formatting takes longer than all else that is done with one. */
+export function dayOf(ts = ''): string {
+  const minute = ts.replace(/:[0-5]\d\.\d+Z$/, '');
+  if (minute !== last.minute) last = { minute, day: formatDay(ts) };
+  return last.day;
+}
+
 export const clockOf = formatted(CLOCK);
 export const momentOf = formatted(MOMENT);
 

@@ -4,10 +4,15 @@ import { EVENTS, eventKey, genuineEvent, headsOf, logName, timeOfEvent } from '.
 import { generations } from './logs.js';
 import type { Store } from './store.js';
 
+/** What the check needs of a line. A long log would not fit in memory otherwise. */
 interface Line {
-  place: string;
-  text: string;
+  file: string;
+  number: number;
+  id: string;
   /** Undefined unless it is signed. */
+  after?: string[];
+  isCutShort: boolean;
+  /** The whole record, of a signed line that is about the log itself. */
   event?: JsonObject;
 }
 
@@ -17,18 +22,32 @@ export interface LogCheck {
   notes: string[];
 }
 
+function linesIn(store: Store, file: string, key: Buffer): Line[] {
+  return (store.project.read(file) ?? '').split('\n').flatMap((raw, index): Line | [] => {
+    const text = raw.trim();
+    if (text === '') return [];
+    const genuine = genuineEvent(key, text);
+    return {
+      file,
+      number: index + 1,
+      id: asText((genuine ?? parseObject(text))?.id),
+      after: genuine?.after as string[] | undefined,
+      isCutShort: !genuine && isCutShort(text),
+      event: asText(genuine?.event).startsWith('log-') ? genuine : undefined,
+    };
+  });
+}
+
 /** Every line of every generation, read again if the log rotates meanwhile. */
 function linesOf(store: Store): Line[] {
   const names = generations(store.project, EVENTS);
-  const files = names.map((name) => ({ name, lines: (store.project.read(name) ?? '').split('\n') }));
-  if (generations(store.project, EVENTS).join() !== names.join()) return linesOf(store);
   const key = eventKey(store);
-  return files.flatMap(({ name, lines }) =>
-    lines
-      .map((text, index) => ({ place: `${name} line ${index + 1}`, text: text.trim() }))
-      .filter(({ text }) => text !== '')
-      .map((line) => ({ ...line, event: genuineEvent(key, line.text) })),
-  );
+  const lines = names.flatMap((name) => linesIn(store, name, key));
+  return generations(store.project, EVENTS).join() === names.join() ? lines : linesOf(store);
+}
+
+function placeOf({ file, number }: Line): string {
+  return `${file} line ${number}`;
 }
 
 function dated(id: string): string {
@@ -38,9 +57,8 @@ function dated(id: string): string {
 /** The ids above a checkpoint that it cannot excuse: they came after it, and not at the same moment. */
 function laterThan(checkpoint: JsonObject, above: readonly Line[]): Set<string> {
   const named = checkpoint.after as string[];
-  const isParallel = ({ event }: Line): boolean =>
-    event !== undefined && (event.after as string[]).some((id) => named.includes(id));
-  const ids = above.filter((line) => !isParallel(line)).map(({ text }) => asText(parseObject(text)?.id));
+  const isParallel = ({ after = [] }: Line): boolean => after.some((id) => named.includes(id));
+  const ids = above.filter((line) => !isParallel(line)).map(({ id }) => id);
   return new Set(ids.filter((id) => timeOfEvent(id) > timeOfEvent(asText(checkpoint.id))));
 }
 
@@ -51,8 +69,8 @@ export function checkEvents(store: Store): LogCheck {
   const lines = linesOf(store);
   const drops = lines.filter(({ event }) => event?.event === 'log-dropped');
   const droppedThrough = Math.max(0, ...drops.map(({ event }) => Date.parse(String(event?.through))));
-  const everywhere = new Set(lines.map(({ event }) => event?.id));
-  const seen = new Set<unknown>();
+  const everywhere = new Set(lines.filter(({ after }) => after).map(({ id }) => id));
+  const seen = new Set<string>();
   const isMissing = (id: string): boolean => !seen.has(id) && timeOfEvent(id) > droppedThrough;
   let check: LogCheck = { faults: [], notes: [] };
   /** The line just above, if it is not as it was written. It is then what became of a line that is missing here. */
@@ -61,7 +79,7 @@ export function checkEvents(store: Store): LogCheck {
   let checkpoint: { place: string; later: Set<string> } | undefined;
 
   function startAgain(line: Line, event: JsonObject): void {
-    const { place } = line;
+    const place = placeOf(line);
     if (event.log !== logName(store))
       return void check.faults.push(`${place} is a checkpoint that was made in another folder`);
     check = { faults: [], notes: [`Lines above ${place}, a checkpoint of ${event.ts}, are not checked`] };
@@ -76,30 +94,27 @@ export function checkEvents(store: Store): LogCheck {
     for (const id of ids.filter(isMissing)) {
       if (everywhere.has(id)) check.faults.push(`${place} is out of order: ${dated(id)} belongs above it`);
       else if (!damaged) check.faults.push(removal(dated(id)));
-      else if (isCutShort(damaged.text)) check.faults.push(`${damaged.place} was changed: it was whole when written`);
+      else if (damaged.isCutShort) check.faults.push(`${placeOf(damaged)} was changed: it was whole when written`);
     }
   }
 
   for (const line of lines) {
-    const { place, text, event } = line;
-    if (!event) {
-      if (isCutShort(text)) check.notes.push(`${place} is cut short, as by a crash or a full disk`);
+    const { id, after, event } = line;
+    const place = placeOf(line);
+    if (!after) {
+      if (line.isCutShort) check.notes.push(`${place} is cut short, as by a crash or a full disk`);
       else check.faults.push(`${place} was changed or forged`);
-      seen.add(parseObject(text)?.id);
+      seen.add(id);
       damaged = line;
       continue;
     }
-    if (seen.has(event.id)) check.faults.push(`${place} is a copy of an earlier line`);
-    else if (event.event === 'log-checkpoint') startAgain(line, event);
-    else reportMissing(event.after as string[], (lost) => `${place} was removed: ${lost} stood here or above`, place);
-    seen.add(event.id);
+    if (seen.has(id)) check.faults.push(`${place} is a copy of an earlier line`);
+    else if (event?.event === 'log-checkpoint') startAgain(line, event);
+    else reportMissing(after, (lost) => `${place} was removed: ${lost} stood here or above`, place);
+    seen.add(id);
     damaged = undefined;
   }
-  const end =
-    lines
-      .findLast(({ place }) => place.startsWith(`${EVENTS} `))
-      ?.place.split(' ')
-      .at(-1) ?? 0;
-  reportMissing(heads, (lost) => `${EVENTS} line ${Number(end) + 1} was removed: the log ended with ${lost}`);
+  const end = lines.findLast(({ file }) => file === EVENTS)?.number ?? 0;
+  reportMissing(heads, (lost) => `${EVENTS} line ${end + 1} was removed: the log ended with ${lost}`);
   return check;
 }

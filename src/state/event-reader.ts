@@ -53,6 +53,9 @@ export function* readEvents(store: Store, cursor: Cursor = new Map()): Generator
       // It has just rotated, and is read under its new name next time.
       if (!isMissing(error)) throw error;
     }
-    yield* text.split('\n').map(parseObject).filter(isEvent);
+    for (const line of text.split('\n')) {
+      const event = parseObject(line);
+      if (isEvent(event)) yield event;
+    }
   }
 }

@@ -91,11 +91,20 @@ export class Marks {
     return { tool: String(tool), origin: String(origin) };
   }
 
-  /** The findings that nobody has cleared, the oldest first. */
-  openFlags(): Flag[] {
-    return this.flagDigests()
-      .filter((digest) => !isCleared(this.store, digest))
-      .map((digest) => this.readFlag(digest))
+  isFlagged(): boolean {
+    return [...this.names()].some((name) => FLAG.test(name) && !isCleared(this.store, name.slice('flag-'.length)));
+  }
+
+  /** The findings that nobody has cleared, the oldest first. Of more than `limit`, those that were marked last. */
+  openFlags(limit: number = Number.POSITIVE_INFINITY): Flag[] {
+    const open = this.flagDigests().filter((digest) => !isCleared(this.store, digest));
+    const markedAt = (digest: string): number =>
+      (open.length > limit && this.store.user.stat(`${this.folder}/flag-${digest}`)?.modified) || 0;
+    return open
+      .map((digest) => ({ digest, time: markedAt(digest) }))
+      .sort((a, b) => b.time - a.time)
+      .slice(0, limit)
+      .map(({ digest }) => this.readFlag(digest))
       .sort((a, b) => a.ts.localeCompare(b.ts));
   }
 

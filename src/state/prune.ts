@@ -26,7 +26,7 @@ function pruneSession(store: Store, name: string): void {
   if (!isOlder(store.project, `live/${name}`)) return;
   const copies = [store.project, store.user].map((copy) => ({ copy, entries: copy.list(folder) }));
   const marks = new Marks(store, folder);
-  if (marks.openFlags().length > 0) return;
+  if (marks.isFlagged()) return;
   if (marks.isTainted()) notePrunedTainted(store.user, folder);
   store.project.remove(`live/${name}`);
   for (const { copy, entries } of copies) {

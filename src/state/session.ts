@@ -102,7 +102,7 @@ export class Session {
   }
 
   level(): Level {
-    if (this.marks.openFlags().length > 0) return 'flagged';
+    if (this.marks.isFlagged()) return 'flagged';
     return this.marks.isTainted() ? 'tainted' : 'clean';
   }
 
