@@ -83,7 +83,9 @@ async function sayYes(found: Found, rationale: string, span: Span, { signer, jso
     return;
   }
   console.log(`${approved} once, until ${localTime(expires_at)}. ${REPEAT}`);
-  if (span !== 'once') console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
+  if (span === 'once') return;
+  console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
+  console.log('To merge, publish or deploy without being asked, write a rule: devops allow publish');
 }
 
 /** The open finding whose passage the claim's card shows. */

@@ -1,14 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { remotesOf } from '../effects/remotes.js';
 import { type Context, shortPath } from '../guard/context.js';
 import { logPermissions, permissionsInForce, permit, revoke } from '../guard/permit.js';
 import { changeTeamRules } from '../guard/team-rules.js';
 import { describeCover } from '../policy/describe-rule.js';
+import { fitsAnyCase } from '../policy/matching.js';
 import { type Answer, parseRule, type Rule, ruleText, whyNotAllowable } from '../policy/rule.js';
-import { lastUse } from '../state/permissions.js';
 import { visibleLine } from '../text/display.js';
 import { messageOf, Problem } from '../text/problem.js';
 import { durationOf } from './event-filter.js';
 import { sound, thisProject } from './input.js';
+import { listPermissions } from './list-permissions.js';
 import { localTime, paint, printJson } from './output.js';
 import { approverIdentity } from './person.js';
 import { signerIfPinned } from './signer.js';
@@ -31,35 +33,6 @@ function lifetime(typed: string): number {
   throw new InvalidArgumentError('Give a time such as 30m, 1h or 7d.');
 }
 
-function list(context: Context, json: boolean): void {
-  const { store, config } = context;
-  const permissions = permissionsInForce(context).map((permission) => ({
-    answer: permission.answer,
-    rule: ruleText(permission.rule),
-    origin: permission.origin,
-    expires_at: ('expiresAt' in permission && permission.expiresAt) || null,
-    last_used: lastUse(store, permission) ?? null,
-  }));
-  const ignored = config.ignored.filter(({ file }) => /\/permissions\.(?:ya?ml$|d\/)/i.test(file));
-  if (json) {
-    printJson({ permissions, ignored });
-    return;
-  }
-  for (const { answer, rule, origin, expires_at, last_used } of permissions) {
-    const notes = [
-      `in ${shortPath(context, origin)}`,
-      ...(expires_at ? [`until ${localTime(expires_at)}`] : []),
-      last_used ? `last used ${localTime(last_used)}` : 'not used yet',
-    ];
-    console.log(
-      `${paint.bold(answer.padEnd(5))}  ${visibleLine(rule)}  ${paint.dim(visibleLine(`(${notes.join('; ')})`))}`,
-    );
-  }
-  if (permissions.length === 0) console.log("No rule is in force here. To add one: devops allow 'push origin'");
-  for (const { file, what, fix } of ignored)
-    console.log(visibleLine(`Not counted: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`));
-}
-
 function typedRule(words: readonly string[], answer: Answer, { remove }: Options): Rule {
   let rule: Rule;
   try {
@@ -79,10 +52,22 @@ function meaning(answer: Answer, rule: Rule): string {
     : 'Such calls are refused, and no approval lifts that.';
 }
 
+/** A rule for a misspelt remote would silently cover nothing. It is added even so, since the remote may come later. */
+function doubtAbout({ world, store }: Context, { kind, target = '*' }: Rule): string | undefined {
+  const [name = ''] = target.split(' ');
+  const remotes = [...(remotesOf(world, store.root)?.keys() ?? [])];
+  if (!/^(?:push|force-push|post|pull-request)$/.test(kind) || /[*/:]/.test(name)) return undefined;
+  if (remotes.some((remote) => fitsAnyCase(name, remote))) return undefined;
+  return `No remote is named ${name} here, so it matches nothing yet.${remotes.length > 0 ? ` There is ${remotes.join(', ')}.` : ''}`;
+}
+
 /** Where a rule is, for one who asked to remove it from somewhere else. */
 function elsewhere(context: Context, rule: Rule): string {
-  const found = permissionsInForce(context).find((permission) => ruleText(permission.rule) === ruleText(rule));
-  if (!found) return '`devops allow` lists those in force.';
+  const alike = permissionsInForce(context).filter((permission) => permission.rule.kind === rule.kind);
+  const found = alike.find((permission) => ruleText(permission.rule) === ruleText(rule));
+  const named = alike.slice(0, 3).map((permission) => `'${ruleText(permission.rule)}'`);
+  if (!found)
+    return `${named.length > 0 ? `Did you mean ${named.join(' or ')}? ` : ''}\`devops allow\` lists those in force.`;
   const command = `devops ${found.answer === 'ask' ? 'deny --ask' : found.answer} --remove`;
   const isTeams = found.origin.startsWith(`${context.store.root}/`);
   const way =
@@ -127,6 +112,8 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
   );
   if (isRemoval) return;
   console.log(visibleLine(meaning(answer, rule)));
+  const doubt = doubtAbout(context, rule);
+  if (doubt) console.log(visibleLine(doubt));
   if (team && answer === 'allow')
     console.log(
       team.isTrusted
@@ -169,7 +156,7 @@ function define(program: Command, name: 'allow' | 'deny', description: string, e
         throw new Problem('no rule was given', `name one; \`devops ${name}\` lists those in force`);
       const rule = words.length > 0 ? typedRule(words, answer, options) : undefined;
       const context = sound(thisProject());
-      return rule ? change(context, answer, rule, options) : list(context, options.json === true);
+      return rule ? change(context, answer, rule, options) : listPermissions(context, options.json === true);
     });
 }
 

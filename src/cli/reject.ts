@@ -27,7 +27,9 @@ async function run(typed: string | undefined, options: { all?: boolean; json?: b
       ? console.error(`devops: there is no open claim ${id}.`)
       : console.log('No claim is waiting in this project.');
   for (const { claim } of chosen) console.log(`${paint.red('Rejected')} ${claim.id}: ${visibleLine(claim.summary)}`);
-  console.log('If the agent repeats a call, it is stopped again. To refuse it for good: devops deny --help');
+  const [rule] = chosen.length === 1 ? (chosen[0]?.claim.always?.rules ?? []) : [];
+  const deny = rule && /^[\w .@/~:-]+$/.test(rule) ? `'${rule}'` : '--help';
+  console.log(`If the agent repeats a call, it is stopped again. To refuse it for good: devops deny ${deny}`);
 }
 
 export function register(program: Command): void {

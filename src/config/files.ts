@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import leven from 'leven';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
 import { readBytes, statOf } from '../platform/read.js';
@@ -9,6 +10,8 @@ import { isObject } from '../text/json.js';
 import { messageOf, Problem } from '../text/problem.js';
 import { recent } from './recent.js';
 
+/** How a schema's complaint about a key goes on. */
+export const KNOWN_KEYS = 'unknown key; the keys here are ';
 const MAX_BYTES = 1024 * 1024;
 const MAX_FILES = 200;
 const YAML_ENDING = /\.ya?ml$/i;
@@ -121,12 +124,17 @@ function parseYaml(file: ConfigFile): unknown {
   }
 }
 
-/** Whether a file has none of our keys at its top, and so is another tool's. */
+function isSlip(key: string, complaint: string): boolean {
+  const known = complaint.split(KNOWN_KEYS)[1]?.split(', ') ?? [];
+  return known.some((ours) => ours[0] === key[0] && leven(ours, key) === 1);
+}
+
+/** Whether a file has none of our keys at its top, not even with a slip of one letter, and so is another tool's. */
 export function isForeign(file: ConfigFile, schema: v.GenericSchema<unknown, unknown>): boolean {
   const parsed = parseYaml(file);
   const isUnknown = ([key, value]: [string, unknown]): boolean => {
     const [issue] = v.safeParse(schema, { [key]: value }).issues ?? [];
-    return issue?.expected === 'never' && issue.path?.length === 1;
+    return issue?.expected === 'never' && issue.path?.length === 1 && !isSlip(key.toLowerCase(), issue.message);
   };
   return !isObject(parsed) || (Object.keys(parsed).length > 0 && Object.entries(parsed).every(isUnknown));
 }

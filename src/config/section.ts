@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { KNOWN_KEYS } from './files.js';
 
 /** Where a configuration file comes from, and so what it may change. */
 export interface Layer {
@@ -56,7 +57,7 @@ export function fields<const Entries extends v.ObjectEntries>(
   const known = Object.keys(entries).join(', ');
   return anyCase(
     v.strictObject(entries, (issue) => {
-      if (issue.expected === 'never') return `unknown key; the keys here are ${known}`;
+      if (issue.expected === 'never') return KNOWN_KEYS + known;
       return issue.expected === 'Object' ? `expected "key: value" lines with ${known}` : 'this key is required';
     }),
   );

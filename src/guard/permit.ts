@@ -52,8 +52,13 @@ export function permit(store: Store, change: PersonsChange, expiresAt?: string, 
   withLockOn(store.user, () => addPermissions(store, change, expiresAt));
   logPermissions(store, 'added', change, { for: change.reach, expires_at: expiresAt });
   const texts = change.rules.map(ruleText);
+  if (change.answer !== 'allow') {
+    // One remote or path has many names, so no hint of that kind is kept that might contradict the new rule.
+    const isOfKind = (habit: string): boolean => change.rules.some(({ kind }) => habit.split(' ')[0] === kind);
+    forgetHabits(store, habitsOf(store).filter(isOfKind));
+    return;
+  }
   forgetHabits(store, texts);
-  if (change.answer !== 'allow') return;
   for (const { id, always } of listClaims(store))
     if (id !== spared && always?.is_whole && always.rules.every((rule) => texts.includes(rule))) closeClaim(store, id);
 }

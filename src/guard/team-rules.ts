@@ -24,9 +24,8 @@ function edited(text: string, answer: Answer, rule: Rule, isRemoval: boolean): s
   const pairs = isMap(document.contents) ? document.contents.items : [];
   const pair = pairs.find(({ key }) => String(key).toLowerCase() === answer);
   const given: unknown = pair?.value;
-  const list = isSeq(given)
-    ? given
-    : document.createNode<unknown[]>(isScalar(given) && given.value ? [given.value] : []);
+  const list = isSeq(given) ? given : document.createNode<unknown[]>(isScalar(given) && given.value ? [given] : []);
+  if (isScalar(given) && !given.value) list.commentBefore = given.comment;
   const others = list.items.filter(
     (item) => !isScalar(item) || ruleText(parseRule(String(item.value))) !== ruleText(rule),
   );

@@ -51,5 +51,8 @@ export function alwaysFor(stopped: readonly Effect[], facts: Facts): Always {
   const rules = [...each.flat(), ...addressed.filter(isPlain)].filter(
     ({ kind }) => isWhole || !/^(?:tool|recipient)$/.test(kind),
   );
-  return { rules: [...new Map(rules.map((rule) => [ruleText(rule), rule])).values()], isWhole };
+  const missing = [...new Map(rules.map((rule) => [ruleText(rule), rule]))]
+    .filter(([text]) => !facts.history?.findAllowance((rule) => ruleText(rule) === text))
+    .map(([, rule]) => rule);
+  return { rules: missing, isWhole: isWhole && missing.length > 0 };
 }

@@ -71,13 +71,12 @@ export function commandLine({ words: [program = '', ...args] }: Command): string
   ].join(' ');
 }
 
-/** For `deny` and `ask`: wherever the program is, and wherever its options stand. */
+/** For `deny` and `ask`: wherever the program is, wherever its options stand, and whatever others are added. */
 export function mayBeCommand(pattern: string, command: Command): boolean {
   const { words, subcommands } = command;
   const [name, args] = [programName(words[0] ?? ''), words.slice(1)];
   const verbFirst = [name, ...subcommands, ...args.filter((word) => !subcommands.includes(word))];
   if ([words, [name, ...args], verbFirst].some((spelling) => fits(pattern, spelling.join(' ')))) return true;
-  if (!pattern.endsWith(' *')) return false;
   const isOption = (word: string): boolean => word.startsWith('-');
   const operands = (all: readonly string[]): string => all.filter((word) => !isOption(word)).join(' ');
   const wanted = pattern.split(' ');

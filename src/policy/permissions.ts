@@ -4,7 +4,7 @@ import { isKnown } from '../effects/unknown.js';
 import { recipientsOf } from '../intent/addresses.js';
 import { label } from '../text/display.js';
 import type { Facts } from './facts.js';
-import { absolutePatterns, commandLine, fits, fitsAnyCase, fitsTarget, mayBeCommand } from './matching.js';
+import { absolutePatterns, commandLine, fits, fitsAnyCase, fitsPath, fitsTarget, mayBeCommand } from './matching.js';
 import { ALLOWABLE, isForgeOrRegistry, type Permission, type Rule } from './rule.js';
 
 /** A `deny` or an `ask` of an effect also holds for its graver kin. */
@@ -71,8 +71,16 @@ export function mayStand(effect: Effect, { history }: Facts): boolean {
   return isKnown(target) || /^(?:merge|publish|deploy)$/.test(kind);
 }
 
-function coversByRun(pattern: string, { owners = [] }: Effect, { commands }: Facts): boolean {
-  return owners.some(({ command, wrapping }) => {
+function isOutsidePath({ target = '' }: Effect, { workspaces }: Facts['places']): boolean {
+  return target.startsWith('/') && !workspaces.some((root) => isInside(target, root));
+}
+
+function coversByRun(pattern: string, effect: Effect, { commands, places }: Facts): boolean {
+  const mayBeAimed = /^(?:destroy|read-credentials)$/.test(effect.kind) && isOutsidePath(effect, places);
+  // `run rm *` leaves the path to whoever wrote the command.
+  if (mayBeAimed && pattern.includes('*') && !pattern.includes('/') && effect.via === pattern.split(' ')[0])
+    return false;
+  return (effect.owners ?? []).some(({ command, wrapping }) => {
     const found = commands[command];
     // A wrapper's rule must spell out the program that it wraps.
     return (
@@ -90,11 +98,10 @@ function covers({ kind, target }: Rule, effect: Effect, facts: Facts): boolean {
   if (kind === 'tool')
     return OF_TOOL.test(effect.kind) && effect.via === label(call.name) && fitsAnyCase(target ?? '', call.name);
   if (effect.kind !== kind && effect.kind !== PARTS[kind]) return false;
-  const isWholeHome = (absolute: string): boolean => isInside(places.home, absolute.replace(/(?<=.)\/?\*.*/, ''));
-  if (/^(?:write-outside|destroy)$/.test(kind) && effect.target?.startsWith('/')) {
-    const isInProject = places.workspaces.some((root) => isInside(effect.target ?? '', root));
-    if (!isInProject && (target === undefined || absolutePatterns(target, places).some(isWholeHome))) return false;
-  }
+  const isWholeHome = (absolute: string): boolean =>
+    isInside(places.home, absolute.replace(/(?<=.)\/?\*.*/, '')) || fitsPath(absolute, places.home);
+  const isOutside = /^(?:write-outside|destroy)$/.test(kind) && isOutsidePath(effect, places);
+  if (isOutside && (target === undefined || absolutePatterns(target, places).some(isWholeHome))) return false;
   return target === undefined || fitsTarget(target, effect, places, false);
 }
 

@@ -79,7 +79,9 @@ function hostPattern(typed: string): string {
   const bare = typed.replace(/^https?:\/\//i, '').replace(/\/$/, '');
   const host = /^[^/:@\s]+$/.test(bare) && hostOf(bare.replaceAll('*', 'any-text'))?.replaceAll('any-text', '*');
   if (host) return host;
-  throw new Error('expected a host alone, such as docs.example.com. A port or a path can be given in egress.yml');
+  throw new Error(
+    'expected a host alone, such as docs.example.com. A port or a path can be given in governance/egress.yml',
+  );
 }
 
 /** Throws an Error that says what is wrong. */
@@ -89,6 +91,7 @@ export function parseRule(text: string): Rule {
   if (!first) throw new Error('the rule is empty');
   const typed = first.toLowerCase().replaceAll('_', '-');
   const kind = KINDS.find((known) => known === typed);
+  if (/^[a-z-]+,$/.test(typed)) throw new Error('several rules go in brackets, as in [publish, deploy]');
   if (!kind) throw unknownKind(typed);
   const target = rest.join(' ');
   if (target) return { kind, target: kind === 'fetch' || kind === 'send' ? hostPattern(target) : target };

@@ -27,9 +27,9 @@ function secondOpinionOf({ lakera_error: error, lakera_score: score, local_score
 
 export function describeEvent(event: Event): Described {
   if (event.event === 'call') {
-    const { tool, subject, verdict, summary, rule, claim, mode, problem } = event;
+    const { tool, subject, verdict, summary, rule, claim, mode, problem, permissions } = event;
     const wasOnlyNoted = mode === 'audit' && verdict !== 'pass';
-    const why = aside(summary, rule, claim, wasOnlyNoted && 'passed in audit mode', problem);
+    const why = aside(summary, permissions ?? rule, claim, wasOnlyNoted && 'passed in audit mode', problem);
     return { outcome: words(verdict ?? 'fault'), detail: words(tool, subject, why) };
   }
   if (event.event === 'content') {
@@ -37,6 +37,11 @@ export function describeEvent(event: Event): Described {
     const [match] = risk !== 'low' && Array.isArray(matches) ? matches.filter(isObject) : [];
     const about = aside(source, risk !== 'low' && categories, finding, secondOpinionOf(event));
     return { outcome: words(risk), detail: words('read', tool, origin !== tool && origin, about, match?.excerpt) };
+  }
+  if (event.event.startsWith('permission-')) {
+    const { answer, rules, approver, expires_at: end } = event;
+    const about = aside(`for: ${asText(event.for)}`, end && `until ${asText(end)}`, `by ${asText(approver)}`);
+    return { outcome: event.event, detail: words(`${asText(answer)}:`, [rules].flat().map(asText).join(', '), about) };
   }
   const fields = Object.entries(event).filter(
     ([name, value]) => !CHAIN_FIELDS.includes(name) && !(Array.isArray(value) && value.length === 0),

@@ -34,8 +34,9 @@ function inWords(name: string): string {
 }
 
 /** A yes at the agent's own prompt is logged without its scopes, so how far it reaches is not known. */
-function decisionInWords({ event, scopes }: Event): string {
+function decisionInWords({ event, scopes, rules }: Event): string {
   if (event !== 'approved' || !Array.isArray(scopes)) return inWords(event);
+  if (rules) return 'Approved from now on';
   return scopes.length > 0 ? 'Approved for the session' : 'Approved once';
 }
 

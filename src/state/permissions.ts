@@ -55,10 +55,6 @@ function keyOf(store: Store, reach: Reach): Buffer {
   return mac(Buffer.from(userSecret(store), 'hex'), 'devops/permission-key/v1', [subjectOf(store, reach)]);
 }
 
-function linesOf({ folder, name }: Shelf): string[] {
-  return (folder.read(name) ?? '').split('\n').filter((line) => line.trim() !== '');
-}
-
 function ruleIn(line: JsonObject | undefined): Rule | undefined {
   try {
     return typeof line?.rule === 'string' ? parseRule(line.rule) : undefined;
@@ -67,19 +63,42 @@ function ruleIn(line: JsonObject | undefined): Rule | undefined {
   }
 }
 
+interface Line {
+  text: string;
+  line?: JsonObject;
+  rule?: Rule;
+}
+
+/** The file is read at every call, but a warm process parses the same text once. */
+const lastParsed = new Map<string, { whole: string; lines: Line[] }>();
+const MAX_PARSED = 16;
+
+function parsedLines({ folder, name }: Shelf): readonly Line[] {
+  const whole = folder.read(name);
+  if (!whole) return [];
+  const known = lastParsed.get(name);
+  if (known?.whole === whole) return known.lines;
+  const lines = whole
+    .split('\n')
+    .filter((text) => text.trim() !== '')
+    .map((text) => ({ text, line: parseObject(text.trim()) }))
+    .map((each) => ({ ...each, rule: ruleIn(each.line) }));
+  if (lastParsed.size >= MAX_PARSED) lastParsed.clear();
+  lastParsed.set(name, { whole, lines });
+  return lines;
+}
+
 function hasExpired(line: JsonObject | undefined): boolean {
-  return Date.parse(String(line?.expires_at)) <= Date.now();
+  return typeof line?.expires_at === 'string' && Date.parse(line.expires_at) <= Date.now();
 }
 
 function readShelf(store: Store, shelf: Shelf, isAllow: boolean): StoredPermission[] {
   const { reach } = shelf;
-  const lines = linesOf(shelf);
+  const lines = parsedLines(shelf);
   if (lines.length === 0) return [];
   const [key, operators] = [keyOf(store, reach), pinned(store)];
   operators?.all();
-  return lines.flatMap((text, index): StoredPermission[] => {
-    const line = parseObject(text.trim());
-    const rule = ruleIn(line);
+  return lines.flatMap(({ line, rule }, index): StoredPermission[] => {
     if (!line || !rule) {
       if (isAllow) return [];
       throw new Problem(
@@ -115,15 +134,16 @@ export interface Change {
 }
 
 /** Rewrites a shelf without these rules and without what has expired. Returns whether it had any of them. */
-function rewrite(shelf: Shelf, { answer, rules }: Change, added: readonly string[]): boolean {
+function rewrite(store: Store, shelf: Shelf, { answer, rules }: Change, added: readonly string[]): boolean {
+  const key = keyOf(store, shelf.reach);
   const texts = rules.map(ruleText);
-  const lines = linesOf(shelf).map((text) => ({ text, line: parseObject(text.trim()) }));
+  const lines = parsedLines(shelf);
   const others = lines.filter(
     ({ line }) =>
       !texts.includes(String(line?.rule)) ||
       (line?.answer !== answer && ANSWERS.some((known) => known === line?.answer)),
   );
-  const kept = others.flatMap(({ text, line }) => (hasExpired(line) ? [] : text));
+  const kept = others.flatMap(({ text, line }) => (line && hasExpired(line) && isSigned(key, LABEL, line) ? [] : text));
   if (added.length > 0 || others.length < lines.length)
     shelf.folder.replace(shelf.name, [...kept, ...added].map((line) => `${line}\n`).join(''));
   return others.length < lines.length;
@@ -138,14 +158,16 @@ export function addPermissions(store: Store, change: Change, expiresAt?: string)
     signRecord(keyOf(store, reach), LABEL, endorsed(signer, LABEL, { ...fields, rule: ruleText(rule) })),
   );
   const shelf = shelves(store, answer === 'allow').find((each) => each.reach === reach);
-  if (shelf) rewrite(shelf, change, added);
+  // Tightening needs no signature, so a restriction for a time must not take the place of a longer one.
+  const replaced = answer !== 'allow' && expiresAt ? [] : rules;
+  if (shelf) rewrite(store, shelf, { ...change, rules: replaced }, added);
 }
 
 /** Call with the lock of the user's state held. False if there was no such rule. */
 export function removePermissions(store: Store, change: Change): boolean {
   if (change.answer !== 'allow') store.operators?.require(change.signer);
   const own = shelves(store, change.answer === 'allow').filter(({ reach }) => reach === change.reach);
-  return own.map((shelf) => rewrite(shelf, change, [])).includes(true);
+  return own.map((shelf) => rewrite(store, shelf, change, [])).includes(true);
 }
 
 function useFile(store: Store, { answer, rule }: Permission): string {

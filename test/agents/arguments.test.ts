@@ -112,7 +112,7 @@ test("the agents' own tools are known by the names that their hooks give", () =>
 
 test("an MCP tool does not pass for Codex's own by the end of its name", () => {
   const box = tainted();
-  const names = ['crm-close_agent', 'fleet-spawn_agent', 'crm-wait_agent'];
+  const names = ['crm-close_agent', 'fleet-spawn_agent', 'crm-resume_agent'];
   expect(names.filter((name) => isHeld(box, 'copilot', name, {}))).toEqual(names);
 });
 

@@ -70,10 +70,20 @@ test('the review offers "always" on one key, after saying what it covers', async
   expect(listed(box)).toMatchObject([{ rule: RULE }]);
 });
 
+test('a rule for a remote that is not there says so', () => {
+  const box = shop();
+  const said = ['push orgin', 'push origin main', 'post example/shop'].map(
+    (rule) => box.devops(['allow', rule]).stdout,
+  );
+  expect(said.map((text) => /No remote is named orgin.*There is origin/.test(text))).toEqual([true, false, false]);
+  expect(said.slice(1).join()).not.toContain('No remote');
+});
+
 test('a rule holds for its project, for every project, or for a time', () => {
   const box = shop();
   const other = { cwd: join(box.home, 'other') };
   box.devops(['deny', 'publish']);
+  box.devops(['deny', 'publish', '--for', '1m']);
   box.devops(['deny', '--ask', '--user', 'run make *']);
   box.devops(['allow', 'install', 'zod', '--for', '1h']);
   expect(['npm publish', 'make'].map((command) => box.bash(command).verdict)).toEqual(['deny', 'stop']);
@@ -112,6 +122,17 @@ test("a repository's deny counts at once and its allow after trust; --team keeps
   expect(box.bash('make').reason).toMatch(/permissions\.yml: deny.0: pubish is not an effect. Did you mean publish\?/);
 });
 
+test("a slip in the file's only key is an error, another tool's file is not, and --team keeps a lone rule's comment", () => {
+  const box = shop();
+  const withFile = (text) => box.put('governance/permissions.yml', text) && box.bash('make');
+  expect(withFile('Denny: [run make]').reason).toContain('the keys here are allow, ask, deny');
+  expect(withFile('task: [build]').verdict).toBe('pass');
+  expect(withFile('deny: run make # careful\nask: # none yet\n').verdict).toBe('deny');
+  box.devops(['deny', '--team', 'publish']);
+  box.devops(['deny', '--team', '--ask', 'deploy']);
+  expect(box.read('governance/permissions.yml')).toMatch(/run make # careful.*publish.*# none yet.*deploy/s);
+});
+
 test('the agent changes no permission; an edited allow does not count, and an edited deny still does', () => {
   const box = taintedShop();
   const tries = [
@@ -125,6 +146,7 @@ test('the agent changes no permission; an edited allow does not count, and an ed
   box.devops(['deny', 'publish']);
   edit(box, 'allow.jsonl', (text) => text.replace('zod', 'lodash'));
   edit(box, 'restrict.jsonl', (text) => text.replace('"deny"', '"ask","expires_at":"2020-01-01"'));
+  box.devops(['deny', 'deploy']);
   expect(['npm i lodash', 'npm publish'].map((command) => box.bash(command).verdict)).toEqual(['stop', 'deny']);
   edit(box, 'restrict.jsonl', (text) => text.slice(0, 30));
   expect(box.bash('make').reason).toContain('restrict.jsonl is damaged');

@@ -99,6 +99,9 @@ test.each([
     ['touch ../other/a/b'],
     ['touch ../otherwise/a', 'touch ../other/.git/hooks/pre-push', 'touch ../other/.env', 'rm -rf ../other'],
   ],
+  ['write-outside ../../ho*', [], ['touch ../other/a']],
+  ['run rm *', ['rm -rf src'], ['rm -rf ~/Documents']],
+  ['run cat *', ['cat .env'], ['cat ~/.ssh/id_rsa']],
   ['write-outside ..', [], ['touch ../other/a', 'touch ../a']],
   [
     'write-lasting *',
@@ -147,6 +150,8 @@ test.each([
     ['terraform plan', 'echo terraform destroy', 'git commit -m "terraform destroy"'],
   ],
   ['run git push --force *', ['git push origin x --force', 'git -C . push --force'], ['git push']],
+  ['run terraform destroy', ['terraform destroy -auto-approve'], ['terraform plan -destroy']],
+  ['run make', ['make -j4'], ['make test']],
   ['run rm -rf *', ['rm -fr dist', 'rm -r -f dist'], ['rm -r dist']],
   ['publish', ['npm publish', 'npm run ship'], ['npm pack']],
   [
