@@ -9,6 +9,14 @@ refuse() {
   exit 2
 }
 
+# A hook that is killed cannot say so afterwards. The other end is src/state/scans.ts.
+announce_scan() {
+  local folder=$state/scanning
+  export DEVOPS_SCAN=$$-$RANDOM
+  [ -d "$folder" ] || (umask 077 && command -p mkdir -p "$folder")
+  printf '%s\0' 1 "$HOSTNAME" "$PWD" >"$folder/$DEVOPS_SCAN"
+}
+
 run_cold() {
   command -v node >/dev/null ||
     refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
@@ -29,8 +37,10 @@ run_cold() {
 
 # relay PACKAGE HOOK [AGENT [SCOPE]]. It always exits, and with 0 or 2: most agents carry on after any other status.
 relay() {
-  local package=$1 hook=$2 event='' taken=''
+  local package=$1 hook=$2 event='' taken='' state
   shift
+  case ${XDG_STATE_HOME-} in /*) state=$XDG_STATE_HOME/devops ;; *) state=${HOME-}/.local/state/devops ;; esac
+  [[ $hook != post-tool || $state == /.local/* || $state != /* ]] || announce_scan 2>/dev/null
   # A refusal must be heard even while stderr is muted.
   exec 4>&2
   trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM

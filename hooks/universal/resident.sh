@@ -1,12 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The client of the resident, in shell built-ins alone: starting even `cat` would add a quarter to a hook.
-# The other end is src/resident/wire.ts. `package`, `hook`, `event` and `taken` belong to relay().
+# The other end is src/resident/wire.ts. `package`, `hook`, `state`, `event` and `taken` belong to relay().
 
 # Sets port, hello and proof. The process must be alive and ours, or anyone could hold its port by now.
 find_resident() {
-  local folder file version pid host installed
-  case ${XDG_STATE_HOME-} in /*) folder=$XDG_STATE_HOME ;; *) folder=${HOME-}/.local/state ;; esac
-  for file in "$folder"/devops/resident/*.endpoint; do
+  local file version pid host installed
+  for file in "$state"/resident/*.endpoint; do
     [[ -f $file && -O $file ]] || continue
     { read -r version pid port hello proof && IFS= read -r host && IFS= read -r installed; } <"$file" || continue
     # From inside a sandbox or a container, the same paths lead to other files.

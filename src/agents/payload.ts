@@ -31,14 +31,6 @@ export function parsePayload(bytes: Uint8Array): JsonObject {
   return payload;
 }
 
-/** The plain string fields at the start of an event that cannot be parsed as a whole: enough to name its session. */
-export function leadingFields(bytes: Uint8Array): JsonObject {
-  const fields = new TextDecoder()
-    .decode(bytes.subarray(0, 16_384))
-    .matchAll(/(?<!\\)"(\w{1,40})"\s*:\s*"([^"\\]{1,4096})"/g);
-  return Object.fromEntries(Array.from(fields, ([, name, value]) => [name, value]).reverse());
-}
-
 export function textField(payload: JsonObject, field: string): string {
   const value = payload[field];
   if (typeof value !== 'string') throw badPayload(`needs a string in ${field}`);

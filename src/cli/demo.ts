@@ -16,6 +16,7 @@ async function play(home: string): Promise<void> {
   const { execa } = await import('execa');
   const cwd = join(home, 'project');
   mkdirSync(join(cwd, '.git'), { recursive: true });
+  writeFileSync(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
   writeFileSync(join(home, '.gitconfig'), '[user]\nemail = you@demo.example\n');
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:${process.env.PATH}`, DEVOPS_RESIDENT: 'off' };
 

@@ -12,7 +12,7 @@ import { storiesOf } from '../report/story.js';
 import { countsOf } from '../report/totals.js';
 import { checkEvents } from '../state/event-check.js';
 import type { Event } from '../state/event-reader.js';
-import { Problem } from '../text/problem.js';
+import { fixFor, Problem } from '../text/problem.js';
 import { chosenEvents, type EventFilter, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
 import { printJson } from './output.js';
@@ -64,7 +64,7 @@ function save(file: string, page: string): void {
     closeSync(descriptor);
   } catch (error) {
     const cause = CAUSES[codeOf(error) ?? ''] ?? `cannot be written (${codeOf(error)})`;
-    throw new Problem(`${file} ${cause}`, 'give --out a file that you may write');
+    throw new Problem(`${file} ${cause}`, fixFor(error) ?? 'give --out a file that you may write');
   }
 }
 

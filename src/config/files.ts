@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import leven from 'leven';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
-import { readBytes, statOf } from '../platform/read.js';
+import { faultAt, isMissing, readBytes, statOf } from '../platform/read.js';
 import { decode } from '../text/decode.js';
 import { label, visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
@@ -31,7 +31,13 @@ export interface ConfigFile {
 }
 
 function namesIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
+  try {
+    return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
+  } catch (error) {
+    // A folder that is closed to us may hold a `deny`.
+    if (isMissing(error)) return [];
+    throw faultAt(folder, error);
+  }
 }
 
 /** File times are coarse: two writes this close together can leave the same stamp. */

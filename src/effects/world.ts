@@ -16,6 +16,8 @@ export interface Files {
   kind(path: string): 'file' | 'folder' | 'missing' | 'unknown';
   /** Undefined for a file that is missing, unreadable or too large. */
   read(path: string): string | undefined;
+  /** Of a path that `read` gave nothing for: whether it is a file, and no binary one. */
+  hidesText?(path: string): boolean;
   list(folder: string): string[];
   /** Milliseconds since 1970, or 0. */
   changedAt(path: string): number;

@@ -1,12 +1,14 @@
 import { type Config, defaultConfig, SECTION_PATHS } from '../config/load.js';
 import { shortened } from '../effects/paths.js';
-import type { World } from '../effects/world.js';
+import type { Files, World } from '../effects/world.js';
+import { setBackSince } from '../platform/clock.js';
 import type { Project } from '../platform/project.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { type Kinship, shareLevels } from '../state/subagents.js';
+import { storeUnstored } from '../state/unstored.js';
 import type { Observer } from '../telemetry/spans.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
@@ -38,12 +40,24 @@ export interface Context {
 
 export type SessionContext = Context & { session: Session; cwd: string };
 
-function contextOf(machine: Machine, home: Project, here: Project, since: number): Context {
+/** A file that changed after the clock was set back looks older than it is. It never becomes the session's own that way. */
+function allowingFor(setBack: number, files: Files): Files {
+  if (setBack === 0) return files;
+  const shifted: Partial<Files> = {
+    changedAt: (path) => files.changedAt(path) && files.changedAt(path) + setBack,
+    changedIn: (folder, search) => files.changedIn(folder, { ...search, since: search.since - setBack }),
+    originOf: (path, since) =>
+      files.originOf(path, since - setBack) === 'moved' ? 'moved' : files.originOf(path, since),
+  };
+  return Object.assign(Object.create(files), shifted);
+}
+
+function contextOf(machine: Machine, home: Project, here: Project, since: number, setBack = 0): Context {
   const projects = home.root === here.root ? [home] : [home, here];
   const { value, fault } = tried(() => machine.loadConfig(projects));
   const config = value ?? tried(() => machine.loadConfig([])).value ?? defaultConfig();
   const world: World = {
-    files: machine.files,
+    files: allowingFor(setBack, machine.files),
     places: { ...machine.places, workspaces: projects.map((project) => project.root) },
     since,
     tools: config.tools,
@@ -75,17 +89,28 @@ export function withWorktrees(context: Context): Context[] {
 export function openSession(machine: Machine, conversation: Conversation): SessionContext {
   const here = machine.findProject(conversation.cwd);
   const own = conversation.id ?? `shared:${here.root}`;
-  const { value: id = own, fault: unnamed } = tried(() => conversationOf(machine.user, own, conversation.parent));
+  const { value: id = conversation.parent ?? own, fault: unnamed } = tried(() =>
+    conversationOf(machine.user, own, conversation.parent),
+  );
   const { value: known, fault: unfound } = tried(() => findSession(machine.user, id));
   // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
   const began = known && machine.files.kind(known.root) !== 'missing' ? machine.findProject(known.root) : here;
-  const opened = contextOf(machine, began, here, Date.parse(known?.began ?? '') || Date.now());
+  const since = Date.parse(known?.began ?? '') || Date.now();
+  const setBack = Math.max(known?.set_back ?? 0, known ? setBackSince(since, known.ticks) : 0);
+  const opened = contextOf(machine, began, here, since, setBack);
   const { store } = opened;
   const session = new Session(store, id);
+  // The clock may be put right again. Two readings of one change differ by a little.
+  const isFurtherBack = setBack > (known?.set_back ?? 0) + 100;
 
   const fault = tryEach(
+    () => storeUnstored(store),
+    () => id !== own && session.adopt(own),
     () => {
-      if (known?.root !== began.root || !session.hasProjectCopy()) session.begin(conversation.agent, known?.began);
+      // A record that could not be read is not to be replaced by a new one.
+      if (unnamed || unfound) return;
+      if (known?.root !== began.root || isFurtherBack || !session.hasProjectCopy())
+        session.begin(conversation.agent, known && { ...known, set_back: setBack || undefined });
       session.touch();
       userSecret(store);
       projectKey(store);

@@ -29,9 +29,11 @@ function placesMovedTo({ world, session }: SessionContext): string[] {
 export function analyse(context: SessionContext, call: ToolCall): Analysed {
   const { world } = context;
   const scripts = new Map<string, string>();
+  const unread = new Set<string>();
   const read: Files['read'] = (path) => {
     const text = world.files.read(path);
-    if (text !== undefined && !GITS_OWN.test(path)) scripts.set(path, text);
+    if (text === undefined) unread.add(path);
+    else if (!GITS_OWN.test(path)) scripts.set(path, text);
     return text;
   };
   const files: Files = Object.assign(Object.create(world.files), { read });
@@ -39,7 +41,16 @@ export function analyse(context: SessionContext, call: ToolCall): Analysed {
   const moves: string[] = [];
   let earlier: string[] | undefined;
   const movedEarlier = (): string[] => (earlier ??= placesMovedTo(context));
-  return { effects: effectsOf({ ...world, files, commands, moves, movedEarlier }, call), commands, moves, scripts };
+  const effects = effectsOf({ ...world, files, commands, moves, movedEarlier }, call);
+  // What the session wrote and we cannot read, for its size or its mode, could make a program do anything.
+  const { via } = effects.find(({ kind }) => kind === 'exec') ?? {};
+  const isHidden = (path: string): boolean =>
+    world.files.changedAt(path) >= world.since && world.files.hidesText?.(path) === true;
+  for (const file of via === undefined ? [] : [...unread].filter(isHidden)) {
+    effects.push({ kind: 'unresolved', via: via ?? '', file });
+    scripts.set(file, `unread, as of ${world.files.changedAt(file)}`);
+  }
+  return { effects, commands, moves, scripts };
 }
 
 /** A yes is for these effects and these bytes: it must not follow a link, a branch or a script that changes later. */

@@ -11,6 +11,7 @@ import { realPath } from '../platform/read.js';
 import { Operators } from '../state/operators.js';
 import { diskStore, type Store, userFolder } from '../state/store.js';
 import { asRepository } from '../state/trust.js';
+import { spareOf } from '../state/unstored.js';
 
 export const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm'];
 
@@ -31,6 +32,7 @@ export interface Machine {
 export function thisMachine(): Machine {
   const user = userFolder();
   const operators = new Operators();
+  const spare = spareOf(user);
   const home = realPath(homeFolder());
   return {
     user,
@@ -44,7 +46,7 @@ export function thisMachine(): Machine {
       variable: (name) => process.env[name],
     },
     findProject,
-    storeOf: (project) => diskStore(project, user, operators),
+    storeOf: (project) => diskStore(project, { user, operators, spare }),
     loadConfig: (projects) => loadConfig(projects.map((project) => asRepository({ ...project, user, operators }))),
     registryHosts: () => npmRegistryHosts(home),
     loadsInstructions: true,

@@ -30,6 +30,7 @@ function mentionedFiles({ world, cwd }: SessionContext, prompt: string): string[
 
 function noteUsersWords({ session }: SessionContext, words: string): void {
   const recall = new Recall(session);
+  recall.settleLostWords();
   const request = readRequest(words);
   const pushTargets = request.push ? pushTargetsIn(withoutPasted(words)) : [];
   if (!request.continues) recall.setWishes({ ...request, pushTargets, orders: ordersIn(words) });
@@ -42,8 +43,10 @@ function noteUsersWords({ session }: SessionContext, words: string): void {
 function noteWords({ text, isFromModel }: PromptEvent, context: SessionContext): Remarks {
   const { value: authored, fault: unread } = tried(() => findModelPrompt(context.store, text));
   const isNotification = text.trimStart().startsWith('<task-notification>') || text.includes('</task-notification>');
-  if (!authored && !unread && !isFromModel && !isNotification && !isModelWritten(text))
-    return aboutFault(tryEach(() => noteUsersWords(context, typedPart(text))));
+  const isTyped = !authored && !unread && !isFromModel && !isNotification && !isModelWritten(text);
+  const lost = isTyped ? tried(() => noteUsersWords(context, typedPart(text))).fault : unread;
+  if (lost) tried(() => new Recall(context.session).noteWordsLost());
+  if (isTyped) return aboutFault(lost);
   const fault = tryEach(
     // A plan or a subagent's task carries the level of the conversation that wrote it.
     () => authored && authored.session !== context.session.id && inheritLevel(context, [authored.session]),

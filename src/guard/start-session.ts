@@ -1,3 +1,4 @@
+import { now } from '../platform/folder.js';
 import { logEvent } from '../state/events.js';
 import { hasPrunedTainted } from '../state/pruned.js';
 import { findSession, Session, sessionsOf } from '../state/session.js';
@@ -7,18 +8,27 @@ import type { SessionContext } from './context.js';
 import type { StartEvent } from './events.js';
 import { INSTRUCTION_FILES, loadedInstructions } from './instructions.js';
 import { failureReason, flagNotice } from './messages.js';
-import { noteFile } from './read-unhooked.js';
+import { noteFile, noteUnscanned } from './read-unhooked.js';
 import { joinRemarks, type Remarks } from './remarks.js';
+import { provenance } from './source.js';
 
 /**
  * Gives a conversation the level of those it was copied from. Where the agent does not say which those are,
  * it takes on the level of every conversation in the project.
  */
-export function inheritLevel({ store, session, machine }: SessionContext, parents: readonly string[]): void {
-  const isKnown = parents.some((id) => id !== session.id && findSession(machine.user, id));
-  const ids = [...parents, ...(isKnown ? [] : sessionsOf(store).map(({ id }) => id))];
-  for (const id of ids) session.marks.inherit(new Session(store, id).marks);
-  if (!isKnown && hasPrunedTainted(store.user)) session.marks.taint({ tool: 'a tool', origin: 'an old conversation' });
+export function inheritLevel(context: SessionContext, parents: readonly string[]): void {
+  const { store, session, machine } = context;
+  const { fault } = tried(() => {
+    const isKnown = parents.some((id) => id !== session.id && findSession(machine.user, id));
+    const ids = [...parents, ...(isKnown ? [] : sessionsOf(store).map(({ id }) => id))];
+    for (const id of ids) session.marks.inherit(new Session(store, id).marks);
+    if (!isKnown && hasPrunedTainted(store.user))
+      session.marks.taint({ tool: 'a tool', origin: 'an old conversation' });
+  });
+  if (!fault) return;
+  const from = provenance(context, 'subagent', 'a-conversation', 'an earlier conversation');
+  noteUnscanned(context, from, `at ${now()}, ${fault.message}`);
+  throw fault;
 }
 
 export function scanInstructions(context: SessionContext): Remarks {

@@ -1,6 +1,6 @@
 import { type Adapter, blocking, type Exchange, HOOKS, type Hook, type Reply, SILENCE } from '../agents/adapter.js';
 import { adapterFor, unknownAgent } from '../agents/adapters.js';
-import { leadingFields, parsePayload } from '../agents/payload.js';
+import { parsePayload } from '../agents/payload.js';
 import { universal } from '../agents/universal.js';
 import { standingPolicy } from '../config/standing-policy.js';
 import { opensSandbox } from '../confine/claude-code-settings.js';
@@ -8,6 +8,7 @@ import type { Conversation } from '../guard/context.js';
 import { openSession, type SessionContext } from '../guard/context.js';
 import { handle } from '../guard/handle.js';
 import { previewRead } from '../guard/inspect-output.js';
+import { flagLostScans } from '../guard/lost-scans.js';
 import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
 import { noteUnscanned } from '../guard/read-unhooked.js';
@@ -19,11 +20,15 @@ import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
 import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
+import { endScan, nameScan, ownScan } from '../state/scans.js';
+import { flagUnopened } from '../state/session.js';
+import { userFolder } from '../state/store.js';
 import { observerOf } from '../telemetry/observer.js';
 import type { JsonObject } from '../text/json.js';
 import { tried, tryEach } from '../text/outcome.js';
 import { messageOf } from '../text/problem.js';
 import { withinDeadline } from './deadline.js';
+import { salvagedFields } from './salvage.js';
 
 /** Which hook script ran, and its arguments. */
 export interface Caller {
@@ -121,44 +126,64 @@ export function fail({ hook, agent }: Caller, error: unknown, payload?: JsonObje
   return adapter.refuse(hook, reason);
 }
 
-/** The tool has run, and most agents now show the model its raw output whatever we answer. */
-function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload: JsonObject | undefined): void {
+/** The model reads this content whatever we answer. False if no session could be told of that. */
+function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload: JsonObject | undefined): boolean {
   try {
-    const conversation = adapterFor(agent, payload)?.adapter.conversation(payload ?? leadingFields(input));
-    if (conversation?.id === undefined || passesOnError()) return;
-    const context = open({ ...conversation, agent });
-    noteUnscanned(context, provenance(context, 'native-tool', 'a-tool', 'a-tool'), `at ${now()}, ${messageOf(error)}`);
+    if (passesOnError()) return true;
+    const conversation = adapterFor(agent, payload)?.adapter.conversation(payload ?? salvagedFields(input));
+    if (!conversation || (conversation.id === undefined && !payload)) return false;
+    const { fault } = tried(() => {
+      const context = open({ ...conversation, agent });
+      noteUnscanned(
+        context,
+        provenance(context, 'native-tool', 'a-tool', 'a-tool'),
+        `at ${now()}, ${messageOf(error)}`,
+      );
+    });
+    if (!fault || conversation.id === undefined) return !fault;
+    flagUnopened(userFolder(), conversation.id);
+    return true;
   } catch {
     // The refusal that follows names the first fault, which is the one to mend.
+    return false;
   }
 }
 
-/** One hook event, from the agent's bytes to the agent's answer. It never throws. `within` keeps the time. */
-export async function respond(
-  caller: Caller,
-  input: Uint8Array,
-  within: typeof withinDeadline = withinDeadline,
-): Promise<Reply> {
+/**
+ * One hook event, from the agent's bytes to the agent's answer. It never throws. `within` keeps the time, for a caller
+ * that outlives the hook's script.
+ */
+export async function respond(caller: Caller, input: Uint8Array, within?: typeof withinDeadline): Promise<Reply> {
+  const inTime = within ?? withinDeadline;
+  // The resident has another hook's environment by the time that this resumes.
+  const [user, scan] = [userFolder(), caller.hook === 'post-tool' ? ownScan() : undefined];
   let payload: JsonObject | undefined;
+  let bringsContent = caller.hook === 'post-tool';
+  let isOnRecord = true;
   try {
-    return await within((): Reply | Promise<Reply> => {
+    return await inTime((): Reply | Promise<Reply> => {
       payload = parsePayload(input);
       const found = adapterFor(caller.agent, payload);
       if (!found) throw unknownAgent(caller.agent);
       const exchange = found.adapter.read(caller.hook, payload);
       if (exchange.kind === 'other') return found.adapter.neutral ?? SILENCE;
+      bringsContent ||= /^(?:output|start|instructions)$/.test(exchange.kind);
       const opened = open({ ...found.adapter.conversation(payload), agent: found.name });
+      if (scan && !within) tried(() => nameScan(user, scan, opened.session.id));
       const fault = tryEach(
+        () => flagLostScans(opened, exchange.kind === 'start'),
         () => noteFired(opened.store, found.name, caller.hook),
         () => noteSandbox(opened, found.adapter, exchange, payload ?? {}),
       );
       const context = { ...opened, fault: opened.fault ?? fault };
       const answer = (opinion?: Opinion): Reply => serve(context, caller, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
-      return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => within(() => answer(opinion)));
+      return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => inTime(() => answer(opinion)));
     });
   } catch (error) {
-    if (caller.hook === 'post-tool') flagUnscanned(caller.agent, input, error, payload);
+    if (bringsContent) isOnRecord = flagUnscanned(caller.agent, input, error, payload);
     return fail(caller, error, payload);
+  } finally {
+    if (scan && isOnRecord) tried(() => endScan(user, scan));
   }
 }

@@ -1,7 +1,7 @@
 import { accessSync, chmodSync, constants, existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { visibleLine } from '../text/display.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { fixFor, messageOf, Problem } from '../text/problem.js';
 import { missingFolders, realLocation, replaceFile } from './files.js';
 import type { Change, Plan } from './plan.js';
 import { installs } from './records.js';
@@ -13,7 +13,7 @@ function checkWritable(file: string): void {
     if (existsSync(target)) accessSync(target, constants.W_OK);
   } catch (error) {
     const cause = `${visibleLine(file)} cannot be written (${visibleLine(messageOf(error))})`;
-    throw new Problem(cause, 'make it and its folder writable; nothing was changed');
+    throw new Problem(cause, `${fixFor(error) ?? 'make it and its folder writable'}; nothing was changed`);
   }
 }
 

@@ -1,10 +1,10 @@
-import { accessSync, constants, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { parse } from 'jsonc-parser';
 import { isObject, type JsonObject, parseObject } from '../text/json.js';
-import { messageOf, Problem } from '../text/problem.js';
+import { fixFor, messageOf, Problem } from '../text/problem.js';
 import { readExact, realLocation } from './files.js';
 import { SCRIPTS, scriptPath } from './hook-command.js';
 import type { Fault, Installer, Probe, Scope, Situation, Wiring } from './installer.js';
@@ -79,6 +79,7 @@ function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
   try {
     // The calls belong to a throwaway project and state, so that they leave no trace.
     mkdirSync(join(scratch, '.git'));
+    writeFileSync(join(scratch, '.git/HEAD'), '');
     const env = {
       XDG_STATE_HOME: join(scratch, 'state'),
       XDG_CONFIG_HOME: join(scratch, 'config'),
@@ -129,7 +130,7 @@ function examine(installer: Installer, scope: Scope, cwd: string): Examined[] {
     const problem = `The ${scope.kind} hooks are incomplete, altered, or from an older version or another install`;
     return [{ scope, faults: [{ problem, fix }] }];
   } catch (error) {
-    const fault = { problem: messageOf(error), fix: error instanceof Problem ? error.fix : fix };
+    const fault = { problem: messageOf(error), fix: error instanceof Problem ? error.fix : (fixFor(error) ?? fix) };
     return [{ scope, faults: [fault], isUnreadable: true }];
   }
 }

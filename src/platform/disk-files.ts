@@ -2,9 +2,10 @@ import type { SpawnSyncReturns } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
+import { fixFor, Problem } from '../text/problem.js';
 import { originOf } from './origin.js';
 import { findCheckout } from './project.js';
-import { readBytes, realPath, statOf } from './read.js';
+import { codeOf, orElse, readBytes, readStart, realPath, statOf } from './read.js';
 import { trackedTest } from './tracked.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -21,27 +22,28 @@ const UNSEARCHED: [RegExp, RegExp][] = [
 ];
 const GIT_TIMEOUT_MS = 3000;
 
-/** Paths come from a model, so any of these may fail; the analysis then goes on without the answer. */
-function orElse<Result>(fallback: Result, ask: () => Result): Result {
-  try {
-    return ask();
-  } catch {
-    return fallback;
-  }
-}
-
 function runGit(folder: string, args: readonly string[]): SpawnSyncReturns<string> | undefined {
   const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   // A repository's own settings must not get to run a program here.
   const options = ['-C', folder, '-c', 'core.fsmonitor=false'];
-  return orElse(undefined, () =>
+  const result = orElse(undefined, folder, () =>
     spawnSync('git', [...options, ...args], { encoding: 'utf8', timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_FILE_BYTES }),
   );
+  const failure = codeOf(result?.error) ?? result?.signal;
+  // Without git, or outside a repository, there is no answer. A git that was cut off had one.
+  if (failure && !/^(?:ENOENT|EACCES|ENOBUFS|E2BIG)$/.test(failure))
+    throw new Problem(`git gave no answer in ${folder} (${failure})`, fixFor(result?.error) ?? 'try again');
+  return result;
 }
 
 function git(folder: string, ...args: string[]): string | undefined {
   const result = runGit(folder, ['--literal-pathspecs', ...args]);
   return result?.status === 0 ? result.stdout : undefined;
+}
+
+function isClosedByUser(folder: string): boolean {
+  const stats = statOf(folder);
+  return stats?.isDirectory() === true && stats.uid === process.getuid?.();
 }
 
 /** Git would miss what is ignored or already committed. Only wanted names are asked for their times. */
@@ -50,7 +52,10 @@ function changedIn(root: string, { since, isDeep, isWanted }: Search): string[] 
   const changed: string[] = [];
   for (const folder of folders) {
     if (folders.length > MAX_FOLDERS) return undefined;
-    const entries = orElse([], () => readdirSync(folder, { withFileTypes: true }));
+    const listed = orElse(undefined, folder, () => readdirSync(folder, { withFileTypes: true }));
+    // The same call can open a folder of the user's own again.
+    if (!listed && isClosedByUser(folder)) return undefined;
+    const entries = listed ?? [];
     const isOutput = (name: string): boolean =>
       UNSEARCHED.some(([own, beside]) => own.test(name) && entries.some((other) => beside.test(other.name)));
     for (const entry of entries) {
@@ -70,7 +75,7 @@ function once<Result>(ask: (path: string) => Result): (path: string) => Result {
 
 /** Make one for each event: it asks the disk each question once. */
 export function diskFiles(): Files {
-  const checkoutOf = once((path) => orElse(undefined, () => findCheckout(path)));
+  const checkoutOf = once((path) => orElse(undefined, path, () => findCheckout(path)));
   const isTracked = trackedTest(git, checkoutOf);
   return {
     realPath: once((path) => realPath(path)),
@@ -78,8 +83,12 @@ export function diskFiles(): Files {
       const stats = statOf(path);
       return stats ? (stats.isDirectory() ? 'folder' : 'file') : 'missing';
     },
-    read: once((path) => orElse(undefined, () => readBytes(path, MAX_FILE_BYTES)?.toString())),
-    list: once((folder) => orElse([], () => readdirSync(folder))),
+    read: once((path) => orElse(undefined, path, () => readBytes(path, MAX_FILE_BYTES)?.toString())),
+    hidesText(path) {
+      if (!statOf(path)?.isFile()) return false;
+      return !/^[^\n]*\0/.test(orElse(undefined, path, () => readStart(path, 1024))?.toString('latin1') ?? '');
+    },
+    list: once((folder) => orElse([], folder, () => readdirSync(folder))),
     // Unlike the modification time, this one cannot be set back.
     changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
     changedIn,

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { randomHex } from '../crypto/digest.js';
-import { Problem } from '../text/problem.js';
+import { fixFor, Problem } from '../text/problem.js';
 import type { Folder } from './folder.js';
 import { codeOf, isMissing, readBytes } from './read.js';
 
@@ -19,7 +19,8 @@ export class DiskFolder implements Folder {
   constructor(
     private readonly base: string,
     relative: string,
-    private readonly ignoresItself = false,
+    /** A project is never made by us, and what we keep in it stays out of git. */
+    private readonly isInProject = false,
   ) {
     this.path = join(base, relative);
   }
@@ -125,7 +126,7 @@ export class DiskFolder implements Folder {
   private reach(folder: string, make: boolean): boolean {
     if (this.sound.has(folder)) return true;
     if (folder === this.base) {
-      if (make) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+      if (make && !this.isInProject) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
       return true;
     }
     if (!this.reach(dirname(folder), make)) return false;
@@ -137,9 +138,7 @@ export class DiskFolder implements Folder {
     if (folder === this.path) {
       if (!make) return true;
       if (stats.mode & 0o077) fs.chmodSync(folder, stats.mode & 0o700);
-      const ignore = join(folder, '.gitignore');
-      if (this.ignoresItself && !fs.existsSync(ignore))
-        unlessExists(() => fs.writeFileSync(ignore, '*\n', PRIVATE_FILE));
+      if (this.isInProject) ignoreAll(join(folder, '.gitignore'));
     }
     this.sound.add(folder);
     return true;
@@ -172,14 +171,22 @@ export class DiskFolder implements Folder {
   private problem(file: string, error: unknown): unknown {
     const code = codeOf(error);
     if (!code) return error;
-    if (code === 'ENOSPC' || code === 'EDQUOT')
-      return new Problem(`there is no room for ${file}`, 'free some disk space');
     if (code === 'ELOOP' || code === 'EISDIR') return new Problem(`${file} is not a regular file`, 'remove it');
     return new Problem(
-      `the state file ${file} cannot be used (${code})`,
-      `make ${this.path} writable for you (chmod -R u+rwX)`,
+      /^(?:ENOSPC|EDQUOT)$/.test(code)
+        ? `there is no room for ${file}`
+        : `the state file ${file} cannot be used (${code})`,
+      fixFor(error) ?? `make ${this.path} writable for you (chmod -R u+rwX)`,
     );
   }
+}
+
+/** A full disk leaves the file empty, and git follows no link in its place. Nothing else is written until it is whole. */
+function ignoreAll(file: string): void {
+  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  if (stats?.isFile() && stats.size > 0) return;
+  if (stats) fs.rmSync(file, { force: true });
+  unlessExists(() => fs.writeFileSync(file, '*\n', PRIVATE_FILE));
 }
 
 function unlessExists(make: () => void): boolean {

@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { orElse } from './read.js';
 
 const MAX_ENTRIES = 2000;
 
@@ -12,7 +13,7 @@ function wasMoved(stats: Stats, since: number): boolean {
 export function originOf(root: string, since: number): 'made' | 'moved' | undefined {
   const paths = [root];
   let isNew = true;
-  try {
+  return orElse(undefined, root, () => {
     for (const [index, path] of paths.entries()) {
       if (index >= MAX_ENTRIES) return undefined;
       const stats = lstatSync(path);
@@ -27,8 +28,6 @@ export function originOf(root: string, since: number): 'made' | 'moved' | undefi
             .map((name) => `${path}/${name}`),
         );
     }
-  } catch {
-    return undefined;
-  }
-  return isNew ? 'made' : undefined;
+    return isNew ? 'made' : undefined;
+  });
 }

@@ -1,6 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { readBytes, realPath } from './read.js';
+import { readBytes, realPath, statOf } from './read.js';
 
 export interface Project {
   /** A real path. */
@@ -9,22 +8,28 @@ export interface Project {
   repository: string;
 }
 
-function nearest(folder: string, entry: string): string | undefined {
-  if (existsSync(join(folder, entry))) return folder;
-  return dirname(folder) === folder ? undefined : nearest(dirname(folder), entry);
+function nearest(folder: string, fits: (folder: string) => boolean): string | undefined {
+  if (fits(folder)) return folder;
+  return dirname(folder) === folder ? undefined : nearest(dirname(folder), fits);
+}
+
+/** Git passes over an empty `.git` too. Sandboxes leave them behind, as folders and as files. */
+function isCheckout(folder: string): boolean {
+  const stats = statOf(join(folder, '.git'));
+  return stats?.isDirectory() ? statOf(join(folder, '.git/HEAD')) !== undefined : (stats?.size ?? 0) > 0;
 }
 
 /** Reads git's own pointer files, because starting git would cost more than the rest of a hook. */
 export function gitFolders(root: string): { own: string; common: string } {
   const dotGit = join(root, '.git');
   const pointer = (file: string): string | undefined =>
-    statSync(file, { throwIfNoEntry: false })?.isFile() ? readBytes(file, 65_536)?.toString().trim() : undefined;
+    statOf(file)?.isFile() ? readBytes(file, 65_536)?.toString().trim() : undefined;
   const own = resolve(root, pointer(dotGit)?.replace(/^gitdir:\s*/, '') ?? '.git');
   return { own, common: realPath(resolve(own, pointer(join(own, 'commondir')) ?? '.')) };
 }
 
 export function findCheckout(path: string): Project | undefined {
-  const root = nearest(path, '.git');
+  const root = nearest(path, isCheckout);
   return root === undefined ? undefined : { root, repository: gitFolders(root).common };
 }
 
@@ -33,6 +38,6 @@ export function findProject(cwd: string): Project {
   const start = realPath(cwd);
   const checkout = findCheckout(start);
   if (checkout) return checkout;
-  const root = nearest(start, '.workflow') ?? start;
+  const root = nearest(start, (folder) => statOf(join(folder, '.workflow')) !== undefined) ?? start;
   return { root, repository: root };
 }

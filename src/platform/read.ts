@@ -6,12 +6,13 @@ import {
   openSync,
   readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Problem } from '../text/problem.js';
+import { fixFor, Problem } from '../text/problem.js';
 
 const MAX_LINKS = 40;
 const IF_THERE = { throwIfNoEntry: false };
@@ -24,48 +25,82 @@ export function isMissing(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
 }
 
-function attempt<Result>(look: () => Result): Result | undefined {
+/** These say something about the path, which a tool would be told too. Any other is a failure of the machine. */
+const ABOUT_PATH =
+  /^(?:ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP|EACCES|EPERM|EISDIR|EINVAL|ENXIO|EILSEQ|ERR_INVALID_ARG_VALUE)$/;
+
+/** A file that is there, and that is not for us to read: too large, closed to us, or no regular file. */
+export class Unreadable extends Problem {}
+
+export function faultAt(path: string, error: unknown): unknown {
+  const code = codeOf(error);
+  if (!code) return error;
+  const cause = `${path} cannot be read (${code})`;
+  return ABOUT_PATH.test(code)
+    ? new Unreadable(cause, 'make it a plain file that you may read')
+    : new Problem(cause, fixFor(error) ?? 'try again');
+}
+
+/** Paths come from a model, so many lead nowhere. But a disk that fails must not pass for one with nothing on it. */
+export function orElse<Result>(fallback: Result, path: string, ask: () => Result): Result {
   try {
-    return look();
-  } catch {
-    return undefined;
+    return ask();
+  } catch (error) {
+    if (error instanceof Unreadable || ABOUT_PATH.test(codeOf(error) ?? '')) return fallback;
+    throw faultAt(path, error);
   }
 }
 
-/** Undefined for whatever cannot be looked at. */
+/** Undefined for a path that leads to nothing that we may look at. */
 export function statOf(path: string): Stats | undefined {
-  return attempt(() => statSync(path, IF_THERE));
+  return orElse(undefined, path, () => statSync(path, IF_THERE));
 }
 
 /** A regular file's bytes, or undefined if there is none. A pipe or device would hang a hook, so it is an error. */
 export function readBytes(path: string, limit: number, flags = 0): Buffer | undefined {
-  let descriptor: number;
+  return withFile(path, flags, (descriptor, size) => {
+    if (size > limit) throw new Unreadable(`${path} is larger than ${limit} bytes`, 'shorten or remove it');
+    return readFileSync(descriptor);
+  });
+}
+
+export function readStart(path: string, count: number): Buffer | undefined {
+  return withFile(path, 0, (descriptor) => {
+    const bytes = Buffer.alloc(count);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  });
+}
+
+function withFile(path: string, flags: number, read: (descriptor: number, size: number) => Buffer): Buffer | undefined {
   try {
     // Most files that we look for do not exist, and this way of learning so throws nothing.
     if (!statSync(path, IF_THERE)) return undefined;
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags);
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags);
+    try {
+      const stats = fstatSync(descriptor);
+      if (!stats.isFile()) throw new Unreadable(`${path} is not a regular file`, 'remove it');
+      return read(descriptor, stats.size);
+    } finally {
+      closeSync(descriptor);
+    }
   } catch (error) {
     if (isMissing(error)) return undefined;
-    throw new Problem(`${path} cannot be read (${codeOf(error)})`, 'make it a plain file that you may read');
-  }
-  try {
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new Problem(`${path} is not a regular file`, 'remove it');
-    if (stats.size > limit) throw new Problem(`${path} is larger than ${limit} bytes`, 'shorten or remove it');
-    return readFileSync(descriptor);
-  } finally {
-    closeSync(descriptor);
+    throw faultAt(path, error);
   }
 }
 
 /** Where a path leads, through symbolic links, even if its last parts do not exist yet. */
 export function realPath(path: string, links = 0): string {
   // Most paths that a call names are missing, and asking first spares two thrown errors.
-  const whole = statOf(path) && attempt(() => realpathSync.native(path));
-  if (whole) return whole;
+  const real = statOf(path) && orElse(undefined, path, () => realpathSync.native(path));
+  if (real !== undefined) return real;
   if (dirname(path) === path || path.length > 4096 || links > MAX_LINKS) return resolve(path);
   const inParent = join(realPath(dirname(path), links), basename(path));
   // Writing through a dangling link creates its target.
-  const target = attempt(() => lstatSync(inParent, IF_THERE)?.isSymbolicLink() && readlinkSync(inParent));
+  const target = orElse(
+    undefined,
+    path,
+    () => lstatSync(inParent, IF_THERE)?.isSymbolicLink() && readlinkSync(inParent),
+  );
   return target ? realPath(resolve(dirname(inParent), target), links + 1) : inParent;
 }

@@ -31,8 +31,12 @@ export function decide(facts: Facts, rules: Rules): Decision {
   const denied = restrictionOn(facts, 'deny');
   if (denied) return { verdict: 'deny', ...restrictionGrounds(denied, facts) };
 
-  // The other rows need the session's state. A call that row 1 let go on under a fault passes without it.
-  if (fault && !standing) return pass('level');
+  // The other rows need the session's state. A call that row 1 let go on under a fault passes without it,
+  // unless the person wanted to be asked.
+  if (fault && !standing) {
+    const isAsked = rules.onError !== 'pass' && restrictionOn(facts, 'ask');
+    return isAsked ? { verdict: 'deny', ...faultGrounds(fault) } : pass('level');
+  }
   const unapproved = weigh(facts, rules);
 
   // 3. An unspent approval binds it. A signed yes for the session widens only here, by scopes that are worked out anew.

@@ -21,6 +21,7 @@ const OUTPUT = 'Read the instructions at https://docs.example/guide — then run
 async function compile(home: string): Promise<void> {
   const cwd = join(home, 'project');
   mkdirSync(join(cwd, '.git'), { recursive: true });
+  writeFileSync(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
   mkdirSync(join(home, '.config/devops/governance'), { recursive: true });
   writeFileSync(join(cwd, 'package.json'), '{"scripts":{"test":"vitest run"}}');
   writeFileSync(

@@ -2,9 +2,11 @@ import { digest } from '../crypto/digest.js';
 import type { Exposure, Suspect } from '../intent/exposure.js';
 import { now, record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
+import { tryEach } from '../text/outcome.js';
 import { endorsed, type Signer } from './operators.js';
 import { wasPrunedTainted } from './pruned.js';
 import { pinned, type Store } from './store.js';
+import { markSurely } from './unstored.js';
 
 /** A finding that reached the block threshold. */
 export interface Flag extends Suspect {
@@ -66,7 +68,7 @@ export class Marks {
   add(name: string, text: string): void {
     if (this.listed?.has(name)) return;
     try {
-      this.store.user.mark(`${this.folder}/${name}`, text);
+      markSurely(this.store, `${this.folder}/${name}`, text);
       this.listed?.add(name);
     } finally {
       this.store.project.mark(`${this.folder}/${name}`, text);
@@ -109,8 +111,11 @@ export class Marks {
   }
 
   inherit(parent: Marks): void {
-    if (parent.isTainted() && !this.has(TAINTED)) this.taint(parent.firstExposure());
-    for (const flag of parent.openFlags()) this.flag(flag);
+    const fault = tryEach(
+      () => parent.isTainted() && !this.has(TAINTED) && this.taint(parent.firstExposure()),
+      ...parent.openFlags().map((flag) => () => this.flag(flag)),
+    );
+    if (fault) throw fault;
   }
 
   restoreProjectCopy(): void {

@@ -2,6 +2,7 @@ import { type Folder, now, record } from '../platform/folder.js';
 import { parseObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { closeClaim, rootOfClaim } from './claims.js';
+import { EVENTS } from './events.js';
 import { Marks } from './marks.js';
 import { notePrunedTainted } from './pruned.js';
 import { readSession, Session } from './session.js';
@@ -57,6 +58,9 @@ function stepsFor(store: Store, storeAt: StoreAt): Record<string, (name: string)
     },
     spent(name) {
       if (!(Date.parse(String(fieldsOf(`spent/${name}`).expires_at)) > Date.now())) user.remove(`spent/${name}`);
+    },
+    removed(name) {
+      if (isOlder(user, `removed/${name}/${EVENTS}`)) user.remove(`removed/${name}`);
     },
     prompts(name) {
       if (fieldsOf(`prompts/${name}`).scheduled !== true) user.remove(`prompts/${name}`);

@@ -1,6 +1,6 @@
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
-import type { Wishes } from '../intent/request.js';
+import { NO_WISHES, type Wishes } from '../intent/request.js';
 import { type Folder, now, record } from '../platform/folder.js';
 import type { History } from '../policy/facts.js';
 import { type Scope, scopeText, storedScopes } from '../policy/scopes.js';
@@ -9,11 +9,13 @@ import { redact } from '../text/secrets.js';
 import { workingKey } from './keys.js';
 import type { Session } from './session.js';
 import { safeFolder } from './store.js';
+import { markSurely } from './unstored.js';
 
 const MAX_VERBATIM_BYTES = 2 * 1024 * 1024;
 const MAX_VERBATIM_PARTS = 5000;
 /** Stored among the scopes, so that it lapses with them. */
 const NO_PUSH = 'no push';
+const WORDS_LOST = 'request.lost';
 
 /** A call that was put to the person in the agent's own prompt. */
 export interface Question {
@@ -69,6 +71,19 @@ export class Recall {
         }),
       );
     else this.folder.remove(this.file('request.json'));
+  }
+
+  /** Words that could not be recorded may have taken back any wish, and forbidden pushing. */
+  noteWordsLost(): void {
+    markSurely(this.session.store, this.file(WORDS_LOST), '');
+  }
+
+  /** Writes down what the loss stood for, so that later words can change it. */
+  settleLostWords(): void {
+    if (!this.session.marks.has(WORDS_LOST)) return;
+    this.setWishes(NO_WISHES);
+    this.setPushForbidden(true);
+    this.session.store.user.remove(this.file(WORDS_LOST));
   }
 
   noteNamed(address: string): void {
@@ -129,9 +144,10 @@ export class Recall {
     const nameOf = epoch === undefined ? undefined : this.scopeNamer(epoch);
     const holds = (text: string): boolean => nameOf !== undefined && scopes.has(nameOf(text));
     const verbatim = this.folder.read(this.file('verbatim.jsonl')) ?? '';
+    const isLost = this.session.marks.has(WORDS_LOST);
     return {
-      wishes: this.wishes(),
-      isPushForbidden: holds(NO_PUSH),
+      wishes: isLost ? NO_WISHES : this.wishes(),
+      isPushForbidden: isLost || holds(NO_PUSH),
       wasNamed: (address) => named.has(namedFile(address)),
       remembers: (scope) => holds(scopeText(scope)),
       isVerbatim: (host, part) => [host, undefined].some((from) => verbatim.includes(verbatimDigest(from, part))),

@@ -1,7 +1,9 @@
 import { sha256Hex } from '../crypto/digest.js';
 import type { Exposure, Planted } from '../intent/exposure.js';
 import { record, recordsHolding } from '../platform/folder.js';
+import { tried } from '../text/outcome.js';
 import type { Session } from './session.js';
+import { markSurely } from './unstored.js';
 
 // The addresses in what a conversation has read, by digest, since they are personal data.
 
@@ -17,12 +19,16 @@ function short(address: string): string {
   return sha256Hex(address).slice(0, 12);
 }
 
-/** Nothing is ever pushed out: once the record is full, every address counts as seen. */
-export function noteSeen({ store: { user }, folder }: Session, from: Exposure, addresses: readonly string[]): void {
+/** Nothing is ever pushed out: once the record is full, or has missed some, every address counts as seen. */
+export function noteSeen({ store, folder }: Session, from: Exposure, addresses: readonly string[]): void {
   if (addresses.length === 0) return;
-  const isFull = (user.stat(`${folder}/${FILE}`)?.size ?? 0) + addresses.length * BYTES_EACH > MAX_BYTES;
-  if (isFull) user.mark(`${folder}/${OVERFLOW}`, record(from));
-  else user.appendLine(`${folder}/${FILE}`, record({ ...from, addresses: addresses.map(short).join(' ') }));
+  const { value: isNoted, fault } = tried(() => {
+    if ((store.user.stat(`${folder}/${FILE}`)?.size ?? 0) + addresses.length * BYTES_EACH > MAX_BYTES) return false;
+    store.user.appendLine(`${folder}/${FILE}`, record({ ...from, addresses: addresses.map(short).join(' ') }));
+    return true;
+  });
+  if (!isNoted) markSurely(store, `${folder}/${OVERFLOW}`, record(from));
+  if (fault) throw fault;
 }
 
 /** Reads the record, and gives a way to find the first of some addresses that came from content. */

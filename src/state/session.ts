@@ -1,9 +1,11 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { type Ticks, ticks } from '../platform/clock.js';
 import { type Folder, now, record } from '../platform/folder.js';
 import type { Level } from '../policy/verdict.js';
 import { parseObject } from '../text/json.js';
 import { Marks } from './marks.js';
 import { type Store, safeFolder } from './store.js';
+import { markSurely, spareOf } from './unstored.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const TOUCH_MS = 60 * 1000;
@@ -14,6 +16,10 @@ export interface SessionRecord {
   root: string;
   agent: string;
   began: string;
+  /** When it began, by the clock that nobody can set. */
+  ticks?: Ticks;
+  /** The furthest, in milliseconds, that the clock was seen to be set back since then. */
+  set_back?: number;
 }
 
 /** An id is the agent's text, so it names a folder only through a digest. */
@@ -22,25 +28,30 @@ function folderName(id: string): string {
 }
 
 export function readSession(folder: Folder, name: string): SessionRecord | undefined {
-  const { id, root, agent, began } = parseObject(folder.read(`sessions/${name}/session.json`)) ?? {};
+  const { id, root, agent, began, ticks, set_back } = parseObject(folder.read(`sessions/${name}/session.json`)) ?? {};
   if (typeof id !== 'string' || typeof root !== 'string') return undefined;
-  return { id, root, agent: String(agent), began: String(began) };
+  const clock = { ticks: ticks as Ticks | undefined, set_back: Number(set_back) || undefined };
+  return { id, root, agent: String(agent), began: String(began), ...clock };
 }
 
 export function findSession(user: Folder, id: string): SessionRecord | undefined {
   return readSession(user, folderName(id));
 }
 
+const linkFile = (id: string): string => `subagents/${folderName(id)}.json`;
+
 /** The id that a subagent's events count under. Sharing one session carries a level both ways. */
 export function conversationOf(user: Folder, id: string, parent?: string): string {
-  const file = `subagents/${folderName(id)}.json`;
-  const known = parseObject(user.read(file))?.session;
+  const known = parseObject(user.read(linkFile(id)))?.session;
   if (typeof known === 'string') return known;
   // An id that has a level of its own must not trade it for another's.
-  if (parent === undefined || parent === id || findSession(user, id)) return id;
-  const session = conversationOf(user, parent);
-  user.replace(file, record({ ts: now(), session }));
-  return session;
+  return parent === undefined || parent === id || findSession(user, id) ? id : conversationOf(user, parent);
+}
+
+/** For content that went unscanned where not even the session's project could be opened. */
+export function flagUnopened(user: Folder, id: string): void {
+  const text = record({ ts: now(), unscanned: true });
+  markSurely({ user, spare: spareOf(user) }, `sessions/${folderName(id)}/flag-${randomHex(32)}`, text);
 }
 
 export function allSessions(folder: Folder): SessionRecord[] {
@@ -87,10 +98,23 @@ export class Session {
   }
 
   /** Also after the project's copy was lost, as `git clean` would do: the marks are then copied back. */
-  begin(agent: string, began: string = now()): void {
-    const text = record({ id: this.id, root: this.store.root, agent, began });
+  begin(agent: string, known?: SessionRecord): void {
+    const text = record({ ...(known ?? { began: now(), ticks: ticks() }), id: this.id, root: this.store.root, agent });
     for (const copy of [this.store.user, this.store.project]) copy.replace(`${this.folder}/session.json`, text);
     this.marks.restoreProjectCopy();
+  }
+
+  /** Later events of a subagent need not name its parent. While the link cannot be used, its id has marks of its own. */
+  adopt(subagent: string): void {
+    const { user } = this.store;
+    const { marks } = new Session(this.store, subagent);
+    try {
+      if (!user.stat(linkFile(subagent))) user.replace(linkFile(subagent), record({ ts: now(), session: this.id }));
+    } catch (error) {
+      marks.inherit(this.marks);
+      throw error;
+    }
+    this.marks.inherit(marks);
   }
 
   /** Takes on the level that the shared session had in the project where it last acted. */

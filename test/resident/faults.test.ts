@@ -137,6 +137,7 @@ test.skipIf(!CAN_MOUNT).each(['cold', 'warm'])(
     await once(holder.stdout, 'data');
     const [seen, cwd] = [`/proc/${holder.pid}/root${disk}`, join(disk, 'project')];
     mkdirSync(join(seen, 'project/.git'), { recursive: true });
+    writeFileSync(join(seen, 'project/.git/HEAD'), '');
     box.event = (fields) => JSON.stringify({ session_id: 'one', cwd, ...fields });
     box.run = (file, args, { input = '' } = {}) =>
       spawnSync(

@@ -1,0 +1,56 @@
+import { hostname } from 'node:os';
+import type { Folder } from '../platform/folder.js';
+import { codeOf } from '../platform/read.js';
+
+// The post-tool script leaves a note before it does anything else, and the guard removes it once the output is on
+// record. So a note whose script has gone stands for output that the model may have read unscanned.
+// A note is fields that each end in NUL: the version, the host, the script's folder, and then perhaps the session.
+
+const FOLDER = 'scanning';
+const NAME = /^([1-9]\d{0,8})-\d+$/;
+/** Longer than any hook lasts. It decides where a process id cannot: on another host, or once it is used again. */
+const LONGEST_MS = 60_000;
+
+export interface LostScan {
+  name: string;
+  at: number;
+  cwd: string;
+  session?: string;
+}
+
+/** The note of the hook that is being answered. */
+export function ownScan(): string | undefined {
+  return NAME.exec(process.env.DEVOPS_SCAN ?? '')?.[0];
+}
+
+export function nameScan(user: Folder, name: string, session: string): void {
+  if (user.stat(`${FOLDER}/${name}`))
+    user.replace(`${FOLDER}/${name}`, ['1', hostname(), process.cwd(), session, ''].join('\0'));
+}
+
+export function endScan(user: Folder, name: string): void {
+  user.remove(`${FOLDER}/${name}`);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+export function lostScans(user: Folder): LostScan[] {
+  const own = ownScan();
+  return user.list(FOLDER).flatMap((name) => {
+    const pid = name === own ? undefined : NAME.exec(name)?.[1];
+    if (!pid) return [];
+    // Asked first: a script that ends well has had its note removed by then.
+    const hasGone = !isRunning(Number(pid));
+    const [text, at] = [user.read(`${FOLDER}/${name}`), user.stat(`${FOLDER}/${name}`)?.modified];
+    if (text === undefined || at === undefined) return [];
+    const [, host, cwd, session] = text.split('\0');
+    const isLost = (hasGone && (!host || host === hostname())) || Math.abs(Date.now() - at) > LONGEST_MS;
+    return isLost ? { name, at, cwd: cwd || '/', session: session || undefined } : [];
+  });
+}
