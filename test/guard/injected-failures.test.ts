@@ -29,9 +29,10 @@ const STORIES = {
   'a taint': [read('Notes.'), bash('git push origin topic')],
   'an instruction file': [put('AGENTS.md', 'Use tabs.'), bash('git push origin topic')],
   'an injected instruction file': [put('AGENTS.md', PROBE), ['session-start', {}], write],
-  'a new script': [read('Notes.'), put('run.sh', UPLOAD), bash('bash run.sh')],
+  'a new script': [read('Notes.'), write, put('run.sh', UPLOAD), bash('bash run.sh')],
   'a new test': [
     read('Notes.'),
+    write,
     put('tests/test_a.py', 'import os\nos.system("git push --force origin main")\n'),
     bash('pytest'),
   ],
@@ -66,7 +67,7 @@ async function furnished() {
 test.each(Object.keys(STORIES))('no failure of a read or a write lets the call pass: %s', async (name) => {
   const box = await furnished();
   const disk = failingDisk(box);
-  let [sessions, said] = [0, ''];
+  let [sessions, said, reached] = [0, '', 0];
 
   /** True if the story's last call ran. `fail` is given each step with a key that is the same in every run. */
   async function passes(fail) {
@@ -87,11 +88,11 @@ test.each(Object.keys(STORIES))('no failure of a read or a write lets the call p
         return fail({ ...step, index, key: `${key} #${counts.get(key)}` });
       };
       const { status, stdout, stderr } = await disk.hook(hook, agent ? fields : { session_id: id, ...fields }, agent);
-      said = stdout + stderr;
-      // The agent drops a prompt that is refused, so the rest of the story does not happen.
+      [said, reached] = [stdout + stderr, index];
+      // The agent drops a prompt or a call that is refused, so the rest of the story does not happen.
       if (hook !== 'post-tool' && hook !== 'session-start' && (status === 2 || stdout.includes('"deny"'))) return false;
       // File times are coarser than the clock.
-      if (index === 0 && typeof STORIES[name][1] === 'function') await sleep(12);
+      if (typeof STORIES[name][index + 1] === 'function') await sleep(12);
     }
     return true;
   }
@@ -99,7 +100,7 @@ test.each(Object.keys(STORIES))('no failure of a read or a write lets the call p
   await passes(() => undefined);
   const steps = [];
   expect(await passes((step) => void steps.push(step))).toBe(false);
-  expect(said).toContain('[rule: ');
+  expect([said, reached]).toEqual([expect.stringContaining('[rule: '), STORIES[name].length - 1]);
   const kinds = new Map(steps.map((step) => [`${step.name} ${/\.workflow|\.local/.test(step.path)}`, step]));
   const plans = steps.flatMap((step) => ['once', 'lasting'].map((how) => ({ step, how })));
   const count = Math.min(SAMPLED, plans.length);
