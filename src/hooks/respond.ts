@@ -20,7 +20,7 @@ import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
 import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
-import { endScan, nameScan, ownScan } from '../state/scans.js';
+import { endScan, nameScan, scanNamed } from '../state/scans.js';
 import { flagUnopened } from '../state/session.js';
 import { userFolder } from '../state/store.js';
 import { observerOf } from '../telemetry/observer.js';
@@ -35,13 +35,16 @@ export interface Caller {
   hook: Hook;
   agent: string;
   scope?: string;
+  /** The note that a post-tool script left. */
+  scan?: string;
 }
 
-export function callerOf(hook?: string, agent?: string, scope?: string): Caller {
+export function callerOf(hook?: string, agent?: string, scope?: string, scan?: string): Caller {
   return {
     hook: HOOKS.find((name) => name === hook) ?? 'pre-tool',
     agent: agent?.toLowerCase() || 'universal',
     scope: scope || undefined,
+    ...(hook === 'post-tool' && scanNamed(scan) && { scan }),
   };
 }
 
@@ -156,7 +159,7 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
 export async function respond(caller: Caller, input: Uint8Array, within?: typeof withinDeadline): Promise<Reply> {
   const inTime = within ?? withinDeadline;
   // The resident has another hook's environment by the time that this resumes.
-  const [user, scan] = [userFolder(), caller.hook === 'post-tool' ? ownScan() : undefined];
+  const [user, scan] = [userFolder(), caller.scan];
   let payload: JsonObject | undefined;
   let bringsContent = caller.hook === 'post-tool';
   let isOnRecord = true;

@@ -6,8 +6,8 @@ import type { Request } from './wire.js';
 /** The longest that one event may keep the others waiting. A slower one is left to a process of its own. */
 const TURN_MS = 2000;
 
-/** Bash's own, which it does not export. Most differ at every call, and the C library never frees a value once set. */
-const SHELL_VARIABLE = /^(?:BASH\w*|EPOCH(?:REALTIME|SECONDS)|PPID|S?RANDOM|SECONDS)$/;
+/** The script's and Bash's own. Most differ at every call, and the C library never frees a value once set. */
+const SHELL_VARIABLE = /^(?:BASH\w*|DEVOPS_SCAN|EPOCH(?:REALTIME|SECONDS)|PPID|S?RANDOM|SECONDS)$/;
 
 let adopted = new Map<string, string | undefined>(Object.entries(process.env));
 

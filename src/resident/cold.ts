@@ -9,7 +9,7 @@ export { respond };
 
 /** The cold path: one event, in a process of its own. */
 export function answerStdin([hook, agent, scope]: readonly string[]): void {
-  const caller = callerOf(hook, agent, scope);
+  const caller = callerOf(hook, agent, scope, process.env.DEVOPS_SCAN);
   const chunks: Buffer[] = [];
   let size = 0;
   const timer = setTimeout(() => finish(fail(caller, pastDeadline())), DEADLINE_MS);

@@ -34,7 +34,12 @@ export function readRequest(bytes: Buffer): Request | undefined {
       const environment = new Map(
         variables.map((text) => [text.slice(0, text.indexOf('=')), text.slice(text.indexOf('=') + 1)]),
       );
-      return { caller: callerOf(hook, agent, scope), cwd, environment, event: bytes.subarray(end + 1, -1) };
+      return {
+        caller: callerOf(hook, agent, scope, environment.get('DEVOPS_SCAN')),
+        cwd,
+        environment,
+        event: bytes.subarray(end + 1, -1),
+      };
     }
     fields.push(bytes.toString('utf8', start, end));
   }

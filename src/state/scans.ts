@@ -18,9 +18,9 @@ export interface LostScan {
   session?: string;
 }
 
-/** The note of the hook that is being answered. */
-export function ownScan(): string | undefined {
-  return NAME.exec(process.env.DEVOPS_SCAN ?? '')?.[0];
+/** The name of a script's note, from its `DEVOPS_SCAN`. */
+export function scanNamed(variable: string | undefined): string | undefined {
+  return NAME.exec(variable ?? '')?.[0];
 }
 
 export function nameScan(user: Folder, name: string, session: string): void {
@@ -41,9 +41,8 @@ function isRunning(pid: number): boolean {
 }
 
 export function lostScans(user: Folder): LostScan[] {
-  const own = ownScan();
   return user.list(FOLDER).flatMap((name) => {
-    const pid = name === own ? undefined : NAME.exec(name)?.[1];
+    const pid = NAME.exec(name)?.[1];
     if (!pid) return [];
     // Asked first: a script that ends well has had its note removed by then.
     const hasGone = !isRunning(Number(pid));
