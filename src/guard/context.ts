@@ -96,12 +96,13 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
   const began = known && machine.files.kind(known.root) !== 'missing' ? machine.findProject(known.root) : here;
   const since = Date.parse(known?.began ?? '') || Date.now();
-  const setBack = Math.max(known?.set_back ?? 0, known ? setBackSince(since, known.ticks) : 0);
+  // The furthest is kept, since the clock may be put right again. Two readings of one change differ by a little.
+  const measured = known ? setBackSince(since, known.ticks) : 0;
+  const isFurtherBack = measured > (known?.set_back ?? 0) + 100;
+  const setBack = isFurtherBack ? measured : (known?.set_back ?? 0);
   const opened = contextOf(machine, began, here, since, setBack);
   const { store } = opened;
   const session = new Session(store, id);
-  // The clock may be put right again. Two readings of one change differ by a little.
-  const isFurtherBack = setBack > (known?.set_back ?? 0) + 100;
 
   const fault = tryEach(
     () => storeUnstored(store),
