@@ -27,7 +27,7 @@ import { observerOf } from '../telemetry/observer.js';
 import type { JsonObject } from '../text/json.js';
 import { tried, tryEach } from '../text/outcome.js';
 import { messageOf } from '../text/problem.js';
-import { withinDeadline } from './deadline.js';
+import { deadlineFor, withinDeadline } from './deadline.js';
 import { salvagedFields } from './salvage.js';
 
 /** Which hook script ran, and its arguments. */
@@ -157,7 +157,8 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
  * that outlives the hook's script.
  */
 export async function respond(caller: Caller, input: Uint8Array, within?: typeof withinDeadline): Promise<Reply> {
-  const inTime = within ?? withinDeadline;
+  const timeout = deadlineFor(caller.hook === 'post-tool' ? input.length : 0);
+  const inTime = <Result>(work: () => Result): Result => (within ?? withinDeadline)(work, timeout);
   // The resident has another hook's environment by the time that this resumes.
   const [user, scan] = [userFolder(), caller.scan];
   let payload: JsonObject | undefined;

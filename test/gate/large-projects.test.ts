@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { classOf, judgeIn, shop } from '../support/shop.js';
+import { callerOf, respond } from '../../src/hooks/respond.js';
+import { Sandbox } from '../support/sandbox.js';
+import { classOf, judgeIn, shop, useHomeOf } from '../support/shop.js';
 
 const many = (count, nameOf) => Object.fromEntries(Array.from({ length: count }, (_, n) => [nameOf(n), '']));
 
@@ -30,3 +32,19 @@ test('a loop over 10,000 files is judged, each of them', () => {
   expect(kinds('for f in pages/*.txt; do cat "$f"; done')).toContain('read-credentials');
   expect(kinds('for a in pages/*; do for b in pages/*; do :; done; done')).toContain('too-complex');
 }, 120_000);
+
+test("large output gets more time to be scanned, and still less than the agents' 30 seconds", async () => {
+  const box = new Sandbox();
+  useHomeOf(box);
+  const allowed = [];
+  const within = (work, timeout) => allowed.push(timeout) && work();
+  const event = box.event({ tool_name: 'Bash', tool_input: { command: 'ls' }, tool_response: 'ok' });
+  for (const [hook, size] of [
+    ['post-tool', 0],
+    ['post-tool', 5e6],
+    ['post-tool', 16e6],
+    ['pre-tool', 5e6],
+  ])
+    await respond(callerOf(hook), Buffer.from(event.padEnd(size)), within);
+  expect(allowed).toEqual([10_000, 15_000, 24_000, 10_000]);
+});
