@@ -1,6 +1,6 @@
 import { hostOf } from '../hosts.js';
 import { isCalled, option } from './calls.js';
-import { type Call, holdsOf, named, unknown, type Value } from './value.js';
+import { type Call, holdsOf, named, SECRET, unknown, type Value } from './value.js';
 
 /** Libraries, and pytest's fixtures for them, that answer in place of one client. */
 const ANSWERS_FOR = new Map([
@@ -95,9 +95,13 @@ export class Mocks {
     );
   }
 
-  /** A mock may be undone in ways that we do not follow, so none excuses a call that carries a secret or what was read. */
+  /**
+   * A mock may be undone in ways that we do not follow, so none excuses a call that carries what was read. Only the
+   * application's own code may carry a secret, as every client of an API does.
+   */
   covers({ path, args }: Call, isImported: boolean): boolean {
-    if (holdsOf(args) !== 0) return false;
+    const holds = holdsOf(args);
+    if (holds !== 0 && !(isImported && holds === SECRET)) return false;
     const address = args.find(({ text }) => text.includes('://'));
     const host = address && this.names.length > 0 && `//${hostOf(address.text)}`;
     const isScript = /^(?:fetch|node-fetch|axios|got|ky|superagent|https?)\b/.test(path);
