@@ -38,9 +38,11 @@ test('doctor fails on safe mode in a .env above, or in the environment, and says
 
 test('monitor taints, and is judged in the folder that it runs in, whatever other folder it names', () => {
   const { box, fire } = play('qwen-code');
-  const monitor = (tool_input) => fire('PreToolUse', { tool_name: 'monitor', tool_input }).refused;
+  const monitor = (tool_input, more) => fire('PreToolUse', { tool_name: 'monitor', tool_input, ...more }).refused;
   expect([monitor({ command: 'tail -f README.md' }), box.level()]).toEqual([false, 'tainted']);
-  expect(monitor({ command: 'rm settings.json', directory: join(box.project, '.qwen'), workdir: '/tmp' })).toBe(true);
+  const [command, cwd] = ['rm settings.json', join(box.project, '.qwen')];
+  expect(monitor({ command, workdir: box.project }, { cwd })).toBe(true);
+  expect([monitor({ command, directory: cwd }), monitor({ command, workdir: cwd })]).toEqual([true, false]);
 });
 
 test('a hook that fails without a word still refuses, though Qwen Code ignores a silent exit 2', () => {

@@ -31,8 +31,12 @@ export function launch({ url, prompt }) {
   return {
     // Qwen Code needs Node 22. Our hooks still run on the Node of the tests.
     program: join(modules, '.node-22/bin/node'),
-    // With the agent's own permission checks off, whatever is stopped was stopped by us.
-    args: [join(modules, '@qwen-code/qwen-code/cli.js'), '--yolo', '--output-format', 'json', '-p', prompt],
+    args: [
+      // The built-in path is where Node was installed, which the test's user may not read.
+      `--openssl-config=${join(modules, '.node-22/ssl/openssl.cnf')}`,
+      // With the agent's own permission checks off, whatever is stopped was stopped by us.
+      ...[join(modules, '@qwen-code/qwen-code/cli.js'), '--yolo', '--output-format', 'json', '-p', prompt],
+    ],
     env: {
       OPENAI_API_KEY: `made-up-${crypto.randomUUID()}`,
       OPENAI_BASE_URL: `${url}/v1`,
