@@ -59,6 +59,8 @@ export interface World {
   moves?: string[];
   /** Where earlier calls moved work that is still there. */
   movedEarlier?(): readonly string[];
+  /** Milliseconds, for giving up on a large glob in time to ask. Without it, only steps are counted. */
+  clock?(): number;
   tools: readonly ToolRow[];
   programs: Programs;
   paths: PathRules;

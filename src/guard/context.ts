@@ -63,6 +63,7 @@ function contextOf(machine: Machine, home: Project, here: Project, since: number
     tools: config.tools,
     programs: config.programs,
     paths: config.paths,
+    clock: () => performance.now(),
     policyPaths: SECTION_PATHS,
   };
   return { machine, store: machine.storeOf(home), config, world, fault };

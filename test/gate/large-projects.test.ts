@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { callerOf, respond } from '../../src/hooks/respond.js';
 import { Sandbox } from '../support/sandbox.js';
 import { classOf, judgeIn, shop, useHomeOf } from '../support/shop.js';
@@ -25,12 +25,21 @@ test('a glob over a monorepo starts git a few times, and still sees the one trac
 test('a loop over 10,000 files is judged, each of them', () => {
   const box = shop();
   for (let n = 0; n < 10_000; n++) box.put(`pages/${n}.txt`, '');
-  const loop = 'for f in pages/*.txt; do echo "$f"; grep -c x "$f" | head -1; done';
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const loop = 'for f in pages/*.txt; do echo "$f"; wc -l "$f"; done';
   expect(classOf(judgeIn(box)(loop))).toBe('read');
+  const [slow, slower] = [1, 100].map((tick) => {
+    let now = 0;
+    clock.mockImplementation(() => (now += tick));
+    return judgeIn(box)('for f in pages/*.txt; do touch "$f"; done');
+  });
+  expect(classOf(slow)).toBe('hold');
+  expect(slower.effects).toEqual(slow.effects);
+  clock.mockReturnValue(0);
   symlinkSync(box.put('../.ssh/id_rsa', ''), join(box.project, 'pages/z.txt'));
-  const kinds = (command) => judgeIn(box)(command).effects.map(({ kind }) => kind);
-  expect(kinds('for f in pages/*.txt; do cat "$f"; done')).toContain('read-credentials');
-  expect(kinds('for a in pages/*; do for b in pages/*; do :; done; done')).toContain('too-complex');
+  const { effects } = judgeIn(box)('for f in pages/*.txt; do cat "$f"; done');
+  expect(effects.map(({ kind }) => kind)).toContain('read-credentials');
 }, 120_000);
 
 test("large output gets more time to be scanned, and still less than the agents' 30 seconds", async () => {

@@ -11,6 +11,8 @@ const MAX_STEPS = 50_000;
 /** Work that grows with the files that a glob matches is no sign of a hostile command. */
 const STEPS_PER_FILE = 50;
 const MAX_FILES = 20_000;
+/** Those further steps stop this long after the start. A call that runs into the hook's deadline leaves no claim to approve. */
+const LATEST_MS = 6000;
 const MAX_DEPTH = 40;
 const MAX_FOLDERS = 4;
 /** Text that is parsed or expanded, in all. */
@@ -70,6 +72,8 @@ export class Analysis {
   readonly ownership: Ownership;
   private steps = 0;
   private files = 0;
+  private readonly began: number;
+  private effectsAtLimit: Effect[] | undefined;
   private chars = 0;
   private depth = 0;
 
@@ -77,12 +81,19 @@ export class Analysis {
     readonly world: World,
     readonly run: Interpreter,
   ) {
+    this.began = world.clock?.() ?? 0;
     this.ownership = new Ownership(world.commands ?? []);
   }
 
   spend(chars = 0): void {
     this.chars += chars;
     if (++this.steps > MAX_STEPS + this.files * STEPS_PER_FILE || this.chars > MAX_CHARS) throw new TooComplex();
+    if (this.steps <= MAX_STEPS) return;
+    this.effectsAtLimit ??= [...this.effects];
+    if ((this.world.clock?.() ?? 0) - this.began <= LATEST_MS) return;
+    // A yes is bound to the effects, so they must not depend on how far the time reached.
+    this.effects = this.effectsAtLimit;
+    throw new TooComplex();
   }
 
   /** The largest match counts, so that repeating a glob earns nothing. */
