@@ -3,6 +3,7 @@ import { shortened } from '../effects/paths.js';
 import type { Files, World } from '../effects/world.js';
 import { setBackSince } from '../platform/clock.js';
 import type { Project } from '../platform/project.js';
+import { DiskFailure } from '../platform/read.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
@@ -55,6 +56,8 @@ function allowingFor(setBack: number, files: Files): Files {
 function contextOf(machine: Machine, home: Project, here: Project, since: number, setBack = 0): Context {
   const projects = home.root === here.root ? [home] : [home, here];
   const { value, fault } = tried(() => machine.loadConfig(projects));
+  // Reads go on under a bad file, so that it can be mended. A good one that is out of reach may forbid them.
+  if (fault instanceof DiskFailure) throw fault;
   const config = value ?? tried(() => machine.loadConfig([])).value ?? defaultConfig();
   const world: World = {
     files: allowingFor(setBack, machine.files),

@@ -32,13 +32,16 @@ const ABOUT_PATH =
 /** A file that is there, and that is not for us to read: too large, closed to us, or no regular file. */
 export class Unreadable extends Problem {}
 
+/** The machine failed to answer, so nothing is known of the file. */
+export class DiskFailure extends Problem {}
+
 export function faultAt(path: string, error: unknown): unknown {
   const code = codeOf(error);
   if (!code) return error;
   const cause = `${path} cannot be read (${code})`;
   return ABOUT_PATH.test(code)
     ? new Unreadable(cause, 'make it a plain file that you may read')
-    : new Problem(cause, fixFor(error) ?? 'try again');
+    : new DiskFailure(cause, fixFor(error) ?? 'try again');
 }
 
 /** Paths come from a model, so many lead nowhere. But a disk that fails must not pass for one with nothing on it. */
