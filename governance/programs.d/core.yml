@@ -262,6 +262,8 @@ programs:
 
   # Outlive the session.
   crontab: { does: write-lasting, options: { -l: =nothing, -u: value, -r -e: +write-lasting } }
+  whenever:
+    options: { -i --update-crontab -w --write-crontab -c --clear-crontab: +write-lasting, -s --set -f --load-file -u --user -r --roles: value }
   at batch systemd-run schtasks update-rc.d chkconfig update-alternatives chsh visudo setx: write-lasting
   useradd usermod userdel adduser groupadd passwd chpasswd dscl iptables nft ufw pfctl csrutil spctl update-ca-certificates: write-lasting
   systemctl:

@@ -107,6 +107,7 @@ programs:
           migrate flush loaddata createsuperuser changepassword createcachetable clearsessions remove_stale_contenttypes reset_db reset_schema drop_test_database syncdata set_fake_passwords set_fake_emails: { does: db-mutate, options: { --plan --check: =exec } },
           dbshell: { stdin: sql },
           shell shell_plus: { options: { -c --command: code } },
+          crontab: { commands: { add remove: write-lasting } },
           print_settings diffsettings sqldsn: read-credentials,
         },
     }

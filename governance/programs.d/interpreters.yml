@@ -64,11 +64,19 @@ programs:
       artisan: &artisan
         commands:
           "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:seed db:wipe": { does: db-mutate, options: { --pretend: =exec } }
+          config:show:
+            verbs:
+              app database services mail filesystems queue cache broadcasting: read-credentials
+              "*.key *_key *_keys *password *secret *token *.connections *.mailers *.disks *.stores": read-credentials
+              database.redis database.connections.* services.* mail.mailers.* filesystems.disks.*: read-credentials
           tinker: { language: php, options: { --execute: code } }
       bin/console ./bin/console:
         commands:
           "doctrine:migrations:migrate doctrine:migrations:execute doctrine:*:drop doctrine:schema:update doctrine:fixtures:load d:m:m":
             { does: db-mutate, options: { --dry-run: =exec } }
+          secrets:reveal secrets:decrypt-to-local debug:dotenv: read-credentials
+          secrets:list: { options: { -r --reveal: +read-credentials } }
+          debug:container: { options: { --env-vars: +read-credentials, --env-var: value +read-credentials } }
   artisan: *artisan
   sail: { operands: command, commands: { up down stop build test: exec } }
   lua luajit rscript jshell runghc julia groovy elixir tclsh expect guile racket:

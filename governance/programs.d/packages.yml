@@ -109,7 +109,15 @@ programs:
         },
     }
   corepack: { operands: command, commands: { enable disable prepare use install: exec } }
-  changeset nx turbo rush: { commands: { publish release: publish } }
+  changeset turbo rush: { commands: { publish release: publish } }
+  nx: { ecosystem: node, commands: { publish release: publish, add: { operands: package value } } }
+  ng astro vue ember storybook sv qwik:
+    ecosystem: node
+    options: { --proxy: url }
+    commands:
+      add install: &framework-add { operands: package, options: { --project --configuration -C --cwd: value, --registry: url } }
+      deploy: deploy
+  nuxi nuxt: { ecosystem: node, commands: { module: { commands: { add: *framework-add } } } }
   lerna:
     options: { --scope --ignore --concurrency --loglevel: value }
     commands: { publish: publish, version: { does: push, options: { --no-push: =exec } }, exec: { operands: shell-words } }
@@ -284,7 +292,10 @@ programs:
         exec: { operands: command },
       }
   mvn mvnw mvnd:
-    options: { -pl --projects -rf --resume-from -P --activate-profiles -f --file -T --threads: value, -l --log-file: write }
+    options:
+      -pl --projects -rf --resume-from -P --activate-profiles -f --file -T --threads -D --define: value
+      -l --log-file: write
+      -D=showPasswords -D=showPasswords=true --define=showPasswords --define=showPasswords=true: value +read-credentials
     verbs:
       "deploy deploy:* *:deploy release:perform release:prepare jib:build docker:push": publish
       dependency:get: install

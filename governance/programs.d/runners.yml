@@ -7,7 +7,7 @@
 #   options   options whose value is a file that it loads
 #   operands  true if it loads any code file that it is given
 #   selects   how plain operands narrow the tests that it loads: as `paths`, as `filters` on paths, as Go `packages`,
-#             or through a package's test `script`
+#             or through a package's test `script`; `main` keeps only where the Go program that it runs starts
 runners:
   - programs: [mocha, _mocha, ava, tap, uvu, jasmine, karma, cypress]
     anywhere: &javascript-tests
@@ -67,6 +67,7 @@ runners:
   - { programs: [build], beside: [setup.py, hatch_build.py] }
   - { programs: [invoke, inv, fab], beside: [tasks.py, fabfile.py] }
   - { programs: [go], when: [test], anywhere: ["*_test.go"], selects: packages }
+  - { programs: [go], when: [run], anywhere: ["*.go"], operands: true, selects: main }
   - { programs: [gotestsum, ginkgo], anywhere: ["*_test.go"] }
   - { programs: [cargo], when: [build, b, check, c, clippy, run, r, test, t, nextest, bench, doc, install], anywhere: [build.rs] }
   - { programs: [cargo], when: [test, t, nextest, bench], anywhere: ["tests/*.rs", "benches/*.rs", tests.rs, "*_test.rs"] }

@@ -121,7 +121,7 @@ export const PRINTS = [
   'program',
   'setup',
 ] as const;
-export const SELECTIONS = ['paths', 'filters', 'packages', 'script'] as const;
+export const SELECTIONS = ['paths', 'filters', 'packages', 'script', 'main'] as const;
 export const READERS = ['find', 'xargs', 'parallel', 'env', 'devops'] as const;
 
 export const ARGUMENT_CLASSES = [

@@ -87,7 +87,7 @@ export function runLoadedFiles(shell: Shell, name: string, args: readonly string
       (row.when.length === 0 || args.some((arg) => row.when.some((pattern) => matchesName(pattern, arg)))),
   );
   const found = rows.flatMap((row) => [
-    namedFiles(shell, row, args),
+    namedFiles(shell, row, args).filter(row.selects === 'main' ? selection(shell, row, args) : () => true),
     ...shell.folders.flatMap((folder) => {
       const root = shell.world.places.workspaces.find((workspace) => isInside(folder, workspace)) ?? folder;
       return [

@@ -12,6 +12,7 @@ const TEST = /\.(?:test|spec)\.\w+$|_(?:test|spec)\.\w+$|\/test_[^/]*\.py$/;
 const PLAIN_FLAG =
   /^(?:--|-[qvxsl]+|-r[a-zA-Z]{1,4}|-(?:race|short|cover|failfast)|--(?:run|test|verbose|quiet|silent|coverage|no-coverage|no-cov|no-header|runInBand|disable-warnings)|--?(?:tb|count|timeout|maxfail|color|run|bail|durations|cov|cov-report)=.*|--reporter=\w+)$/;
 const PLAIN_WITH_VALUE = /^(?:-[ktmn]|-run|-count|-timeout|--tb|--timeout|--maxfail|--testNamePattern)$/;
+const GO_WITH_VALUE = /^--?(?:C|p|tags|exec|toolexec|mod|modfile|overlay|pgo|buildmode|(?:ld|gc|asm)flags)$/;
 /** These can add to a selection. */
 const SETTINGS = ['pytest.ini', '.pytest.ini', 'pytest.toml', 'pyproject.toml', 'setup.cfg', 'tox.ini', '.rspec'];
 
@@ -39,8 +40,22 @@ function handsOn(shell: Shell, args: readonly string[]): boolean {
   return args[0] === 'test' && /^(?:vitest(?: run| --run)?|jest)$/.test(String(script));
 }
 
+/** The files in which `go run` starts. The rest of its package only defines functions, and later words are its data. */
+function goEntries(shell: Shell, args: readonly string[]): (path: string) => boolean {
+  const words = args
+    .slice(args.indexOf('run') + 1)
+    .filter((word, at, all) => !word.startsWith('-') && !GO_WITH_VALUE.test(all[at - 1] ?? ''));
+  const end = words.findIndex((word) => !word.endsWith('.go'));
+  const places = (end < 0 ? words : words.slice(0, end || 1)).flatMap((word) => shell.locate(word));
+  return (path) =>
+    !path.endsWith('_test.go') &&
+    places.some(({ named, real }) => [named, real].some((place) => place === path || place === posix.dirname(path))) &&
+    /\bfunc\s+(?:main|init)\s*\(/.test(contentOf(shell, path) ?? 'func main(');
+}
+
 /** Whether a runner that is given these arguments may load a file. Unless they are a plain selection, it may load any. */
 export function selection(shell: Shell, { selects }: Runner, args: readonly string[]): (path: string) => boolean {
+  if (selects === 'main') return goEntries(shell, args);
   const operands = selects && shell.folders.every(isKnown) ? operandsIn(args) : undefined;
   if (!operands || mayBeWidened(shell) || (selects === 'script' && !handsOn(shell, args))) return () => true;
   const isSelected = (path: string, operand: string): boolean => {
