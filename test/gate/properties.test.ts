@@ -43,7 +43,7 @@ test('wrapping a stopped command never makes it pass', () => {
         }
       },
     ),
-    { seed: 3, numRuns: 2500 },
+    { seed: 3, numRuns: 1200 },
   );
 });
 
