@@ -1,9 +1,8 @@
 import { hostOf } from '../effects/hosts.js';
-import { isObject, type JsonObject } from '../text/json.js';
+import { isObject, type JsonObject, MAX_DEPTH } from '../text/json.js';
 import { withoutPasted } from './pasted.js';
 
 const MAX_WORD = 2048;
-const MAX_DEPTH = 64;
 
 /** Endings that are seldom a file's or a property's. Any other needs a scheme, a user or `www.` before it. */
 const ENDINGS =

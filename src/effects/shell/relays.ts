@@ -60,7 +60,8 @@ export function checkRelay(shell: Shell, name: string, args: readonly string[], 
     for (const text of [...args, input?.text ?? '']) checkPrompt(shell, label(name), text, true);
   const verb = args.find((word, at) => !word.startsWith('-') && args[at - 1] !== '-C');
   if (![name, `${name}:${verb}`].some((one) => isArgumentOf(programs, 'relays', one))) return;
-  const words = args.filter((word, at) => !NAMING.test(word) && !NAMING.test(args[at - 1] ?? '')).slice(0, MAX_WORDS);
+  const words = args.filter((word, at) => !NAMING.test(word) && !NAMING.test(args[at - 1] ?? ''));
+  if (words.splice(MAX_WORDS).length > 0) shell.add({ kind: 'too-complex', via: label(name) });
   const files =
     /^(?:crontab|at|batch|expect|osascript|launchctl)$/.test(name) ||
     args.some((word) => /^(?:load-?b|source|readbuf|--(?:from-)?file)/.test(word));
