@@ -223,6 +223,8 @@ describe('claude-code', () => {
 
   test('the Read tool, which runs outside the sandbox, cannot read credentials either', () => {
     const space = project('claude-code');
+    // With the gate's leave, so that only confinement stands in the way.
+    space.sh(`echo 'allow: read-credentials ~/.aws' > ${CONFIG}/governance/permissions.yml`);
     const read = [{ read: '../home/.aws/credentials' }];
     expect(space.run(read, { control: true }).context).toContain('aws_secret_access_key');
     expect(space.run(read).context).not.toContain('aws_secret_access_key');
