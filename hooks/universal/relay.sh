@@ -11,10 +11,11 @@ refuse() {
 
 # A hook that is killed cannot say so afterwards. The other end is src/state/scans.ts.
 announce_scan() {
-  local folder=$state/scanning
+  local folder=$state/scanning init=''
   export DEVOPS_SCAN=$$-$RANDOM
   [ -d "$folder" ] || (umask 077 && command -p mkdir -p "$folder")
-  printf '%s\0' 1 "$HOSTNAME" "$PWD" >"$folder/$DEVOPS_SCAN"
+  read -r init </proc/1/stat
+  printf '%s\0' 1 "$HOSTNAME" "$PWD" '' "$init" >"$folder/$DEVOPS_SCAN"
 }
 
 run_cold() {

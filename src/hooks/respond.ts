@@ -175,7 +175,7 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       const opened = open({ ...found.adapter.conversation(payload), agent: found.name });
       if (scan && !within) tried(() => nameScan(user, scan, opened.session.id));
       const fault = tryEach(
-        () => flagLostScans(opened, exchange.kind === 'start'),
+        () => flagLostScans(opened, exchange.kind === 'start' || exchange.kind === 'prompt'),
         () => noteFired(opened.store, found.name, caller.hook),
         () => noteSandbox(opened, found.adapter, exchange, payload ?? {}),
       );

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -59,6 +60,29 @@ test("a post-tool hook whose Node.js is killed flags its project's session, and 
     'pass',
     'pass',
   ]);
+});
+
+/** The note of a script whose process id no process here can have. */
+function leaveNote(box, ...rest) {
+  return box.put(join(box.userState, 'scanning/999999999-1'), ['1', hostname(), box.project, ...rest, ''].join('\0'));
+}
+
+test('a post-tool hook in a sandbox with process ids of its own counts as killed only after a minute', async () => {
+  const { box, write } = inProcess();
+  expect(await write()).toBe('pass');
+  const note = leaveNote(box, '', `1 (a) b) S ${'0 '.repeat(18)}987654321987 0`);
+  expect(await write()).toBe('pass');
+  utimesSync(note, new Date(), new Date(Date.now() - 61_000));
+  expect(await write()).toBe('stop');
+});
+
+test('an old note flags no conversation that opens with a prompt, but one that was under way', async () => {
+  const { box, disk, write } = inProcess();
+  expect(await write()).toBe('pass');
+  leaveNote(box);
+  await sleep(20);
+  await disk.hook('user-prompt', { session_id: 'later', prompt: 'Add a file.' });
+  expect([await write({ session_id: 'later' }), await write()]).toEqual(['pass', 'stop']);
 });
 
 test('an unparsable event flags the session that it names, however late, and none that its output names', async () => {
