@@ -1,5 +1,5 @@
 import type { SpawnSyncReturns } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { constants, readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
 import { fixFor, Problem } from '../text/problem.js';
@@ -41,9 +41,11 @@ function git(folder: string, ...args: string[]): string | undefined {
   return result?.status === 0 ? result.stdout : undefined;
 }
 
-function isClosedByUser(folder: string): boolean {
+/** Nothing can have been written in a folder that could not be entered since before then. */
+function mayHideChanges(folder: string, since: number): boolean {
   const stats = statOf(folder);
-  return stats?.isDirectory() === true && stats.uid === process.getuid?.();
+  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) return false;
+  return stats.ctimeMs >= since || (stats.mode & constants.S_IXUSR) !== 0;
 }
 
 /** Git would miss what is ignored or already committed. Only wanted names are asked for their times. */
@@ -54,7 +56,7 @@ function changedIn(root: string, { since, isDeep, isWanted }: Search): string[] 
     if (folders.length > MAX_FOLDERS) return undefined;
     const listed = orElse(undefined, folder, () => readdirSync(folder, { withFileTypes: true }));
     // The same call can open a folder of the user's own again.
-    if (!listed && isClosedByUser(folder)) return undefined;
+    if (!listed && mayHideChanges(folder, since)) return undefined;
     const entries = listed ?? [];
     const isOutput = (name: string): boolean =>
       UNSEARCHED.some(([own, beside]) => own.test(name) && entries.some((other) => beside.test(other.name)));

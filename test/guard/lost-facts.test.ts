@@ -155,6 +155,25 @@ test('a script written after the clock was set back is read, and older work does
   expect(await bash('python3 run.py')).toBe('stop');
 });
 
+test.each([
+  ['before', 0o000, 'pass'],
+  ['before', 0o300, 'stop'],
+  ['during', 0o000, 'stop'],
+])('tests beside a folder that was closed %s the session, with mode %d: %s', async (when, mode, expected) => {
+  const { box, disk, read, bash } = inProcess();
+  const closed = join(box.project, 'closed');
+  mkdirSync(closed, { mode });
+  await sleep(20);
+  await read('Notes.');
+  await sleep(20);
+  if (when === 'during') chmodSync(closed, mode);
+  // Root may list any folder.
+  disk.fail = ({ name, path }) => (name === 'readdirSync' && path === closed ? 'EACCES' : undefined);
+  const verdict = await bash('pytest');
+  chmodSync(closed, 0o700);
+  expect(verdict).toBe(expected);
+});
+
 test('an ignore file that a full disk left empty is mended before the key is written', async () => {
   const { box, write } = inProcess();
   box.put('.workflow/state/.gitignore', '');
