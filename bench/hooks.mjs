@@ -24,7 +24,11 @@ const medians = interleave(
   },
   Number(process.argv[2] ?? 200),
 );
-for (const [name, target] of Object.entries({ 'warm pre-tool': 5, 'warm post-tool, 8 KB': 4, 'cold pre-tool': 1 })) {
+for (const [name, target] of Object.entries({
+  'warm pre-tool': 12,
+  'warm post-tool, 8 KB': 10,
+  'cold pre-tool': 1.2,
+})) {
   const ratio = medians['cc-safety-net'] / medians[name];
   verdict(`${name}, times as fast as cc-safety-net`, ratio, ratio >= target, `at least ${target}`);
 }
