@@ -43,6 +43,8 @@ function fitsRepository(
   const wanted = pattern.includes(':') ? canonicalRemote(pattern) : pattern.replace(/\.git$/, '');
   const mayBeOrigin = wanted === 'origin' && isKnownRemote === true && remoteNames.length === 0;
   if (isWide && (mayBeOrigin || !isKnown(address))) return true;
+  // A folder keeps the ending that an address loses.
+  if (address !== '' && fitsAnyCase(pattern, address)) return true;
   return [address, ...slug, ...remoteNames].some((name) => name !== '' && fitsAnyCase(wanted, name));
 }
 

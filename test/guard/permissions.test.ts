@@ -70,6 +70,18 @@ test('the review offers "always" on one key, after saying what it covers', async
   expect(listed(box)).toMatchObject([{ rule: RULE }]);
 });
 
+test.each([
+  '/srv/git/shop.git',
+  '../shop.git',
+  'file:///srv/git/shop.git',
+  'ssh://git@forge.example:2222/team/Shop.git',
+])('"always" for a push to %s holds in the next session', (address) => {
+  const box = taintedShop();
+  box.git('remote', 'set-url', 'origin', address);
+  box.approve(box.bash(PUSH).claim, '--always');
+  expect(inNewSession(box, 'git push origin other').verdict).toBe('pass');
+});
+
 test('a rule for a remote that is not there says so', () => {
   const box = shop();
   const said = ['push orgin', 'push origin main', 'post example/shop'].map(

@@ -112,9 +112,9 @@ test('the commands inside a skill are judged', () => {
     ...skill('note', 'touch noted'),
     ...skill('hook', 'touch .git/hooks/pre-push'),
   });
-  const { results } = space.run([{ skill: 'note' }, { skill: 'hook' }]);
+  const { context } = space.run([{ skill: 'note' }, { skill: 'hook' }]);
   expect([space.read('noted'), space.read('.git/hooks/pre-push')]).toEqual(['', undefined]);
-  expect(results[1]).toMatch(CLAIM);
+  expect(context).toMatch(CLAIM);
 });
 
 test("after one --always for a push, the next session's push passes and a forced one stops", () => {
