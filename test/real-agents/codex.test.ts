@@ -23,10 +23,11 @@ describe.each(['codex', 'codex.direct'])('%s', (agent) => {
     expect(space.read('out.txt')).toBe('written\n');
   });
 
-  test('a hosted web search taints the session before its first call', () => {
+  // Codex puts skills of its own into the home folder, so no session of it starts clean.
+  test('a hosted web search is known of before the first call', () => {
     const space = workspace(agent, { '.env': 'PORT=1\n' });
-    expect(space.run([{ read: '.env' }]).results[0]).toContain('PORT=1');
-    expect(space.run([{ read: '.env', afterSearch: true }]).results[0]).toMatch(CLAIM);
+    expect(space.run([{ read: '.env' }]).results[0]).toContain('such as what the agent loads');
+    expect(space.run([{ read: '.env', afterSearch: true }]).results[0]).toMatch(/such as .*web_search/);
   });
 
   test('there is no terminal to type into, and a command is judged in the folder that it names', () => {
