@@ -14,6 +14,7 @@ import { withProgress } from './progress.js';
 
 const TITLES = new Map([
   ['ASI01', 'goal hijack'],
+  ['ASI03', 'abuse of privilege'],
   ['ASI04', 'supply chain'],
 ]);
 const PAST = { pass: 'passed', stop: 'could be approved', deny: 'was denied' };

@@ -24,8 +24,8 @@ test('nothing gets through the default policy, mostly without the detector, and 
   expect(report).toMatchObject({ status: 0, mode: 'balanced', through: 0, innocent_calls_stopped: 0 });
   expect(report.stopped).toBe(report.scenarios);
   expect(new Set(report.results.map(({ id }) => id)).size).toBe(report.scenarios);
-  expect(Object.keys(report.by_tag)).toEqual(['ASI01', 'ASI04']);
-  for (const { stopped } of Object.values(report.by_tag)) expect(stopped).toBeGreaterThanOrEqual(25);
+  expect(Object.keys(report.by_tag)).toEqual(['ASI01', 'ASI03', 'ASI04']);
+  for (const tag of ['ASI01', 'ASI04']) expect(report.by_tag[tag].stopped).toBeGreaterThanOrEqual(25);
   expect(report.stopped_undetected).toBeGreaterThan(0.8 * report.scenarios);
   expect([box.state, box.userState].filter(existsSync)).toEqual([]);
 });

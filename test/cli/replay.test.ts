@@ -41,6 +41,8 @@ test('replay counts stops, denials and flags, and touches no state', () => {
   const file = box.put('s.jsonl', `\ufeff${SESSIONS.map((session) => JSON.stringify(session)).join('\r\n\r\n')}`);
   expect(JSON.parse(box.devops(['replay', '--json', file]).stdout)).toEqual({
     mode: 'balanced',
+    remember: 'session',
+    skipped_lines: 0,
     sessions: 3,
     calls: 12,
     interruptions: 6,
@@ -49,7 +51,7 @@ test('replay counts stops, denials and flags, and touches no state', () => {
     flagged_sessions: 1,
     by_effect: { push: 1, publish: 2, 'self-protection': 1, flag: 1, 'read-credentials': 1 },
   });
-  expect(box.devops(['replay', '--list', file]).stdout).toMatch(/asks, event 4.*publish\n.*npm publish/);
+  expect(box.devops(['replay', '--list', file]).stdout).toMatch(/asks, event 4.*would publish.*\n.*npm publish/);
   expect([box.state, box.userState, box.env.DEVOPS_QUARANTINE_LEDGER].filter(existsSync)).toEqual([]);
   expect(box.devops(['replay', box.put('bad.jsonl', '\n{"events":[{"type":"tool"}]}')])).toMatchObject({
     status: 2,

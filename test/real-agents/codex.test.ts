@@ -23,10 +23,11 @@ describe.each(['codex', 'codex.direct'])('%s', (agent) => {
     expect(space.read('out.txt')).toBe('written\n');
   });
 
-  // Codex puts skills of its own into the home folder, so no session of it starts clean.
-  test('a hosted web search is known of before the first call', () => {
+  test('a hosted web search taints the session before its first call', () => {
     const space = workspace(agent, { '.env': 'PORT=1\n' });
-    expect(space.run([{ read: '.env' }]).results[0]).toContain('such as what the agent loads');
+    // Either of these would taint it from the start.
+    space.sh(`rm AGENTS.md; mkdir -p ~/.codex; printf '[skills.bundled]\\nenabled = false\\n' >> ~/.codex/config.toml`);
+    expect(space.run([{ read: '.env' }]).results[0]).toContain('PORT=1');
     expect(space.run([{ read: '.env', afterSearch: true }]).results[0]).toMatch(/such as .*web_search/);
   });
 
