@@ -1,4 +1,4 @@
-import { timingSafeEqual } from 'node:crypto';
+import { createHmac, timingSafeEqual } from 'node:crypto';
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { frame } from './frame.js';
@@ -6,6 +6,13 @@ import { frame } from './frame.js';
 /** HMAC-SHA256 over the framed label and fields. The label says what is signed, and in which version. */
 export function mac(key: Uint8Array, label: string, fields: readonly string[]): Buffer {
   return Buffer.from(hmac(sha256, key, frame([label, ...fields])));
+}
+
+/** The same in hex, by OpenSSL, which starts slower and is several times as fast over a whole log. */
+export function macOfMany(key: Uint8Array, label: string, fields: readonly string[]): string {
+  return createHmac('sha256', key)
+    .update(frame([label, ...fields]))
+    .digest('hex');
 }
 
 /** Compares MACs as they are written, so that a second spelling of the same bytes does not pass. */

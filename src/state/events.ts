@@ -1,5 +1,5 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
-import { mac, sameMac } from '../crypto/mac.js';
+import { mac, macOfMany, sameMac } from '../crypto/mac.js';
 import { record } from '../platform/folder.js';
 import { visibleJson } from '../text/display.js';
 import { type JsonObject, parseObject } from '../text/json.js';
@@ -40,7 +40,7 @@ export function eventKey(store: Store): Buffer {
 /** The line's record, if it is signed with this key. */
 export function genuineEvent(key: Buffer, line: string): JsonObject | undefined {
   const [, body, given = ''] = SIGNED.exec(line) ?? [];
-  return body && sameMac(mac(key, LABEL, [body]).toString('hex'), given) ? parseObject(line) : undefined;
+  return body && sameMac(macOfMany(key, LABEL, [body]), given) ? parseObject(line) : undefined;
 }
 
 function append(store: Store, event: string, fields: object): void {

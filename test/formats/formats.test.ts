@@ -4,10 +4,26 @@ import { PACKAGE, Sandbox } from '../support/sandbox.js';
 import { BASE, CALLS, KEYS } from './story.mjs';
 import version1 from './version-1.json' with { type: 'json' };
 
-function restored({ files }) {
+/** Approvals and claims lapse, so each process starts on the day of the recording. Hooks heed no NODE_OPTIONS. */
+function setClock(box, at) {
+  const clock = box.put(
+    '../clock/clock.cjs',
+    `const Real = Date;
+    const now = () => Real.now() - ${Date.now() - Date.parse(at)};
+    globalThis.Date = class extends Real {
+      constructor(...given) { super(...(given.length > 0 ? given : [now()])); }
+      static now = now;
+    };`,
+  );
+  chmodSync(box.put('../clock/node', `#!/bin/sh\nexec '${process.execPath}' --require '${clock}' "$@"\n`), 0o700);
+  box.env.PATH = `${box.home}/clock:${box.env.PATH}`;
+}
+
+function restored({ at, files }) {
   rmSync(BASE, { recursive: true, force: true });
   mkdirSync(BASE, { mode: 0o700 });
   const box = new Sandbox({}, BASE);
+  setClock(box, at);
   box.git('checkout', '-qb', 'fix');
   box.git('remote', 'add', 'origin', 'https://forge.example/shop/shop.git');
   for (const [name, text] of Object.entries({ ...KEYS, ...files }))
