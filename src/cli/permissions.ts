@@ -4,7 +4,7 @@ import { type Context, shortPath } from '../guard/context.js';
 import { logPermissions, permissionsInForce, permit, revoke } from '../guard/permit.js';
 import { changeTeamRules } from '../guard/team-rules.js';
 import { describeCover } from '../policy/describe-rule.js';
-import { fitsAnyCase } from '../policy/matching.js';
+import { fitsAnyCase, ON_REPOSITORY } from '../policy/matching.js';
 import { type Answer, parseRule, type Rule, ruleText, whyNotAllowable } from '../policy/rule.js';
 import { visibleLine } from '../text/display.js';
 import { messageOf, Problem } from '../text/problem.js';
@@ -56,7 +56,7 @@ function meaning(answer: Answer, rule: Rule): string {
 function doubtAbout({ world, store }: Context, { kind, target = '*' }: Rule): string | undefined {
   const [name = ''] = target.split(' ');
   const remotes = [...(remotesOf(world, store.root)?.keys() ?? [])];
-  if (!/^(?:push|force-push|post|pull-request)$/.test(kind) || /[*/:]/.test(name)) return undefined;
+  if (!ON_REPOSITORY.includes(kind) || /[*/:]/.test(name)) return undefined;
   if (remotes.some((remote) => fitsAnyCase(name, remote))) return undefined;
   return `No remote is named ${name} here, so it matches nothing yet.${remotes.length > 0 ? ` There is ${remotes.join(', ')}.` : ''}`;
 }

@@ -2,8 +2,7 @@ import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
 import { INSTRUCTIONS } from '../intent/exposure.js';
-import type { Decision, Stop } from '../policy/decision.js';
-import { FAULT_RULE } from '../policy/decision.js';
+import { type Decision, FAULT_RULE, type Stop } from '../policy/decision.js';
 import { ruleText } from '../policy/rule.js';
 import { scopeText } from '../policy/scopes.js';
 import { redeem, ticketFor } from '../state/approvals.js';
@@ -116,10 +115,10 @@ function notePass({ earned }: Pick<Stop, 'earned'>, { call, claimed }: Gathered,
 
 /** Every write that follows from a decision. Returns the facts as they now are, if it has to be made again. */
 export function commit(decision: Decision, facts: Gathered, context: SessionContext): Gathered | undefined {
-  const { claimed, unhooked } = facts;
-  const { maskable } = facts;
+  const { claimed, unhooked, maskable } = facts;
+  const enforced = isEnforced(decision, context.config.settings.mode);
   // Without its copy, the read is asked about like any other.
-  if (decision.rule === 'masked' && maskable && isEnforced(decision, context.config.settings.mode)) {
+  if (decision.rule === 'masked' && maskable && enforced) {
     if (tried(() => writeMaskedCopy(maskable, context)).fault) return { ...facts, maskable: undefined };
   }
   const taken = tried(() => {
@@ -131,7 +130,7 @@ export function commit(decision: Decision, facts: Gathered, context: SessionCont
   // A stop without its claim could never be approved, and an approval that cannot be spent must not count.
   if (taken.fault) return { ...facts, fault: facts.fault ?? taken.fault, standing: undefined, inbox: [] };
 
-  const mayRun = /^(?:pass|ask)$/.test(decision.verdict) || !isEnforced(decision, context.config.settings.mode);
+  const mayRun = /^(?:pass|ask)$/.test(decision.verdict) || !enforced;
   const fault = tryEach(
     () => unhooked && context.session.marks.taint(unhooked),
     () => unhooked && unhooked.tool !== INSTRUCTIONS && noteWebTool(context, unhooked.origin),

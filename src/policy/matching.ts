@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
-import type { Command, Effect, EffectKind } from '../effects/effect.js';
+import type { Command, Effect } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
 import { programName } from '../effects/programs.js';
 import { canonicalRemote } from '../effects/remotes.js';
 import { isKnown } from '../effects/unknown.js';
 import { matchesStars } from '../text/glob.js';
 import type { Facts } from './facts.js';
+import type { Rule } from './rule.js';
 
 // Whether a rule's target names what an effect or a command is aimed at.
 
-const ON_REPOSITORY: readonly EffectKind[] = ['push', 'force-push', 'post', 'pull-request'];
+export const ON_REPOSITORY: readonly (Rule['kind'] | Effect['kind'])[] = ['push', 'force-push', 'post', 'pull-request'];
 const PUBLIC_FORGE = /^(?:github|gitlab)\.com\//;
 
 /** A final ` *` also matches nothing. */
