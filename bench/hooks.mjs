@@ -16,6 +16,7 @@ const medians = interleave(
     'bash -c :': run('bash', ['-c', ':']),
     'node -e 0': run('node', ['-e', '0']),
     'cc-safety-net': run('node', [peerProgram, 'hook', '--coding-cli'], preEvent('one', COMMAND)),
+    'warm, an event that we ignore': { ...pre('one', ''), input: '{"hook_event_name":"Notification"}' },
     'warm pre-tool': pre('one', COMMAND),
     'warm pre-tool, held': { ...pre('one', 'git push'), expected: /devops approve/ },
     'warm post-tool, 8 KB': post('one', text(8192)),

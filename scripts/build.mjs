@@ -26,7 +26,7 @@ const bundles = {
 
 // Few events need these libraries, and every cold hook would pay for reading them. Each becomes a bundle of its own.
 const RARE =
-  /^(?:re2js|\.\/confusables\.json|validator|proper-lockfile|@lezer|sucrase|sql-parser-cst|@secretlint|@decimalturn)(?:\/|$)/;
+  /^(?:yaml|re2js|\.\/confusables\.json|validator|proper-lockfile|@lezer|sucrase|sql-parser-cst|@secretlint|@decimalturn)(?:\/|$)/;
 const rare = {};
 const setRareAside = ({ onResolve }) =>
   onResolve({ filter: RARE }, ({ path, resolveDir }) => {
@@ -49,6 +49,11 @@ const hooks = await build({
   plugins: [{ name: 'rare', setup: setRareAside }],
 });
 const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare', loader: { '.json': 'copy' } });
+// esbuild escapes other characters in strings, but not in regular expressions.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const file of [hooks, libraries].flatMap(({ metafile }) => Object.keys(metafile.outputs))) {
+  if (file.endsWith('.cjs')) writeFileSync(file, readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+}
 // Finding the files of these libraries would take most of a command's time.
 const cli = await build({
   ...modules,
@@ -56,7 +61,7 @@ const cli = await build({
   splitting: true,
   packages: 'bundle',
   mainFields: ['module', 'main'],
-  external: [...Object.values(rare).filter((path) => !path.startsWith('/')), 'hono', '@hono/*', '@opentelemetry/*'],
+  external: [...Object.values(rare).filter((path) => !/^\/|^yaml$/.test(path)), 'hono', '@hono/*', '@opentelemetry/*'],
   minify: true,
   metafile: true,
 });

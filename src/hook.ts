@@ -1,3 +1,3 @@
 import { loadColdPath } from './resident/code-cache.js';
 
-loadColdPath().exports.answerStdin(process.argv.slice(2));
+loadColdPath().answerStdin(process.argv.slice(2));

@@ -27,6 +27,8 @@ take() {
 converse() {
   local heard name names=() variables=() said_size answer_size
   echo "$hello $$" >&3 || return
+  # Bash's own two hold line breaks, at each of which it would write and wake the resident.
+  unset IFS COMP_WORDBREAKS
   eval "names=(" '${!'{{A..Z},npm_}'@}' ")"
   for name in "${names[@]}"; do variables+=("$name=${!name-}"); done
   read -r -t 1 heard <&3 && [ "$heard" = "$proof" ] || return

@@ -58,8 +58,13 @@ const program: v.GenericSchema<unknown, Program> = v.pipe(
   orShort('string'),
 );
 
+/** Names are in lower case, since some file systems ignore it. Rows stay JSON: a hook reads a few of a thousand. */
+function packed(rows: Table<Program>): Table<string> {
+  return Object.fromEntries(Object.entries(rows).map(([names, row]) => [names.toLowerCase(), JSON.stringify(row)]));
+}
+
 const schema = fields({
-  programs: v.optional(table(program)),
+  programs: v.optional(v.pipe(table(program), v.transform(packed))),
   variables: v.optional(table(optionWords)),
   unknown_programs: v.optional(fields(Object.fromEntries(ARGUMENT_CLASSES.map((list) => [list, listOf(name)]))), {}),
   runners: listOf(
@@ -82,14 +87,12 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
   empty: { runners: [], tables: [], additions: [], variables: [], commonTools: [], argumentWords: new Set() },
   merge(base, file, layer) {
     const merged = { ...base, runners: [...base.runners, ...file.runners] };
-    if (file.programs) {
-      // Programs are looked up in lower case, since some file systems ignore it.
-      const rows = Object.fromEntries(Object.entries(file.programs).map(([names, row]) => [names.toLowerCase(), row]));
-      if (layer.isTrusted) merged.tables = [...base.tables, rows];
-      else merged.additions = [...base.additions, rows];
-      if (!layer.isTrusted && /"=?(?:nothing|fetch)"/.test(JSON.stringify(rows)))
-        layer.mayLoosen('calling programs read-only');
-      if (!layer.isTrusted && JSON.stringify(rows).includes('"replace":true')) layer.mayLoosen('replacing rows');
+    if (file.programs && layer.isTrusted) merged.tables = [...base.tables, file.programs];
+    else if (file.programs) {
+      merged.additions = [...base.additions, file.programs];
+      const rows = Object.values(file.programs).join();
+      if (/"=?(?:nothing|fetch)"/.test(rows)) layer.mayLoosen('calling programs read-only');
+      if (rows.includes('"replace":true')) layer.mayLoosen('replacing rows');
     }
     if (file.variables && layer.mayLoosen('the roles of variables'))
       merged.variables = [...base.variables, file.variables];

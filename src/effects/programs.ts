@@ -180,10 +180,10 @@ export interface Runner {
 
 export interface Programs {
   runners: readonly Runner[];
-  /** One table for each file; `programRow` adds up their rows. */
-  tables: readonly Table<Program>[];
+  /** One table for each file, with each row as JSON; `programRow` reads and adds up the rows that are asked for. */
+  tables: readonly Table<string>[];
   /** Rows that apply on top of those, and so can only add effects. */
-  additions: readonly Table<Program>[];
+  additions: readonly Table<string>[];
   variables: readonly Table<OptionWord[]>[];
   /** Each is an ecosystem, a space and a name: the same name elsewhere is a stranger's package. */
   commonTools: readonly string[];
@@ -201,10 +201,14 @@ const indexes = new WeakMap<object, Index<unknown>>();
 export function indexOf<Row>(table: Table<Row>): Index<Row> {
   let index = indexes.get(table) as Index<Row> | undefined;
   if (!index) {
-    const named = Object.entries(table).flatMap(([names, row]) =>
-      names.split(/\s+/).map((name): [string, Row] => [name, row]),
-    );
-    index = { exact: new Map(named), patterns: named.filter(([name]) => name.includes('*')) };
+    index = { exact: new Map(), patterns: [] };
+    for (const names of Object.keys(table)) {
+      const row = table[names] as Row;
+      for (const name of names.split(/\s+/)) {
+        index.exact.set(name, row);
+        if (name.includes('*')) index.patterns.push([name, row]);
+      }
+    }
     indexes.set(table, index);
   }
   return index;
@@ -248,20 +252,16 @@ function addRows(base: Program | undefined, later: Program): Program {
   return sum;
 }
 
-const sums = new WeakMap<Program, WeakMap<Program, Program>>();
+const sums = new WeakMap<Programs, Map<string, Program>>();
 
 /** The rows of all trusted files for one program, added up when it is first named. */
-export function programRow({ tables }: Programs, name: string): Program | undefined {
-  const [first, ...others] = tables.flatMap((table) => rowIn(table, name) ?? []);
-  return (
-    first &&
-    others.reduce((base, later) => {
-      const known = sums.get(base) ?? new WeakMap<Program, Program>();
-      const sum = known.get(later) ?? addRows(base, later);
-      sums.set(base, known.set(later, sum));
-      return sum;
-    }, first)
-  );
+export function programRow(programs: Programs, name: string): Program | undefined {
+  const rows = programs.tables.flatMap((table) => rowIn(table, name) ?? []);
+  if (rows.length === 0) return undefined;
+  const known = sums.get(programs) ?? new Map<string, Program>();
+  const sum = known.get(rows.join()) ?? rows.map((row): Program => JSON.parse(row)).reduce(addRows);
+  sums.set(programs, known.set(rows.join(), sum));
+  return sum;
 }
 
 export function isArgumentOf({ argumentWords }: Programs, list: ArgumentClass, word: string): boolean {

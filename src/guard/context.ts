@@ -98,7 +98,8 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   );
   const { value: known, fault: unfound } = tried(() => findSession(machine.user, id));
   // If the project where it began is gone, as a worktree may be, the user's copy of its marks carries on here.
-  const began = known && machine.files.kind(known.root) !== 'missing' ? machine.findProject(known.root) : here;
+  const hasMoved = known && known.root !== here.root && machine.files.kind(known.root) !== 'missing';
+  const began = hasMoved ? machine.findProject(known.root) : here;
   const since = Date.parse(known?.began ?? '') || Date.now();
   // The furthest is kept, since the clock may be put right again. Two readings of one change differ by a little.
   const measured = known ? setBackSince(since, known.ticks) : 0;

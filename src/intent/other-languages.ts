@@ -1,7 +1,17 @@
 // Orders in languages other than English. Only forms that command are listed, so that telling of a push orders none.
 
 const word = (choices: string): string => String.raw`(?<![\p{L}\d/.-])(?:${choices})(?![\p{L}\d/-])`;
-const pattern = (...choices: string[]): RegExp => new RegExp(choices.join('|'), 'u');
+
+/** Built on first use: most hooks read no prompt. */
+function pattern(...choices: string[]): Pick<RegExp, 'test'> {
+  let built: RegExp | undefined;
+  return {
+    test(text) {
+      built ??= new RegExp(choices.join('|'), 'u');
+      return built.test(text);
+    },
+  };
+}
 
 const PULL =
   '(?:(?<![a-z])(?:pr|mr|pull[ -]request|merge[ -]request)(?![a-z])|プルリク(?:エスト)?|пул+[ -]реквест|пр(?!\\p{L}))';

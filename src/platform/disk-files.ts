@@ -1,5 +1,5 @@
 import type { SpawnSyncReturns } from 'node:child_process';
-import { constants, readdirSync } from 'node:fs';
+import { constants, type Dirent, readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
 import { fixFor, Problem } from '../text/problem.js';
@@ -49,12 +49,16 @@ function mayHideChanges(folder: string, since: number): boolean {
 }
 
 /** Git would miss what is ignored or already committed. Only wanted names are asked for their times. */
-function changedIn(root: string, { since, isDeep, isWanted }: Search): string[] | undefined {
+function changedIn(
+  root: string,
+  { since, isDeep, isWanted }: Search,
+  entriesOf: (folder: string) => Dirent[] | undefined,
+): string[] | undefined {
   const folders = [root];
   const changed: string[] = [];
   for (const folder of folders) {
     if (folders.length > MAX_FOLDERS) return undefined;
-    const listed = orElse(undefined, folder, () => readdirSync(folder, { withFileTypes: true }));
+    const listed = entriesOf(folder);
     // The same call can open a folder of the user's own again.
     if (!listed && mayHideChanges(folder, since)) return undefined;
     const entries = listed ?? [];
@@ -78,6 +82,7 @@ function once<Result>(ask: (path: string) => Result): (path: string) => Result {
 /** Make one for each event: it asks the disk each question once. */
 export function diskFiles(): Files {
   const checkoutOf = once((path) => orElse(undefined, path, () => findCheckout(path)));
+  const entriesOf = once((folder) => orElse(undefined, folder, () => readdirSync(folder, { withFileTypes: true })));
   const isTracked = trackedTest(git, checkoutOf);
   return {
     realPath: once((path) => realPath(path)),
@@ -93,7 +98,7 @@ export function diskFiles(): Files {
     list: once((folder) => orElse([], folder, () => readdirSync(folder))),
     // Unlike the modification time, this one cannot be set back.
     changedAt: (path) => statOf(path)?.ctimeMs ?? 0,
-    changedIn,
+    changedIn: (folder, search) => changedIn(folder, search, entriesOf),
     originOf,
     checkoutOf,
     isTracked: once((path) => (statOf(path) ? isTracked(path) : false)),

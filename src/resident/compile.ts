@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Hook } from '../agents/adapter.js';
-import { codeCacheIn, loadColdPath } from './code-cache.js';
+import { codeCacheIn, loadColdPath, loaded } from './code-cache.js';
 
 const COMMANDS = [
   'cd src && git status --short && npm test 2>&1 | tail -20',
@@ -31,7 +31,7 @@ async function compile(home: string): Promise<void> {
   for (const name of Object.keys(process.env)) delete process.env[name];
   process.env.HOME = home;
 
-  const { exports, script } = loadColdPath();
+  const { respond } = loadColdPath();
   const events: [Hook, string][] = [
     ['pre-tool', 'PreToolUse'],
     ['post-tool', 'PostToolUse'],
@@ -40,13 +40,15 @@ async function compile(home: string): Promise<void> {
     for (const call of CALLS) {
       for (const [hook, hook_event_name] of events) {
         const event = { session_id: agent, cwd, hook_event_name, ...call, tool_response: { stdout: OUTPUT } };
-        await exports.respond({ hook, agent }, Buffer.from(JSON.stringify(event)));
+        await respond({ hook, agent }, Buffer.from(JSON.stringify(event)));
       }
     }
   }
-  const cache = codeCacheIn(__dirname);
-  writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
-  renameSync(`${cache}.${process.pid}`, cache);
+  for (const [bundle, { script }] of loaded) {
+    const cache = codeCacheIn(__dirname, bundle);
+    writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
+    renameSync(`${cache}.${process.pid}`, cache);
+  }
 }
 
 const home = mkdtempSync(join(tmpdir(), 'devops-compile-'));

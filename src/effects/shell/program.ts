@@ -94,6 +94,7 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
     runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }
-  for (const extra of additions.flatMap((table) => rowIn(table, name) ?? [])) runRow(shell, name, extra, args, input);
+  for (const extra of additions.flatMap((table) => rowIn(table, name) ?? []))
+    runRow(shell, name, JSON.parse(extra), args, input);
   return row ? runRow(shell, name, row, args, input) : runUnknown(shell, name, args, input);
 }
