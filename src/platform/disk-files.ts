@@ -10,6 +10,8 @@ import { trackedTest } from './tracked.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FOLDERS = 50_000;
+/** No call may write there. */
+const OWN_STATE = '/.workflow/state';
 /** Installed code and build output: a folder's name, and a file beside it that shows the folder to be that. */
 const UNSEARCHED: [RegExp, RegExp][] = [
   [/^(?:node_modules|\.git)$/, /^/],
@@ -68,7 +70,7 @@ function changedIn(
       const path = `${folder}/${entry.name}`;
       if (!entry.isDirectory()) {
         if (isWanted(path) && (statOf(path)?.ctimeMs ?? 0) >= since) changed.push(path);
-      } else if (isDeep && !isOutput(entry.name)) folders.push(path);
+      } else if (isDeep && !isOutput(entry.name) && !path.endsWith(OWN_STATE)) folders.push(path);
     }
   }
   return changed;
