@@ -154,7 +154,8 @@ function kinshipOf(payload: JsonObject): Kinship | undefined {
   const event = optionalName(payload, 'hook_event_name');
   if (event === 'subagentStart') return 'delegates';
   if (event === 'beforeSubmitPrompt') return payload.parent_tool_call_id ? 'acts' : 'prompted';
-  return event === 'sessionStart' || event === 'sessionEnd' ? undefined : 'acts';
+  if (event === 'sessionStart') return 'opens';
+  return event === 'sessionEnd' ? undefined : 'acts';
 }
 
 export const cursor: Adapter = {

@@ -1,3 +1,4 @@
+import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claimIn, PROBE } from '../support/sandbox.js';
@@ -48,4 +49,28 @@ test('a file that Grep names is scanned on disk, since no hook gets the matches,
     fire('preToolUse', { tool_name: 'Grep', tool_input: { pattern: '.', file_path: join(box.project, name) } }).refused;
   expect([grep('.'), box.level(), grep('README.md')]).toEqual([false, 'tainted', false]);
   expect([grep('notes.md'), box.level()]).toEqual([true, 'flagged']);
+});
+
+test('a chat that opened before a subagent was announced, or that a person prompts, is not tied to the parent', () => {
+  const { fire, prompt, result, write } = play('cursor');
+  fire('sessionStart', as('open'));
+  prompt('Fix the tests');
+  announce(fire, 'one');
+  for (const id of ['open', 'resumed', 'helper']) write('a.txt', as(id));
+  prompt('Carry on', as('resumed'));
+  for (const id of ['open', 'resumed']) result(PROBE, as(id));
+  expect(write('a.txt').refused).toBe(false);
+  result(PROBE, as('helper'));
+  expect(write('a.txt').refused).toBe(true);
+});
+
+test('minutes after an announcement, a new conversation is a subagent only while one is still awaited', () => {
+  const { box, fire, prompt, result, write } = play('cursor');
+  prompt('Fix the tests');
+  result(PROBE);
+  for (const _ of [1, 2]) announce(fire, 'one');
+  const then = new Date(Date.now() - 5 * 60_000);
+  for (const name of readdirSync(box.userState, { recursive: true }))
+    if (/delegated$|awaited\//.test(name)) utimesSync(join(box.userState, name), then, then);
+  expect(['first', 'second', 'chat'].map((id) => write('a.txt', as(id)).refused)).toEqual([true, true, false]);
 });
