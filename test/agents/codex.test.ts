@@ -84,6 +84,14 @@ test('a hosted web search taints before the next call, and words about one do no
   expect(publish('two', { type: 'web_search_call' }).stderr).toMatch(/web_search.*devops approve/s);
 });
 
+test('a transcript that cannot be read may hold a search, and one that is not kept does not', () => {
+  const box = wired().startingClean();
+  const publish = (session_id, transcript_path) =>
+    box.send('PreToolUse-Bash', { session_id, tool_input: { command: 'npm publish' }, transcript_path });
+  expect(publish('one', null).status).toBe(0);
+  expect(publish('two', box.home).stderr).toMatch(/unreadable-transcript.*devops approve/s);
+});
+
 test("a fork has its parent's level, or with no transcript the project's worst", () => {
   const box = wired().startingClean();
   box.send('PostToolUse-Bash', {}, poisoned);

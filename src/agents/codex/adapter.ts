@@ -8,7 +8,7 @@ import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SIL
 import { eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { optionalName, standardCall, standardConversation, textField } from '../payload.js';
 import { readable } from '../results.js';
-import { hasSearchedWeb, parentsOfFork, planOfTurn, refusals, workdirsOf, writableRoots } from './transcript.js';
+import { parentsOfFork, planOfTurn, refusals, unhookedSearch, workdirsOf, writableRoots } from './transcript.js';
 
 // Codex cuts a replacement near 10,000 bytes.
 const MAX_REPLACEMENT_BYTES = 9_000;
@@ -106,7 +106,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         kind: 'call',
         findAddedFolders: (world, root) => writableRoots(payload, world, root),
         call: callOf(payload),
-        findUnhooked: () => (hasSearchedWeb(payload) ? 'web_search' : undefined),
+        findUnhooked: () => unhookedSearch(payload),
         parentCallId: optionalName(payload, 'parent_tool_use_id'),
         // Not JSON: Codex runs the call if a shell's start-up file prints anything before it.
         reply: ({ verdict, reason }) => (verdict === 'pass' ? SILENCE : blocking(reason)),

@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { World } from '../../effects/world.js';
+import { codeOf } from '../../platform/read.js';
 import type { Refusal } from '../../state/runs.js';
 import { asText, isObject, type JsonObject, parseObject } from '../../text/json.js';
 import { textsAmong } from '../added-folders.js';
@@ -10,10 +11,11 @@ import { textsAmong } from '../added-folders.js';
 const PART_BYTES = 1024 * 1024;
 const STRING = String.raw`("(?:[^"\\\n]|\\.)*"|'[^'\\\n]*')`;
 
-/** Lines from one end of a transcript, the outermost first. None if it cannot be read: `--ephemeral` keeps none. */
-function linesAt(end: 'start' | 'end', { transcript_path }: JsonObject): string[] {
+/** Lines from one end of a transcript, the outermost first. `--ephemeral` keeps none. Undefined if it cannot be read. */
+function linesAt(end: 'start' | 'end', { transcript_path }: JsonObject): string[] | undefined {
+  if (typeof transcript_path !== 'string') return [];
   try {
-    if (typeof transcript_path !== 'string' || !statSync(transcript_path).isFile()) return [];
+    if (!statSync(transcript_path).isFile()) return undefined;
     const descriptor = openSync(transcript_path, 'r');
     try {
       const part = Buffer.allocUnsafe(PART_BYTES);
@@ -23,20 +25,20 @@ function linesAt(end: 'start' | 'end', { transcript_path }: JsonObject): string[
     } finally {
       closeSync(descriptor);
     }
-  } catch {
-    return [];
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? [] : undefined;
   }
 }
 
 /** The newest entry that has all of `marks` in it. Quotes in content are escaped, so content cannot forge a mark. */
 function newest(event: JsonObject, ...marks: string[]): JsonObject {
-  const line = linesAt('end', event).find((text) => marks.every((mark) => text.includes(mark)));
+  const line = linesAt('end', event)?.find((text) => marks.every((mark) => text.includes(mark)));
   const payload = parseObject(line)?.payload;
   return isObject(payload) ? payload : {};
 }
 
 export function parentsOfFork(event: JsonObject): string[] {
-  return /"forked_from_id":"([\w-]{1,100})"/.exec(linesAt('start', event)[0] ?? '')?.slice(1) ?? [];
+  return /"forked_from_id":"([\w-]{1,100})"/.exec(linesAt('start', event)?.[0] ?? '')?.slice(1) ?? [];
 }
 
 /** The turn's context does not say who added a folder, so none counts where a project's own settings could have. */
@@ -53,15 +55,19 @@ export function planOfTurn(event: JsonObject): string | undefined {
   return isObject(item) && typeof item.text === 'string' ? item.text : undefined;
 }
 
-/** The model's provider runs a search, so it fires no hook. */
-export function hasSearchedWeb(event: JsonObject): boolean {
-  return newest(event, '"type":"web_search_call"').type === 'web_search_call';
+/** The model's provider runs a search, so it fires no hook. A transcript that cannot be read may hold one. */
+export function unhookedSearch(event: JsonObject): string | undefined {
+  const isSearch = (line: string): boolean =>
+    line.includes('"type":"web_search_call"') && Object(parseObject(line)?.payload).type === 'web_search_call';
+  const lines = linesAt('end', event);
+  if (!lines) return 'unreadable-transcript';
+  return lines.some(isSearch) ? 'web_search' : undefined;
 }
 
 /** A command that was refused a host is ended and fires no hook, so the turn's next hook looks for it. */
 export function refusals(event: JsonObject): Refusal[] {
   const marks = ['"type":"CommandExecution"', '"exit_code":-1', `"turn_id":${JSON.stringify(event.turn_id)}`];
-  return linesAt('end', event)
+  return (linesAt('end', event) ?? [])
     .filter((line) => marks.every((mark) => line.includes(mark)))
     .reverse()
     .flatMap((line) => {
