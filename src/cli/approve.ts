@@ -60,6 +60,14 @@ function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
   ];
 }
 
+/** What `--always` covers, each thing once: what no rule takes in lasts for the session. */
+function lasting(claim: Claim): string[] {
+  const forGood = widening(claim, ['always']);
+  if (forGood.length > 0 && claim.always?.is_whole) return forGood;
+  const rest = widening(claim, ['session']).filter((line) => !forGood.includes(line));
+  return [...(rest.length > 1 ? rest : []), ...forGood];
+}
+
 async function sayYes(found: Found, rationale: string, span: Span, { signer, json }: Options): Promise<void> {
   const approver = await approverIdentity(found.context.store.root);
   const { approval, wasWaiting, scopes, rules } = approve(found, { rationale, approver, signer }, span);
@@ -172,7 +180,9 @@ async function approveOne(typed: string, options: Options): Promise<void> {
   if (rationale === undefined)
     return isPending(found) ? review([found], options) : console.log(`${id} is already approved. ${REPEAT}`);
   const span = options.always ? 'always' : options.forSession ? 'session' : 'once';
-  const card = [claimCard(found), ...widening(found.claim, span === 'always' ? ['session', span] : [span])].join('\n');
+  const card = [claimCard(found), ...(span === 'always' ? lasting(found.claim) : widening(found.claim, [span]))].join(
+    '\n',
+  );
   if (!options.json) console.log(card);
   const signer = await signerIfPinned(options.json ? `${card}\n${SIGNATURE_COVERS}` : SIGNATURE_COVERS);
   await sayYes(found, rationale, span, { ...options, signer });

@@ -268,6 +268,11 @@ export function isArgumentOf({ argumentWords }: Programs, list: ArgumentClass, w
   return argumentWords.has(`${list} ${word}`);
 }
 
+/** Whether a word names a program on the PATH or in a system folder, and so is what its name says. */
+export function isInstalled(word: string): boolean {
+  return !word.includes('/') || /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/.test(posix.dirname(word));
+}
+
 export function programName(word: string): string {
   return posix
     .basename(word.replaceAll('\\', '/'))

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Command, Effect } from '../effects/effect.js';
 import { isInside } from '../effects/paths.js';
-import { programName } from '../effects/programs.js';
+import { isInstalled, programName } from '../effects/programs.js';
 import { canonicalRemote } from '../effects/remotes.js';
 import { isKnown } from '../effects/unknown.js';
 import { matchesStars } from '../text/glob.js';
@@ -33,19 +33,22 @@ export function fitsPath(pattern: string, path: string): boolean {
   return matchesStars(pattern, path) || matchesStars(posix.join(pattern, '*'), path);
 }
 
+/** One spelling for a rule and an address. Git finds `shop.git` when it is given `shop`, in a folder too. */
+function repositoryName(text: string): string {
+  return (/^[^/]*:/.test(text) ? canonicalRemote(text) : text).replace(/\.git$/, '');
+}
+
 /** By a remote's name, its address, or its `owner/name`. */
 function fitsRepository(
   pattern: string,
   { kind, target = '', repository, remoteNames = [], isKnownRemote }: Effect,
   isWide: boolean,
 ): boolean {
-  const address = kind.endsWith('push') ? target : (repository ?? '');
+  const address = repositoryName(kind.endsWith('push') ? target : (repository ?? ''));
   const slug = isKnownRemote || PUBLIC_FORGE.test(address) ? [address.replace(/^[^/]+\//, '')] : [];
-  const wanted = pattern.includes(':') ? canonicalRemote(pattern) : pattern.replace(/\.git$/, '');
+  const wanted = repositoryName(pattern);
   const mayBeOrigin = wanted === 'origin' && isKnownRemote === true && remoteNames.length === 0;
   if (isWide && (mayBeOrigin || !isKnown(address))) return true;
-  // A folder keeps the ending that an address loses.
-  if (address !== '' && fitsAnyCase(pattern, address)) return true;
   return [address, ...slug, ...remoteNames].some((name) => name !== '' && fitsAnyCase(wanted, name));
 }
 
@@ -68,10 +71,7 @@ export function fitsTarget(pattern: string, effect: Effect, places: Facts['place
 }
 
 export function commandLine({ words: [program = '', ...args] }: Command): string {
-  return [
-    /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/]+$/.test(program) ? programName(program) : program,
-    ...args,
-  ].join(' ');
+  return [isInstalled(program) ? programName(program) : program, ...args].join(' ');
 }
 
 /** For `deny` and `ask`: wherever the program is, wherever its options stand, and whatever others are added. */

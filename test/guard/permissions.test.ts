@@ -31,9 +31,9 @@ test('"always" says what it covers, outlives the session and the key, and can be
   const box = taintedShop();
   const { claim, reason } = box.bash(PUSH);
   expect(reason).toContain('--always');
-  expect(box.approve(claim, '--always').stdout).toMatch(
-    /pushes to branches of github.com\/example\/shop, but not.*Approved/s,
-  );
+  const { stdout } = box.approve(claim, '--always');
+  expect(stdout).toMatch(/pushes to branches of github.com\/example\/shop, but not.*Approved/s);
+  expect(stdout.match(/ covers[:,]/g)).toHaveLength(1);
   box.hook('end');
   box.devops(['rotate-key']);
   expect(listed(box)).toMatchObject([{ answer: 'allow', rule: RULE, last_used: null }]);
@@ -80,6 +80,16 @@ test.each([
   box.git('remote', 'set-url', 'origin', address);
   box.approve(box.bash(PUSH).claim, '--always');
   expect(inNewSession(box, 'git push origin other').verdict).toBe('pass');
+});
+
+test('a rule names a repository with or without .git, and no other', () => {
+  const box = taintedShop();
+  box.devops(['allow', 'push /srv/git/shop']);
+  const verdicts = ['/srv/git/shop.git', '/srv/git/shop.github', '/srv/git/shop.git/x'].map((address) => {
+    box.git('remote', 'set-url', 'origin', address);
+    return box.bash(PUSH).verdict;
+  });
+  expect(verdicts).toEqual(['pass', 'stop', 'stop']);
 });
 
 test('a rule for a remote that is not there says so', () => {

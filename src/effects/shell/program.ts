@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { label } from '../../text/display.js';
 import { areOwnArguments } from '../own-commands.js';
-import { type Program, programName, programRow, rowIn } from '../programs.js';
+import { isInstalled, type Program, programName, programRow, rowIn } from '../programs.js';
 import { isKnown, UNKNOWN } from '../unknown.js';
 import { runAliases } from './aliases.js';
 import type { Input, Shell } from './analysis.js';
@@ -15,8 +14,6 @@ import { applyRoles } from './roles.js';
 import { runScriptFile } from './scripts.js';
 import { effectsOfUnlistedVerb } from './unknown-arguments.js';
 import { runUnknown } from './unknown-program.js';
-
-const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
 /** Any option could take `--help` for its value, and a script or a remote command may ignore it. */
 function asksClientForHelp({ words, given, via }: Invocation): boolean {
@@ -91,7 +88,7 @@ export function runProgram(shell: Shell, [word = '', ...args]: readonly string[]
   const { additions } = shell.world.programs;
   const row = programRow(shell.world.programs, name);
   shell.analysis.ownership.inFile(true, () => runLoadedFiles(shell, name, args));
-  if (word.includes('/') && !SYSTEM_FOLDER.test(posix.dirname(word)) && row?.reader !== 'devops') {
+  if (!isInstalled(word) && row?.reader !== 'devops') {
     runScriptFile(shell.process(), { via: label(name), path: word, args, input });
   }
   for (const extra of additions.flatMap((table) => rowIn(table, name) ?? []))
