@@ -13,7 +13,7 @@ export function isOnlyCredential(world: World, path: string): boolean {
     files.kind(path) === 'file' &&
     files.realPath(path) === path &&
     files.originOf(path, since) !== 'made' &&
-    files.isTracked(path) === false
+    [false, 'unanswered'].some((answer) => answer === files.isTracked(path))
   );
 }
 
@@ -32,7 +32,7 @@ function showsWork(world: World, path: string): boolean {
   if (origin === 'moved' && kind !== 'file') return true;
   if (isScratch(world, path)) return false;
   // A checkout makes tracked files anew, so being new does not show them to be the session's own.
-  if (origin === 'made' && files.isTracked(path) !== true) return false;
+  if (origin === 'made' && !files.isTracked(path)) return false;
   if (!isInWorkspace(world, path)) return true;
   // One file is no more lost to `rm -r` than to an edit.
   if (kind === 'file' || (kind === 'unknown' && /[^/]\.\w{1,5}$/.test(path))) return false;
@@ -42,7 +42,7 @@ function showsWork(world: World, path: string): boolean {
   if (isInBuild) return false;
   const tracked = isKnown(path) ? files.isTracked(path) : undefined;
   if (tracked === false) return holdsOnlyCopies(world, path);
-  return tracked ?? !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
+  return tracked !== undefined || !((kind === 'missing' && isKnown(path)) || isOfClass(world, 'disposable', path));
 }
 
 /** Whether deleting a path with all that is in it loses something. */

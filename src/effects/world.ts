@@ -27,10 +27,10 @@ export interface Files {
   originOf(path: string, since: number): 'made' | 'moved' | undefined;
   /** The top of the checkout that holds a path, and the git folder that it shares with its worktrees. */
   checkoutOf(path: string): { root: string; repository: string } | undefined;
-  /** Whether git tracks the path or anything in it. Undefined where git cannot say. */
-  isTracked(path: string): boolean | undefined;
-  /** Whether git ignores the path. Undefined where git cannot say. */
-  isIgnored(path: string): boolean | undefined;
+  /** Whether git tracks the path or anything in it. */
+  isTracked(path: string): GitAnswer;
+  /** Whether git ignores the path. */
+  isIgnored(path: string): GitAnswer;
   /** A file's text at HEAD. */
   committed(path: string): string | undefined;
 }
@@ -67,3 +67,6 @@ export interface World {
   /** Policy files, relative to a project's root and without their ending. */
   policyPaths: readonly string[];
 }
+
+/** Undefined without git or a repository. A git that was cut off leaves it `unanswered`, which counts as the worse answer. */
+export type GitAnswer = boolean | 'unanswered' | undefined;

@@ -1,7 +1,7 @@
 import { format, validate } from '@cfworker/json-schema';
 import type { ToolSchemas } from '../config/tool-schemas.js';
 import type { ToolCall } from '../effects/effect.js';
-import { within } from '../platform/time-limit.js';
+import { withinProcessorTime } from '../platform/time-limit.js';
 import { label } from '../text/display.js';
 import type { JsonObject } from '../text/json.js';
 
@@ -37,5 +37,7 @@ function firstMismatch(schemas: ToolSchemas, input: JsonObject): string | undefi
 export function schemaMismatch(all: ToolSchemas, { name, input }: ToolCall): string | undefined {
   const schemas = all.filter(([tool]) => tool === name);
   const check = (): string | undefined => firstMismatch(schemas, input);
-  return schemas.every(([, , isShipped]) => isShipped) ? check() : within(LIMIT_MS, check, () => UNCHECKED);
+  return schemas.every(([, , isShipped]) => isShipped)
+    ? check()
+    : withinProcessorTime(LIMIT_MS, check, () => UNCHECKED);
 }

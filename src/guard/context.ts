@@ -6,7 +6,7 @@ import type { Project } from '../platform/project.js';
 import { DiskFailure } from '../platform/read.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
-import { allSessions, conversationOf, findSession, projectMarks, Session } from '../state/session.js';
+import { allSessions, conversationOf, findSession, ownId, projectMarks, Session } from '../state/session.js';
 import type { Store } from '../state/store.js';
 import { type Kinship, shareLevels } from '../state/subagents.js';
 import { storeUnstored } from '../state/unstored.js';
@@ -92,7 +92,7 @@ export function withWorktrees(context: Context): Context[] {
 /** Finds a conversation's state wherever it began, or begins it here. */
 export function openSession(machine: Machine, conversation: Conversation): SessionContext {
   const here = machine.findProject(conversation.cwd);
-  const own = conversation.id ?? `shared:${here.root}`;
+  const own = ownId(conversation.id, here.root);
   const { value: id = conversation.parent ?? own, fault: unnamed } = tried(() =>
     conversationOf(machine.user, own, conversation.parent),
   );

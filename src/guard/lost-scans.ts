@@ -1,5 +1,5 @@
 import { endScan, type LostScan, lostScans } from '../state/scans.js';
-import { allSessions, findSession, Session } from '../state/session.js';
+import { allSessions, conversationOf, findSession, ownId, Session } from '../state/session.js';
 import type { SessionContext } from './context.js';
 import { noteUnscanned } from './read-unhooked.js';
 import { provenance } from './source.js';
@@ -8,8 +8,12 @@ import { provenance } from './source.js';
 function suspectsOf(scan: LostScan, { machine, session, store }: SessionContext, isStarting: boolean): Session[] {
   const open = (id: string, root: string): Session =>
     id === session.id ? session : new Session(machine.storeOf(machine.findProject(root)), id);
-  if (scan.session) return [open(scan.session, findSession(machine.user, scan.session)?.root ?? store.root)];
-  const { root } = machine.findProject(scan.cwd);
+  const { reader } = scan;
+  const { root } = machine.findProject(reader?.cwd ?? scan.cwd);
+  if (reader) {
+    const id = conversationOf(machine.user, ownId(reader.id, root), reader.parent);
+    return [open(id, findSession(machine.user, id)?.root ?? root)];
+  }
   const live = allSessions(machine.user)
     .filter(({ id, began }) => !(isStarting && id === session.id && Date.parse(began) > scan.at))
     .map((found) => open(found.id, found.root))

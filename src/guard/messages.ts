@@ -13,11 +13,19 @@ function clearCommand(flags: readonly Suspect[]): string {
   return `devops clear ${flags.length === 1 ? `${flags[0]?.id} ` : ''}--rationale "why it is harmless"`;
 }
 
+const TEST_FILE =
+  /(?:^|\/)(?:__)?(?:tests?|spec|fixtures?|test-?data)(?:__)?\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/i;
+
 /** For the person, when content has flagged a conversation. */
 export function flagNotice(flag: Suspect, mode: Mode): string {
   return [
     `devops: ${describeFlag(flag)}. ${mode === 'audit' ? 'In audit mode nothing is stopped.' : 'Anything but reading now waits for your approval.'}`,
     `See it with \`devops status\`. If it is a false alarm: ${clearCommand([flag])}`,
+    ...(!flag.unscanned && TEST_FILE.test(flag.origin)
+      ? [
+          'If it is a test fixture of yours, list it under `scan_exempt` in governance/paths.yml and run `devops trust`.',
+        ]
+      : []),
   ].join('\n');
 }
 

@@ -172,8 +172,9 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       const exchange = found.adapter.read(caller.hook, payload);
       if (exchange.kind === 'other') return found.adapter.neutral ?? SILENCE;
       bringsContent ||= /^(?:output|start|instructions)$/.test(exchange.kind);
-      const opened = open({ ...found.adapter.conversation(payload), agent: found.name });
-      if (scan && !within) tried(() => nameScan(user, scan, opened.session.id));
+      const conversation = found.adapter.conversation(payload);
+      if (scan) tried(() => nameScan(user, scan, conversation));
+      const opened = open({ ...conversation, agent: found.name });
       const fault = tryEach(
         () => flagLostScans(opened, exchange.kind === 'start' || exchange.kind === 'prompt'),
         () => noteFired(opened.store, found.name, caller.hook),

@@ -1,12 +1,9 @@
-import type { SpawnSyncReturns } from 'node:child_process';
 import { constants, type Dirent, readdirSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import type { Files, Search } from '../effects/world.js';
-import { fixFor, Problem } from '../text/problem.js';
+import { gitAnswers } from './git.js';
 import { originOf } from './origin.js';
 import { findCheckout } from './project.js';
-import { codeOf, orElse, readBytes, readStart, realPath, statOf } from './read.js';
-import { trackedTest } from './tracked.js';
+import { orElse, readBytes, readStart, realPath, statOf } from './read.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FOLDERS = 50_000;
@@ -22,26 +19,6 @@ const UNSEARCHED: [RegExp, RegExp][] = [
   [/^\.(?:next|nuxt|turbo|yarn|cache)$/, /^package\.json$/],
   [/^\.(?:tox|nox|venv|cache|\w+_cache)$/, /^(?:pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|requirements\.txt)$/],
 ];
-const GIT_TIMEOUT_MS = 3000;
-
-function runGit(folder: string, args: readonly string[]): SpawnSyncReturns<string> | undefined {
-  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
-  // A repository's own settings must not get to run a program here.
-  const options = ['-C', folder, '-c', 'core.fsmonitor=false'];
-  const result = orElse(undefined, folder, () =>
-    spawnSync('git', [...options, ...args], { encoding: 'utf8', timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_FILE_BYTES }),
-  );
-  const failure = codeOf(result?.error) ?? result?.signal;
-  // Without git, or outside a repository, there is no answer. A git that was cut off had one.
-  if (failure && !/^(?:ENOENT|EACCES|ENOBUFS|E2BIG)$/.test(failure))
-    throw new Problem(`git gave no answer in ${folder} (${failure})`, fixFor(result?.error) ?? 'try again');
-  return result;
-}
-
-function git(folder: string, ...args: string[]): string | undefined {
-  const result = runGit(folder, ['--literal-pathspecs', ...args]);
-  return result?.status === 0 ? result.stdout : undefined;
-}
 
 /** Nothing can have been written in a folder that could not be entered since before then. */
 function mayHideChanges(folder: string, since: number): boolean {
@@ -85,7 +62,7 @@ function once<Result>(ask: (path: string) => Result): (path: string) => Result {
 export function diskFiles(): Files {
   const checkoutOf = once((path) => orElse(undefined, path, () => findCheckout(path)));
   const entriesOf = once((folder) => orElse(undefined, folder, () => readdirSync(folder, { withFileTypes: true })));
-  const isTracked = trackedTest(git, checkoutOf);
+  const git = gitAnswers(checkoutOf);
   return {
     realPath: once((path) => realPath(path)),
     kind(path) {
@@ -103,11 +80,8 @@ export function diskFiles(): Files {
     changedIn: (folder, search) => changedIn(folder, search, entriesOf),
     originOf,
     checkoutOf,
-    isTracked: once((path) => (statOf(path) ? isTracked(path) : false)),
-    isIgnored: once((path) => {
-      const status = runGit(dirname(path), ['check-ignore', '--quiet', '--', `./${basename(path)}`])?.status;
-      return status === 0 || status === 1 ? status === 0 : undefined;
-    }),
-    committed: once((path) => git(dirname(path), 'cat-file', 'blob', `HEAD:./${basename(path)}`)),
+    isTracked: once((path) => (statOf(path) ? git.isTracked(path) : false)),
+    isIgnored: once(git.isIgnored),
+    committed: once(git.committed),
   };
 }

@@ -1,13 +1,14 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { randomHex } from '../crypto/digest.js';
+import { tried } from '../text/outcome.js';
 import { fixFor, Problem } from '../text/problem.js';
 import type { Folder } from './folder.js';
+import { HOLDER, holderRecord, isAbandoned, LONGEST_HOLD_MS } from './lock-holder.js';
 import { codeOf, isMissing, readBytes } from './read.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDWR } = fs.constants;
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
-const STALE_LOCK_MS = 5000;
 const PRIVATE_FILE = { flag: 'wx', mode: 0o600 };
 const NEWLINE = 10;
 
@@ -89,10 +90,10 @@ export class DiskFolder implements Folder {
       const release = this.change('upkeep', (file) => {
         // The library waits for a lock that is dated ahead, and can remove only an empty folder.
         const held = fs.lstatSync(`${file}.lock`, { throwIfNoEntry: false });
-        if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_LOCK_MS)
+        if (held && isAbandoned(held.mtimeMs, tried(() => this.read(HOLDER)).value))
           fs.rmSync(`${file}.lock`, { recursive: true, force: true });
         try {
-          return lockSync(file, { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined });
+          return lockSync(file, { realpath: false, stale: LONGEST_HOLD_MS, onCompromised: () => undefined });
         } catch (error) {
           if (codeOf(error) !== 'ELOCKED') throw error;
           return undefined;
@@ -100,9 +101,11 @@ export class DiskFolder implements Folder {
       });
       if (release) {
         try {
+          tried(() => this.replace(HOLDER, holderRecord()));
           work();
           return true;
         } finally {
+          tried(() => this.remove(HOLDER));
           release();
         }
       }

@@ -1,4 +1,5 @@
 import {
+  accessSync,
   closeSync,
   constants,
   fstatSync,
@@ -35,12 +36,28 @@ export class Unreadable extends Problem {}
 /** The machine failed to answer, so nothing is known of the file. */
 export class DiskFailure extends Problem {}
 
+function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What is closed may be any folder on the way. */
+function howToOpen(path: string): string {
+  let closed = path;
+  while (dirname(closed) !== closed && !mayAccess(dirname(closed), constants.X_OK)) closed = dirname(closed);
+  return `make ${closed} yours and readable (chmod u+rX)`;
+}
+
 export function faultAt(path: string, error: unknown): unknown {
   const code = codeOf(error);
   if (!code) return error;
   const cause = `${path} cannot be read (${code})`;
   return ABOUT_PATH.test(code)
-    ? new Unreadable(cause, 'make it a plain file that you may read')
+    ? new Unreadable(cause, code === 'EACCES' ? howToOpen(path) : 'make it a plain file that you may read')
     : new DiskFailure(cause, fixFor(error) ?? 'try again');
 }
 

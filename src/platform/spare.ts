@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { codeOf, faultAt } from './read.js';
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { codeOf, faultAt, orElse } from './read.js';
 
 /**
  * Names, kept in a temporary folder while the state cannot take them. An agent can write there too, so nothing that
@@ -21,11 +21,34 @@ export class Spare {
         if (codeOf(error) === 'EEXIST' && isOurs(folder)) return;
       }
     }
+    // Another user can take a name that is known beforehand, but not a random one.
+    for (const folder of this.folders.toReversed()) {
+      try {
+        writeFileSync(join(mkdtempSync(`${folder}.`), encodeURIComponent(name)), '', { mode: 0o600 });
+        return;
+      } catch {
+        // The next may be on another disk.
+      }
+    }
+  }
+
+  /**
+   * The last place is small, so it is always searched for random names: whoever took ours may have let it go since.
+   * The others are searched only while ours is taken.
+   */
+  private inUse(): string[] {
+    return this.folders.flatMap((folder) => {
+      const isLast = folder === this.folders.at(-1);
+      if (!isLast && !orElse(undefined, folder, () => lstatSync(folder, { throwIfNoEntry: false }))) return [];
+      const place = dirname(folder);
+      const names = orElse([basename(folder)], place, () => readdirSync(place));
+      return names.filter((name) => name.startsWith(basename(folder))).map((name) => join(place, name));
+    });
   }
 
   /** A name is given up only once `take` has returned. */
   drain(take: (name: string) => void): void {
-    for (const folder of this.folders) {
+    for (const folder of this.inUse()) {
       try {
         if (!isOurs(folder)) continue;
         for (const entry of readdirSync(folder)) {

@@ -14,3 +14,19 @@ export function within<Result>(timeout: number, work: () => Result, whenLate: ()
     return whenLate();
   }
 }
+
+/**
+ * Limits the processor time that work gets, which must be safe to start again. If a busy or sleeping machine gave it
+ * too little of that, it has twice as long by the clock, and then four times.
+ */
+export function withinProcessorTime<Result>(limit: number, work: () => Result, whenLate: () => Result): Result {
+  const attempt = (timeout: number): Result => {
+    const before = process.cpuUsage();
+    return within(timeout, work, () => {
+      const { user, system } = process.cpuUsage(before);
+      const wasStarved = (user + system) / 1000 < limit * 0.8;
+      return wasStarved && timeout < limit * 4 ? attempt(timeout * 2) : whenLate();
+    });
+  };
+  return attempt(limit);
+}

@@ -40,6 +40,11 @@ export function findSession(user: Folder, id: string): SessionRecord | undefined
 
 const linkFile = (id: string): string => `subagents/${folderName(id)}.json`;
 
+/** Events that name no session are all one conversation in each project. */
+export function ownId(named: string | undefined, root: string): string {
+  return named ?? `shared:${root}`;
+}
+
 /** The id that a subagent's events count under. Sharing one session carries a level both ways. */
 export function conversationOf(user: Folder, id: string, parent?: string): string {
   const known = parseObject(user.read(linkFile(id)))?.session;

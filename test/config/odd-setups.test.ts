@@ -9,6 +9,7 @@ import { scan } from '../../src/detect/scan.js';
 import { settingsIn } from '../../src/install/diagnose.js';
 import { DiskFolder } from '../../src/platform/disk-folder.js';
 import { userConfigDir, userStateDir } from '../../src/platform/places.js';
+import { withinProcessorTime } from '../../src/platform/time-limit.js';
 import { layered, thresholds } from '../detect/shipped.js';
 import { Sandbox } from '../support/sandbox.js';
 import { useHomeOf } from '../support/shop.js';
@@ -70,6 +71,32 @@ test.each([
   let isTakenTwice: boolean | undefined;
   expect(folder.locked(0, () => (isTakenTwice = folder.locked(0, () => undefined)))).toBe(true);
   expect(isTakenTwice).toBe(false);
+});
+
+test.each([
+  ['is at work', 60, process.pid, false],
+  ['has gone', 60, 999_999_999, true],
+  ['may be another process by now', 3600, process.pid, true],
+])('a lock whose holder %s, %i s on', (_holder, seconds, pid, isTaken) => {
+  const folder = new DiskFolder(new Sandbox().project, 'state');
+  let holder = '';
+  folder.locked(0, () => (holder = folder.read('upkeep.holder')));
+  expect(folder.list('.')).toEqual([]);
+  folder.replace('upkeep.holder', holder.replace(`"pid":${process.pid}`, `"pid":${pid}`));
+  mkdirSync(join(folder.path, 'upkeep.lock'));
+  const time = Date.now() / 1000 - seconds;
+  utimesSync(join(folder.path, 'upkeep.lock'), time, time);
+  expect(folder.locked(0, () => undefined)).toBe(isTaken);
+});
+
+test('work that got no processor time is tried again, and work that never ends is cut off', () => {
+  const nap = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  const spin = () => {
+    for (;;);
+  };
+  let tries = 0;
+  const works = [() => (++tries === 1 ? nap() : 'done'), spin, nap];
+  expect(works.map((work) => withinProcessorTime(200, work, () => 'late'))).toEqual(['done', 'late', 'late']);
 });
 
 test("a __proto__ key in an agent's settings sets nothing", () => {

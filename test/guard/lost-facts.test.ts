@@ -1,16 +1,28 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import fs, {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { respond } from '../../src/hooks/respond.js';
 import { salvagedFields } from '../../src/hooks/salvage.js';
 import { findProject } from '../../src/platform/project.js';
+import { Spare } from '../../src/platform/spare.js';
 import { explainError } from '../../src/text/problem.js';
 import { failingDisk } from '../support/failing-disk.js';
-import { PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
+import { claimIn, PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 
 const READ = { tool_name: 'Read', tool_input: { file_path: 'notes.md' } };
 const WRITE = { tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'x' } };
@@ -74,6 +86,54 @@ test('a post-tool hook in a sandbox with process ids of its own counts as killed
   expect(await write()).toBe('pass');
   utimesSync(note, new Date(), new Date(Date.now() - 61_000));
   expect(await write()).toBe('stop');
+});
+
+test.each([
+  ['cold', undefined],
+  ['warm', (work) => work()],
+])('a %s post-tool hook that dies after reading its event flags that session alone', async (_path, within) => {
+  const { box, write } = inProcess();
+  expect([await write(), await write({ session_id: 'beside' })]).toEqual(['pass', 'pass']);
+  const note = leaveNote(box, '', existsSync('/proc/1/stat') ? box.read('/proc/1/stat') : '');
+  // What a hook would leave if it were killed as it began to open the project.
+  let left = '';
+  const { lstatSync } = fs;
+  const spy = vi.spyOn(fs, 'lstatSync').mockImplementation((path, options) => {
+    if (!left && String(path).startsWith(box.project)) left = box.read(note);
+    return lstatSync(path, options);
+  });
+  syncBuiltinESMExports();
+  const event = box.event({ ...READ, tool_response: 'Notes.' });
+  await respond({ hook: 'post-tool', agent: 'universal', scan: '999999999-1' }, Buffer.from(event), within);
+  spy.mockRestore();
+  syncBuiltinESMExports();
+  box.put(note, left);
+  expect([await write({ session_id: 'beside' }), await write()]).toEqual(['pass', 'stop']);
+});
+
+test('a post-tool hook that slept for an hour gets one more minute, and a process that took its id gets none', async () => {
+  const { box, write } = inProcess();
+  const folder = join(box.userState, 'scanning');
+  const age = (note) => utimesSync(note, new Date(), new Date(Date.now() - 3_600_000));
+  expect(await write()).toBe('pass');
+  const hook = spawn(join(PACKAGE, POST), { cwd: box.project, env: box.env, detached: true });
+  onTestFinished(() => void process.kill(-hook.pid, 'SIGKILL'));
+  const note = await vi.waitUntil(
+    () =>
+      existsSync(folder) &&
+      readdirSync(folder)
+        .map((name) => join(folder, name))
+        .find((file) => box.read(file)),
+    30_000,
+  );
+  process.kill(-hook.pid, 'SIGSTOP');
+  const text = box.read(note);
+  age(note);
+  expect([await write(), await write()]).toEqual(['pass', 'pass']);
+  age(note);
+  expect([await write(), await write({ session_id: 'later' })]).toEqual(['stop', 'pass']);
+  age(box.put(join(folder, `${process.pid}-1`), text));
+  expect(await write({ session_id: 'later' })).toBe('stop');
 });
 
 test('an old note flags no conversation that opens with a prompt, but one that was under way', async () => {
@@ -203,4 +263,51 @@ test('the advice fits the failure of the disk', async () => {
   expect(explainError(Object.assign(new Error('write'), { code: 'ENOSPC' }))).toContain('Fix: free some disk space');
   disk.fail = ({ isWrite }) => (isWrite ? 'EROFS' : undefined);
   expect(await write()).toContain('Fix: mount that disk for writing');
+});
+
+test.each(['kept', 'given up'])('an unstored mark outlasts names that someone else took and has %s', (fate) => {
+  const box = new Sandbox({ 'tmp/spare': '', 'shm/spare': '', 'theirs/planted': '' });
+  const taken = ['tmp/spare', 'shm/spare'].map((name) => join(box.project, name));
+  fs.symlinkSync('../theirs', `${taken[1]}.link`);
+  new Spare(taken).keep('sessions/one/tainted');
+  if (fate === 'given up') for (const name of taken) rmSync(name);
+  const names = [];
+  for (const _ of [1, 2]) new Spare(taken).drain((name) => names.push(name));
+  expect(names).toEqual(['sessions/one/tainted']);
+});
+
+test('what a slow git could not tell is the worst case, with a claim, and git is waited for once', async () => {
+  const { box, disk, read, bash } = inProcess();
+  for (const name of ['dist/a.js', 'build/a.js', 'src/a.js', '.env', 'notes.md']) box.put(name, 'A=1');
+  box.git('add', 'src');
+  await sleep(20);
+  await read('Notes.');
+  expect(await bash('rm -r dist build')).toBe('pass');
+  let runs = 0;
+  disk.fail = ({ name }) => (name === 'spawnSync' && ++runs ? 'ETIMEDOUT' : undefined);
+  expect([await bash('rm -r dist build'), runs]).toEqual(['stop', 1]);
+  expect([await bash('rm -r src'), await bash('rm .env'), await bash('rm notes.md')]).toEqual(['stop', 'stop', 'pass']);
+  const held = await disk.hook('pre-tool', { tool_name: 'Bash', tool_input: { command: 'rm -r dist' } });
+  box.approve(claimIn(held.stderr));
+  expect(await bash('rm -r dist')).toBe('pass');
+});
+
+test('the advice for a closed ~/.config names that folder, and nothing but reading passes', async () => {
+  const { box, disk, write } = inProcess();
+  const closed = join(box.home, '.config');
+  box.putUserConfig('governance/permissions.yml', 'deny: [publish]\n');
+  // Root may enter any folder.
+  disk.fail = ({ name, path }) =>
+    path.startsWith(name === 'accessSync' ? closed : `${closed}/`) ? 'EACCES' : undefined;
+  expect(await write()).toContain(`Fix: make ${closed} yours and readable`);
+  disk.fail = () => undefined;
+  expect(await write()).toBe('pass');
+});
+
+test('the notice for a flagged fixture names scan_exempt, and that for another file does not', async () => {
+  const { read, write } = inProcess();
+  const notice = async (file_path) => (await read(PROBE, { tool_input: { file_path } })).stderr;
+  expect(await notice('test/fixtures/attack.txt')).toContain('scan_exempt');
+  expect(await write()).toBe('stop');
+  expect(await notice('docs/latest/notes.md')).toMatch(/^devops: (?!.*scan_exempt)/s);
 });

@@ -4,7 +4,9 @@ import { syncBuiltinESMExports } from 'node:module';
 import { onTestFinished, vi } from 'vitest';
 import { respond } from '../../src/hooks/respond.js';
 
-const READS = 'existsSync statSync lstatSync fstatSync readdirSync readFileSync readSync readlinkSync'.split(' ');
+const READS = 'accessSync existsSync statSync lstatSync fstatSync readdirSync readFileSync readSync readlinkSync'.split(
+  ' ',
+);
 const WRITES = 'writeFileSync mkdirSync linkSync renameSync rmSync rmdirSync chmodSync'.split(' ');
 
 /**

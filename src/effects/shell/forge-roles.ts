@@ -45,7 +45,7 @@ function hasPlainBody({ shell, words, input, given }: Invocation): boolean {
           const written = shell.analysis.written.get(real);
           if (written !== undefined) return isKnown(written);
           if (isScratch(world, real)) return isJustWritten(shell, real);
-          return isInWorkspace(world, real) && !real.includes('/.git/') && world.files.isIgnored(real) !== true;
+          return isInWorkspace(world, real) && !real.includes('/.git/') && !world.files.isIgnored(real);
         });
   const files = given.flatMap(({ role, value }) =>
     role === 'upload' ? value : role === 'field' ? (/^[^=]*=@(.+)/.exec(value)?.[1] ?? []) : [],
