@@ -44,6 +44,25 @@ function forAnyScript(pattern: string): string {
   });
 }
 
+/** Finding where a pattern matches costs its size times the text passed over. Testing whether it does costs far less. */
+const MAX_FIND_COST = 4_000_000;
+
+/** A place shortly before the first match that follows `from`. Undefined if there is none. */
+function nearMatch(test: (part: string) => boolean, text: string, from: number): number | undefined {
+  let [low, end] = [from, from];
+  for (let step = 64; end === from || !test(text.slice(from, end)); step *= 2) {
+    if (end === text.length) return undefined;
+    [low, end] = [end, Math.min(end + step, text.length)];
+  }
+  while (end - low > 64) {
+    const middle = (low + end) >>> 1;
+    [low, end] = test(text.slice(from, middle)) ? [low, middle] : [middle, end];
+  }
+  let back = 256;
+  while (end - back > from && !test(text.slice(end - back, end))) back *= 2;
+  return Math.max(from, end - back * 2);
+}
+
 function re2Search({ pattern }: Rule): Search {
   const { RE2JS } = require('re2js') as typeof import('re2js');
   const source = OTHER_SCRIPT.test(pattern) ? forAnyScript(pattern) : pattern;
@@ -54,7 +73,15 @@ function re2Search({ pattern }: Rule): Search {
     if (!regex.test(text)) return [];
     const spans: Span[] = [];
     const matcher = regex.matcher(text);
-    while (spans.length <= MAX_RE2_MATCHES && matcher.find()) {
+    const isCostly = regex.programSize() * text.length > MAX_FIND_COST;
+    const findNext = (): boolean => {
+      if (!isCostly) return matcher.find();
+      const from = spans.length > 0 ? Math.max(matcher.end(), matcher.start() + 1) : 0;
+      const near = from < text.length ? nearMatch((part) => regex.test(part), text, from) : undefined;
+      // An anchor can match at the edge of a part, where it does not in the whole.
+      return near !== undefined && (matcher.find(near) || matcher.find(from));
+    };
+    while (spans.length <= MAX_RE2_MATCHES && findNext()) {
       const [start, end] = [matcher.start(), spans.length < MAX_RE2_MATCHES ? matcher.end() : text.length];
       const [, before = '', after = ''] = (takesEdges && EDGES.exec(text.slice(start, end))) || [];
       spans.push({ start: start + before.length, end: end - after.length });
