@@ -56,7 +56,7 @@ export function withOutcomeOptions(command: Command): Command {
 }
 
 /** No event has both a risk and a verdict, so given both, either will do. */
-function passesFilter(event: Event, { session, risk, verdict, since }: EventFilter): boolean {
+export function passesFilter(event: Event, { session, risk, verdict, since }: EventFilter): boolean {
   const hasOutcome = risk?.includes(asText(event.risk)) || verdict?.includes(asText(event.verdict));
   return (
     (session === undefined || sessionsOfEvent(event).some((id) => id.startsWith(session))) &&
@@ -65,18 +65,15 @@ function passesFilter(event: Event, { session, risk, verdict, since }: EventFilt
   );
 }
 
-interface Reading {
-  /** With the same one, a later call gives only what is new. */
-  cursor?: Cursor;
-  /** What to keep of each event. */
-  slim?: (event: Event) => Event;
+export function oldestFirst(events: Event[]): Event[] {
+  return events.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
 }
 
-/** The oldest first. */
-export function chosenEvents(stores: readonly Store[], filter: EventFilter, { cursor, slim }: Reading = {}): Event[] {
+/** The oldest first. With the same cursor, a later call gives only what is new. */
+export function chosenEvents(stores: readonly Store[], filter: EventFilter, cursor: Cursor): Event[] {
   const events: Event[] = [];
   for (const store of stores) {
-    for (const event of readEvents(store, cursor)) if (passesFilter(event, filter)) events.push(slim?.(event) ?? event);
+    for (const event of readEvents(store, cursor)) if (passesFilter(event, filter)) events.push(event);
   }
-  return events.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+  return oldestFirst(events);
 }

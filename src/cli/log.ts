@@ -41,7 +41,7 @@ function asLine(event: Event): string {
 async function show(options: Options): Promise<void> {
   const cursor: Cursor = new Map();
   const stores = withWorktrees(thisProject()).map(({ store }) => store);
-  const fresh = (): Event[] => chosenEvents(stores, options, { cursor });
+  const fresh = (): Event[] => chosenEvents(stores, options, cursor);
   const print = (event: Event): void => (options.json ? printJson(event, 0) : console.log(asLine(event)));
 
   const past = fresh();

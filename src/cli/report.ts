@@ -8,12 +8,13 @@ import { withWorktrees } from '../guard/context.js';
 import { now } from '../platform/folder.js';
 import { codeOf } from '../platform/read.js';
 import type { Report } from '../report/page.js';
+import { slimmer } from '../report/slim.js';
 import { storiesOf } from '../report/story.js';
 import { countsOf } from '../report/totals.js';
-import { checkEvents } from '../state/event-check.js';
+import { readChecked } from '../state/event-check.js';
 import type { Event } from '../state/event-reader.js';
 import { fixFor, Problem } from '../text/problem.js';
-import { chosenEvents, type EventFilter, withPeriodOptions } from './event-filter.js';
+import { type EventFilter, oldestFirst, passesFilter, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
 import { printJson } from './output.js';
 
@@ -28,17 +29,13 @@ interface Options extends EventFilter {
   json?: boolean;
 }
 
-/** The fields that tie a line to the others take half of its memory. */
-function withoutChain({ id: _, after: _after, entry_hmac: _mac, ...rest }: Event): Event {
-  return rest;
-}
-
 function gather(filter: EventFilter): Report {
   const { session, since } = filter;
   const context = thisProject();
   const stores = withWorktrees(context).map(({ store }) => store);
-  const checks = stores.map(checkEvents);
-  const events = chosenEvents(stores, filter, { slim: withoutChain });
+  const slim = slimmer();
+  const checks = stores.map((store) => readChecked(store, (event) => (passesFilter(event, filter) ? slim(event) : undefined)));
+  const events = oldestFirst(([] as Event[]).concat(...checks.map(({ kept }) => kept)));
   const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
   return {
     root: context.store.root,

@@ -13,9 +13,11 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
 import { fixFor, Problem } from '../text/problem.js';
 
 const MAX_LINKS = 40;
+const CHUNK_BYTES = 32 * 1024;
 const IF_THERE = { throwIfNoEntry: false };
 
 export function codeOf(error: unknown): string | undefined {
@@ -79,9 +81,29 @@ export function statOf(path: string): Stats | undefined {
 /** A regular file's bytes, or undefined if there is none. A pipe or device would hang a hook, so it is an error. */
 export function readBytes(path: string, limit: number, flags = 0): Buffer | undefined {
   return withFile(path, flags, (descriptor, size) => {
-    if (size > limit) throw new Unreadable(`${path} is larger than ${limit} bytes`, 'shorten or remove it');
+    if (size > limit) throw tooLarge(path, limit);
     return readFileSync(descriptor);
   });
+}
+
+/** Gives each line of a file that is no link, without holding the file in memory. Returns what follows the last one. */
+export function readLines(path: string, limit: number, take: (line: string) => void): string | undefined {
+  return withFile(path, constants.O_NOFOLLOW, (descriptor, size) => {
+    if (size > limit) throw tooLarge(path, limit);
+    const [chunk, decoder] = [Buffer.alloc(CHUNK_BYTES), new StringDecoder()];
+    let rest = '';
+    for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk)) {
+      const lines = decoder.write(chunk.subarray(0, count)).split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? '';
+      for (const line of lines) take(line);
+    }
+    return rest + decoder.end();
+  });
+}
+
+function tooLarge(path: string, limit: number): Unreadable {
+  return new Unreadable(`${path} is larger than ${limit} bytes`, 'shorten or remove it');
 }
 
 export function readStart(path: string, count: number): Buffer | undefined {
@@ -91,7 +113,7 @@ export function readStart(path: string, count: number): Buffer | undefined {
   });
 }
 
-function withFile(path: string, flags: number, read: (descriptor: number, size: number) => Buffer): Buffer | undefined {
+function withFile<Result>(path: string, flags: number, read: (descriptor: number, size: number) => Result): Result | undefined {
   try {
     // Most files that we look for do not exist, and this way of learning so throws nothing.
     if (!statSync(path, IF_THERE)) return undefined;

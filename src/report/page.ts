@@ -99,11 +99,19 @@ function session({ session: id, steps }: Story, around: Surroundings, isOnly: bo
 ${timeline(steps, around)}</details>`;
 }
 
-function sessions({ events, stories, claims, findings }: Report): Html {
-  const routine = new Set(stories.flatMap(({ steps }) => steps.filter(isRoutine).map(({ event }) => event)));
+/** The anchor of the oldest routine step that there is room for. */
+function firstListed(stories: readonly Story[]): number {
+  const routine = new Uint8Array(stories.reduce((most, { steps }) => Math.max(most, steps.at(-1)?.anchor ?? 0), 0) + 1);
+  for (const { steps } of stories) for (const step of steps) routine[step.anchor] = Number(isRoutine(step));
+  let first = routine.length;
+  for (let room = LISTED_ROUTINE; room > 0 && first > 0; ) room -= routine[--first] ?? 0;
+  return first;
+}
+
+function sessions({ stories, claims, findings }: Report): Html {
   const around: Surroundings = {
     waiting: new Set([...claims, ...findings].map(({ id }) => id)),
-    listed: new Set(events.filter((event) => routine.has(event)).slice(-LISTED_ROUTINE)),
+    listedFrom: firstListed(stories),
   };
   return html`<section><h2>Sessions <small>the latest first</small></h2>
 ${stories.map((story) => session(story, around, stories.length === 1))}</section>`;

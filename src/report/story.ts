@@ -4,8 +4,8 @@ import { asText, isObject, type JsonObject } from '../text/json.js';
 /** An event in one session, with what led to it and what came of it. */
 export interface Step {
   event: Event;
-  /** Unique on the page, and none of other people's text. */
-  anchor: string;
+  /** Its place among the steps of all sessions. */
+  anchor: number;
   /** The content that a stop blames, or the stop or finding that a decision answers. */
   cause?: Step;
   /** The decision on a stop or a finding. */
@@ -29,7 +29,7 @@ export function isSuspicious({ event, risk }: Event): boolean {
   return event === 'content' && risk !== 'low';
 }
 
-export function isRoutine({ event, isBlamed }: Step): boolean {
+export function isRoutine({ event, isBlamed }: Pick<Step, 'event' | 'isBlamed'>): boolean {
   if (event.event === 'content') return !isSuspicious(event) && !isBlamed;
   return event.event === 'call' && !isStop(event) && !event.claim && !event.problem;
 }
@@ -40,14 +40,17 @@ function exposureKey({ tool, origin }: JsonObject): string {
 
 function link(steps: readonly Step[]): void {
   const read = new Map<string, Step>();
+  const isAnyBlamed = steps.some(({ event }) => event.blame);
   const unanswered = new Map<unknown, Step[]>();
   for (const step of steps) {
     const { event } = step;
     const id = event.claim ?? event.finding;
     if (event.event === 'content') {
+      if (!id && !isAnyBlamed) continue;
       // Reading a file again, once it is clean, does not take the blame from the reading that flagged.
-      const earlier = read.get(exposureKey(event));
-      if (event.finding || !earlier?.event.finding || earlier.answer) read.set(exposureKey(event), step);
+      const key = exposureKey(event);
+      const earlier = read.get(key);
+      if (event.finding || !earlier?.event.finding || earlier.answer) read.set(key, step);
     } else if (isStop(event)) {
       step.cause = isObject(event.blame) ? read.get(exposureKey(event.blame)) : undefined;
       if (step.cause) step.cause.isBlamed = true;
@@ -72,16 +75,17 @@ export function storiesOf(events: readonly Event[]): Story[] {
     const named = sessionsOfEvent(event);
     for (const session of named.length > 0 ? named : [undefined]) {
       const steps = bySession.get(session) ?? [];
-      steps.push({ event, anchor: `e${++count}` });
-      bySession.delete(session);
+      steps.push({ event, anchor: ++count });
       bySession.set(session, steps);
     }
   }
   for (const steps of bySession.values()) link(steps);
-  return [...bySession].map(([session, steps]) => ({ session, steps })).reverse();
+  const lastOf = ({ steps }: Story): number => steps.at(-1)?.anchor ?? 0;
+  return [...bySession].map(([session, steps]) => ({ session, steps })).sort((a, b) => lastOf(b) - lastOf(a));
 }
 
 /** A field that should be a list of names. */
 export function namesIn(field: unknown): string[] {
-  return [...new Set([field].flat().map(asText))].filter(Boolean);
+  if (typeof field === 'string') return field === '' ? [] : [field];
+  return [...new Set((Array.isArray(field) ? field : [field]).map(asText))].filter(Boolean);
 }

@@ -10,8 +10,8 @@ import { badge, clockOf, counted, dayOf, figure, type Tone, theirs } from './wor
 export interface Surroundings {
   /** The ids of the claims and findings that wait for a person now. */
   waiting: ReadonlySet<unknown>;
-  /** The routine events that there is room to list. The others are only counted. */
-  listed: ReadonlySet<Event>;
+  /** There is room to list the routine steps from this anchor on. The others are only counted. */
+  listedFrom: number;
 }
 
 interface Entry {
@@ -45,7 +45,7 @@ function exposure({ tool, origin }: JsonObject): Html {
 }
 
 function linkTo(step: Step | undefined, words: Html | string): Html {
-  return step ? html`<a href="#${step.anchor}">${words}</a>` : html`${words}`;
+  return step ? html`<a href="#e${step.anchor}">${words}</a>` : html`${words}`;
 }
 
 function contentEntry({ event }: Step): Entry {
@@ -119,7 +119,7 @@ function outcomeOf({ event, answer }: Step, { waiting }: Surroundings): unknown 
 function notableRow(step: Step, around: Surroundings): Html {
   const { tone, label, title, quotes = [], rationale, facts = [] } = entryOf(step);
   const shown = [...facts, outcomeOf(step, around)].filter(Boolean);
-  return html`<li id="${step.anchor}" class="step ${tone}"><time>${clockOf(step.event.ts)}</time><div>
+  return html`<li id="e${step.anchor}" class="step ${tone}"><time>${clockOf(step.event.ts)}</time><div>
 <p>${badge(tone, label)} ${title}</p>
 ${quotes.filter(Boolean).map((quote) => html`<blockquote dir="ltr">${quote}</blockquote>`)}
 ${rationale !== undefined && html`<p><q><bdi>${rationale}</bdi></q></p>`}
@@ -127,16 +127,16 @@ ${shown.length > 0 && html`<p class="facts">${shown.map((fact) => html`<span>${f
 </div></li>`;
 }
 
-function routineRow(steps: readonly Step[], { listed }: Surroundings): Html {
+function routineRow(steps: readonly Step[], { listedFrom }: Surroundings): Html {
   const events = steps.map(({ event }) => event);
   const { read, calls } = countsOf(events);
   const parts = [calls > 0 && `${counted(calls, 'call')} passed`, read > 0 && `${counted(read, 'low-risk read')}`];
-  const shown = events.filter((event) => listed.has(event));
+  const shown = steps.filter(({ anchor }) => anchor >= listedFrom);
   const left = events.length - shown.length;
   return html`<li class="step routine"><time>${clockOf(events[0]?.ts)}</time><details>
 <summary>${parts.filter(Boolean).join(', ')}</summary><ul>
 ${left > 0 && html`<li>${figure(left)} older ones are not listed. <code>devops log</code> has them.</li>`}
-${shown.map((event) => html`<li><time>${clockOf(event.ts)}</time> ${theirs(describeEvent(event).detail)}</li>`)}
+${shown.map(({ event }) => html`<li><time>${clockOf(event.ts)}</time> ${theirs(describeEvent(event).detail)}</li>`)}
 </ul></details></li>`;
 }
 

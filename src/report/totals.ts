@@ -23,23 +23,25 @@ export function isOnlyAudited(event: Event): boolean {
 }
 
 export function countsOf(events: readonly Event[]): Counts {
-  const count = (test: (event: Event) => boolean): number => events.filter(test).length;
-  return {
-    read: count(({ event }) => event === 'content'),
-    findings: count(isSuspicious),
-    calls: count(({ event }) => event === 'call'),
-    stopped: count((event) => isStop(event) && !isOnlyAudited(event)),
-    audited: count(isOnlyAudited),
-    approved: count(({ event }) => event === 'approved'),
-  };
+  const counts: Counts = { read: 0, findings: 0, calls: 0, stopped: 0, audited: 0, approved: 0 };
+  for (const event of events) {
+    if (event.event === 'content') counts.read++;
+    else if (event.event === 'call') counts.calls++;
+    else if (event.event === 'approved') counts.approved++;
+    if (isSuspicious(event)) counts.findings++;
+    if (isStop(event)) counts[isOnlyAudited(event) ? 'audited' : 'stopped']++;
+  }
+  return counts;
 }
 
 function tally(events: readonly Event[], field: string, isMarked: (event: Event) => boolean): Tally[] {
   const rows = new Map<string, Tally>();
   for (const event of events) {
     for (const name of namesIn(event[field])) {
-      const { all = 0, marked = 0 } = rows.get(name) ?? {};
-      rows.set(name, { name, all: all + 1, marked: marked + Number(isMarked(event)) });
+      const row = rows.get(name) ?? { name, all: 0, marked: 0 };
+      row.all++;
+      row.marked += Number(isMarked(event));
+      rows.set(name, row);
     }
   }
   return [...rows.values()].sort((a, b) => b.marked - a.marked || b.all - a.all);

@@ -19,7 +19,7 @@ let last = { minute: '', day: formatDay('') };
 
 /** Every event is asked for its day, and formatting takes longer than all else that is done with one. */
 export function dayOf(ts = ''): string {
-  const minute = ts.replace(/:[0-5]\d\.\d+Z$/, '');
+  const minute = /:[0-5]\d\.\d{3}Z$/.test(ts) ? ts.slice(0, -':00.000Z'.length) : ts;
   if (minute !== last.minute) last = { minute, day: formatDay(ts) };
   return last.day;
 }

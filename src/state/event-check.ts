@@ -1,49 +1,12 @@
-import { isCutShort } from '../platform/folder.js';
-import { asText, type JsonObject, parseObject } from '../text/json.js';
-import { EVENTS, eventKey, genuineEvent, headsOf, logName, timeOfEvent } from './events.js';
-import { generations } from './logs.js';
+import { asText, type JsonObject } from '../text/json.js';
+import { type Keep, type Line, type Lines, linesOf } from './event-lines.js';
+import { EVENTS, headsOf, logName, timeOfEvent } from './events.js';
 import type { Store } from './store.js';
-
-/** What the check needs of a line. A long log would not fit in memory otherwise. */
-interface Line {
-  file: string;
-  number: number;
-  id: string;
-  /** Undefined unless it is signed. */
-  after?: string[];
-  isCutShort: boolean;
-  /** The whole record, of a signed line that is about the log itself. */
-  event?: JsonObject;
-}
 
 export interface LogCheck {
   /** In the order of the log. */
   faults: string[];
   notes: string[];
-}
-
-function linesIn(store: Store, file: string, key: Buffer): Line[] {
-  return (store.project.read(file) ?? '').split('\n').flatMap((raw, index): Line | [] => {
-    const text = raw.trim();
-    if (text === '') return [];
-    const genuine = genuineEvent(key, text);
-    return {
-      file,
-      number: index + 1,
-      id: asText((genuine ?? parseObject(text))?.id),
-      after: genuine?.after as string[] | undefined,
-      isCutShort: !genuine && isCutShort(text),
-      event: asText(genuine?.event).startsWith('log-') ? genuine : undefined,
-    };
-  });
-}
-
-/** Every line of every generation, read again if the log rotates meanwhile. */
-function linesOf(store: Store): Line[] {
-  const names = generations(store.project, EVENTS);
-  const key = eventKey(store);
-  const lines = names.flatMap((name) => linesIn(store, name, key));
-  return generations(store.project, EVENTS).join() === names.join() ? lines : linesOf(store);
 }
 
 function placeOf({ file, number }: Line): string {
@@ -55,21 +18,21 @@ function dated(id: string): string {
 }
 
 /** The ids above a checkpoint that it cannot excuse: they came after it, and not at the same moment. */
-function laterThan(checkpoint: JsonObject, above: readonly Line[]): Set<string> {
+function laterThan(checkpoint: JsonObject, lines: Lines): Set<string> {
   const named = checkpoint.after as string[];
-  const isParallel = ({ after = [] }: Line): boolean => after.some((id) => named.includes(id));
-  const ids = above.filter((line) => !isParallel(line)).map(({ id }) => id);
-  return new Set(ids.filter((id) => timeOfEvent(id) > timeOfEvent(asText(checkpoint.id))));
+  const time = timeOfEvent(asText(checkpoint.id));
+  const later = new Set<string>();
+  for (const { id, after = [], event } of lines) {
+    if (event === checkpoint) break;
+    if (timeOfEvent(id) > time && !after.some((each) => named.includes(each))) later.add(id);
+  }
+  return later;
 }
 
-/** What was changed in, added to or removed from the log, since the last checkpoint that a person made. */
-export function checkEvents(store: Store): LogCheck {
-  // The heads come first, so that each one's line is in the log by the time we read it.
-  const heads = headsOf(store);
-  const lines = linesOf(store);
-  const drops = lines.filter(({ event }) => event?.event === 'log-dropped');
-  const droppedThrough = Math.max(0, ...drops.map(({ event }) => Date.parse(String(event?.through))));
-  const everywhere = new Set(lines.filter(({ after }) => after).map(({ id }) => id));
+function checkLines(store: Store, lines: Lines, heads: readonly string[]): LogCheck {
+  const drops = lines.aboutLog().filter(({ event }) => event === 'log-dropped');
+  const droppedThrough = Math.max(0, ...drops.map(({ through }) => Date.parse(String(through))));
+  let everywhere: Set<string> | undefined;
   const seen = new Set<string>();
   const isMissing = (id: string): boolean => !seen.has(id) && timeOfEvent(id) > droppedThrough;
   let check: LogCheck = { faults: [], notes: [] };
@@ -83,16 +46,17 @@ export function checkEvents(store: Store): LogCheck {
     if (event.log !== logName(store))
       return void check.faults.push(`${place} is a checkpoint that was made in another folder`);
     check = { faults: [], notes: [`Lines above ${place}, a checkpoint of ${event.ts}, are not checked`] };
-    checkpoint = { place, later: laterThan(event, lines.slice(0, lines.indexOf(line))) };
+    checkpoint = { place, later: laterThan(event, lines) };
   }
 
-  function reportMissing(ids: readonly string[], removal: (line: string) => string, place?: string): void {
+  function reportMissing(ids: readonly string[], removal: (line: string) => string, at?: Line): void {
     if (checkpoint && ids.some((id) => checkpoint?.later.has(id))) {
       check.faults.push(`${checkpoint.place} is out of order: this checkpoint is older than lines above it`);
       checkpoint = undefined;
     }
     for (const id of ids.filter(isMissing)) {
-      if (everywhere.has(id)) check.faults.push(`${place} is out of order: ${dated(id)} belongs above it`);
+      everywhere ??= new Set([...lines].filter(({ after }) => after).map((line) => line.id));
+      if (everywhere.has(id)) check.faults.push(`${at && placeOf(at)} is out of order: ${dated(id)} belongs above it`);
       else if (!damaged) check.faults.push(removal(dated(id)));
       else if (damaged.isCutShort) check.faults.push(`${placeOf(damaged)} was changed: it was whole when written`);
     }
@@ -100,21 +64,34 @@ export function checkEvents(store: Store): LogCheck {
 
   for (const line of lines) {
     const { id, after, event } = line;
-    const place = placeOf(line);
     if (!after) {
-      if (line.isCutShort) check.notes.push(`${place} is cut short, as by a crash or a full disk`);
-      else check.faults.push(`${place} was changed or forged`);
+      if (line.isCutShort) check.notes.push(`${placeOf(line)} is cut short, as by a crash or a full disk`);
+      else check.faults.push(`${placeOf(line)} was changed or forged`);
       seen.add(id);
       damaged = line;
       continue;
     }
-    if (seen.has(id)) check.faults.push(`${place} is a copy of an earlier line`);
+    if (seen.has(id)) check.faults.push(`${placeOf(line)} is a copy of an earlier line`);
     else if (event?.event === 'log-checkpoint') startAgain(line, event);
-    else reportMissing(after, (lost) => `${place} was removed: ${lost} stood here or above`, place);
+    else reportMissing(after, (lost) => `${placeOf(line)} was removed: ${lost} stood here or above`, line);
     seen.add(id);
     damaged = undefined;
   }
-  const end = lines.findLast(({ file }) => file === EVENTS)?.number ?? 0;
+  const end = lines.last?.file === EVENTS ? lines.last.number : 0;
   reportMissing(heads, (lost) => `${EVENTS} line ${end + 1} was removed: the log ended with ${lost}`);
   return check;
+}
+
+/** One pass over the log, so that the events that are kept are the very ones that were checked. */
+export function readChecked<Kept>(store: Store, keep: Keep<Kept>): LogCheck & { kept: Kept[] } {
+  // The heads come first, so that each one's line is in the log by the time we read it.
+  const heads = headsOf(store);
+  const { lines, kept } = linesOf(store, keep);
+  return { ...checkLines(store, lines, heads), kept };
+}
+
+/** What was changed in, added to or removed from the log, since the last checkpoint that a person made. */
+export function checkEvents(store: Store): LogCheck {
+  const { faults, notes } = readChecked(store, () => undefined);
+  return { faults, notes };
 }

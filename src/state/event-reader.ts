@@ -14,12 +14,13 @@ export type Event = JsonObject & { ts: string; event: string };
 /** How far each file has been read. A file is known by its inode, which it keeps when the log rotates. */
 export type Cursor = Map<string, number>;
 
-function isEvent(line: JsonObject | undefined): line is Event {
+export function isEvent(line: JsonObject | undefined): line is Event {
   return typeof line?.ts === 'string' && typeof line.event === 'string' && !isDeeperThan(line, MAX_DEPTH);
 }
 
 /** Clearing a finding concerns every session that it flagged. */
 export function sessionsOfEvent({ session, sessions }: Event): string[] {
+  if (typeof session === 'string') return [session];
   return [session ?? sessions].flat().filter((id) => typeof id === 'string');
 }
 

@@ -1,8 +1,8 @@
 import { randomHex, sha256Hex } from '../crypto/digest.js';
-import { mac, macOfMany, sameMac } from '../crypto/mac.js';
+import { mac, macOfMany } from '../crypto/mac.js';
 import { record } from '../platform/folder.js';
 import { visibleJson } from '../text/display.js';
-import { type JsonObject, parseObject } from '../text/json.js';
+import { parseObject } from '../text/json.js';
 import { userSecret } from './keys.js';
 import { rotateIfFull } from './logs.js';
 import type { Store } from './store.js';
@@ -12,7 +12,8 @@ import type { Store } from './store.js';
 
 export const EVENTS = 'events.jsonl';
 const LABEL = 'devops/event/v1';
-const SIGNED = /^(\{.*),"entry_hmac":"([0-9a-f]{64})"\}$/s;
+const ending = (hex: string): string => `,"entry_hmac":"${hex}"}`;
+const ENDING_CHARS = ending('').length + 64;
 
 /** Tells this log from those of the user's other projects, which are signed with the same key. */
 export function logName(store: Store): string {
@@ -33,14 +34,14 @@ export function timeOfEvent(id: string): number {
   return Number.parseInt(id, 10);
 }
 
-export function eventKey(store: Store): Buffer {
+function eventKey(store: Store): Buffer {
   return Buffer.from(userSecret(store), 'hex');
 }
 
-/** The line's record, if it is signed with this key. */
-export function genuineEvent(key: Buffer, line: string): JsonObject | undefined {
-  const [, body, given = ''] = SIGNED.exec(line) ?? [];
-  return body && sameMac(macOfMany(key, LABEL, [body]), given) ? parseObject(line) : undefined;
+/** Tells whether a line is signed with the user's key. Whoever could time this could read the key as well. */
+export function eventVerifier(store: Store): (line: string) => boolean {
+  const macOf = macOfMany(eventKey(store), LABEL);
+  return (line) => line.slice(-ENDING_CHARS) === ending(macOf(line.slice(0, -ENDING_CHARS)));
 }
 
 function append(store: Store, event: string, fields: object): void {
@@ -52,7 +53,7 @@ function append(store: Store, event: string, fields: object): void {
   try {
     after = headsOf(store);
     const body = visibleJson(record({ ...entry, after })).slice(0, -1);
-    line = `${body},"entry_hmac":"${mac(eventKey(store), LABEL, [body]).toString('hex')}"}`;
+    line = body + ending(mac(eventKey(store), LABEL, [body]).toString('hex'));
   } finally {
     // An event that cannot be signed is still worth having.
     store.project.appendLine(EVENTS, line);
@@ -63,10 +64,10 @@ function append(store: Store, event: string, fields: object): void {
 
 /** Says, in a signed line, up to when lines may be missing because their file was rotated away. */
 function noteDropped(store: Store, file: string): void {
-  const key = eventKey(store);
+  const isGenuine = eventVerifier(store);
   const newest = (store.project.read(file) ?? '').split('\n').slice(-100);
-  const times = newest.map((line) => Date.parse(String(genuineEvent(key, line)?.ts)) || 0);
-  append(store, 'log-dropped', { file, through: new Date(Math.max(...times)).toISOString() });
+  const times = newest.filter(isGenuine).map((line) => Date.parse(String(parseObject(line)?.ts)) || 0);
+  append(store, 'log-dropped', { file, through: new Date(Math.max(0, ...times)).toISOString() });
 }
 
 export function logEvent(store: Store, event: string, fields: object = {}): void {

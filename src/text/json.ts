@@ -21,7 +21,11 @@ export const MAX_DEPTH = 200;
 
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((member) => isDeeperThan(member, depth - 1));
+  if (depth === 0) return true;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof member === 'object' && isDeeperThan(member, depth - 1)) return true;
+  }
+  return false;
 }
 
 /** Every string in a JSON value, keys included. */
