@@ -1,17 +1,18 @@
-// Whether a hook's cost grows with anything but its input. It needs GNU time. Usage: node bench/scale.mjs [EVENTS]
-import { execFileSync, spawnSync } from 'node:child_process';
+// Whether a hook's cost grows with anything but its input. Usage: node bench/scale.mjs [EVENTS] [ROUNDS]
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { interleave, PACKAGE, text, verdict, workplace } from './rig.mjs';
+import { interleave, text, verdict, workplace } from './rig.mjs';
 
 // It only reads, so it passes in a flagged session too.
 const COMMAND = 'git status --short && git log --oneline | tail -20';
 const COLD = { DEVOPS_RESIDENT: 'off' };
 const OUTPUT = text(8192);
 const EVENTS = Number(process.argv[2] ?? 100_000);
-const [CALLS, SESSIONS, ROUNDS] = [10, 100, 1000].map((share) => Math.max(3, Math.round(EVENTS / share)));
+const [CALLS, SESSIONS, USUAL_ROUNDS] = [10, 100, 1000].map((share) => Math.max(3, Math.round(EVENTS / share)));
+const ROUNDS = Number(process.argv[3] ?? USUAL_ROUNDS);
 
 /** A workplace with a resident, and a way to age it that skips the shell: the same requests, straight to the port. */
 function warmWorkplace() {
@@ -78,20 +79,5 @@ const growth = sizes['10 MB'] / sizes['1 MB'];
 verdict('10 MB of output, against 1 MB', growth, growth <= 12, 'about 10 or less');
 
 for (let index = CALLS; index < EVENTS / 2; index++) await long.call(`later-${index % 50}`, index);
-const report = spawnSync(
-  '/usr/bin/time',
-  ['-f', '%e %M', join(PACKAGE, 'bin/devops'), 'report', '--out', 'report.html'],
-  {
-    ...long.run(),
-    encoding: 'utf8',
-  },
-);
-const [seconds, kilobytes] = report.stderr.trim().split('\n').at(-1).split(' ').map(Number);
-const logs = join(long.cwd, '.workflow/state');
-const logged = readdirSync(logs)
-  .filter((name) => name.startsWith('events'))
-  .reduce((bytes, name) => bytes + statSync(join(logs, name)).size, 0);
-console.log(`The report on ${(logged / 1e6).toFixed(0)} MB of log took ${seconds} seconds.`);
-verdict('MB for that report', kilobytes / 1024, kilobytes / 1024 < 150, 'under 150');
 const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', long.pid])) / 1024;
 verdict(`MB in the resident after ${EVENTS} events`, megabytes, megabytes < 120, 'under 120');

@@ -34,7 +34,9 @@ function gather(filter: EventFilter): Report {
   const context = thisProject();
   const stores = withWorktrees(context).map(({ store }) => store);
   const slim = slimmer();
-  const checks = stores.map((store) => readChecked(store, (event) => (passesFilter(event, filter) ? slim(event) : undefined)));
+  const checks = stores.map((store) =>
+    readChecked(store, (event) => (passesFilter(event, filter) ? slim(event) : undefined)),
+  );
   const events = oldestFirst(([] as Event[]).concat(...checks.map(({ kept }) => kept)));
   const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
   return {

@@ -4,6 +4,7 @@ import { randomHex } from '../crypto/digest.js';
 import { tried } from '../text/outcome.js';
 import { fixFor, Problem } from '../text/problem.js';
 import type { Folder } from './folder.js';
+import { namesIn } from './listings.js';
 import { HOLDER, holderRecord, isAbandoned, LONGEST_HOLD_MS } from './lock-holder.js';
 import { codeOf, isMissing, readBytes } from './read.js';
 
@@ -30,8 +31,8 @@ export class DiskFolder implements Folder {
     return this.look(name, (file) => readBytes(file, MAX_FILE_BYTES, O_NOFOLLOW)?.toString());
   }
 
-  list(name: string): string[] {
-    return this.look(name, (folder) => (this.reach(folder, false) ? fs.readdirSync(folder) : [])) ?? [];
+  list(name: string): readonly string[] {
+    return this.look(name, (folder) => (this.reach(folder, false) ? namesIn(folder) : [])) ?? [];
   }
 
   stat(name: string): { size: number; modified: number } | undefined {

@@ -7,7 +7,7 @@ export const STATE_VERSION = 1;
 export interface Folder {
   readonly path: string;
   read(name: string): string | undefined;
-  list(name: string): string[];
+  list(name: string): readonly string[];
   stat(name: string): { size: number; modified: number } | undefined;
   /** Exclusive and whole: of any number of racing callers, exactly one gets true. */
   create(name: string, text: string): boolean;

@@ -113,7 +113,11 @@ export function readStart(path: string, count: number): Buffer | undefined {
   });
 }
 
-function withFile<Result>(path: string, flags: number, read: (descriptor: number, size: number) => Result): Result | undefined {
+function withFile<Result>(
+  path: string,
+  flags: number,
+  read: (descriptor: number, size: number) => Result,
+): Result | undefined {
   try {
     // Most files that we look for do not exist, and this way of learning so throws nothing.
     if (!statSync(path, IF_THERE)) return undefined;

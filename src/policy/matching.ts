@@ -74,18 +74,41 @@ export function commandLine({ words: [program = '', ...args] }: Command): string
   return [isInstalled(program) ? programName(program) : program, ...args].join(' ');
 }
 
-/** For `deny` and `ask`: wherever the program is, wherever its options stand, and whatever others are added. */
-export function mayBeCommand(pattern: string, command: Command): boolean {
-  const { words, subcommands } = command;
+const isOption = (word: string): boolean => word.startsWith('-');
+const operands = (all: readonly string[]): string => all.filter((word) => !isOption(word)).join(' ');
+
+/** A command in each way that a `deny` or an `ask` may spell it. */
+export interface Spellings {
+  args: readonly string[];
+  lines: readonly string[];
+  operands: string;
+}
+
+export function spellingsOf({ words, subcommands }: Command): Spellings {
   const [name, args] = [programName(words[0] ?? ''), words.slice(1)];
   const verbFirst = [name, ...subcommands, ...args.filter((word) => !subcommands.includes(word))];
-  if ([words, [name, ...args], verbFirst].some((spelling) => fits(pattern, spelling.join(' ')))) return true;
-  const isOption = (word: string): boolean => word.startsWith('-');
-  const operands = (all: readonly string[]): string => all.filter((word) => !isOption(word)).join(' ');
+  const lines = new Set([words, [name, ...args], verbFirst].map((spelling) => spelling.join(' ')));
+  return { args, lines: [...lines], operands: operands(verbFirst) };
+}
+
+/** Nearly every rule is about another program, which shows before its first word or star ends. */
+function startsAlike(pattern: string, text: string): boolean {
+  for (let at = 0; at < pattern.length && pattern[at] !== ' ' && pattern[at] !== '*'; at++)
+    if (pattern[at] !== text[at]) return false;
+  return true;
+}
+
+/** For `deny` and `ask`: wherever the program is, wherever its options stand, and whatever others are added. */
+export function mayBeCommand(pattern: string, command: Spellings): boolean {
+  const { args, lines } = command;
+  for (const line of lines) if (startsAlike(pattern, line) && fits(pattern, line)) return true;
+  if (!isOption(pattern) && !startsAlike(pattern, command.operands)) return false;
   const wanted = pattern.split(' ');
-  const isGiven = (option: string): boolean =>
-    /^-\w+$/.test(option)
-      ? [...option.slice(1)].every((letter) => args.some((word) => /^-\w+$/.test(word) && word.includes(letter)))
-      : args.some((word) => fits(option, word) || word.startsWith(`${option}=`));
-  return wanted.filter(isOption).every(isGiven) && fits(operands(wanted), operands(verbFirst));
+  return wanted.every((word) => !isOption(word) || isGiven(word, args)) && fits(operands(wanted), command.operands);
+}
+
+function isGiven(option: string, args: readonly string[]): boolean {
+  return /^-\w+$/.test(option)
+    ? [...option.slice(1)].every((letter) => args.some((word) => /^-\w+$/.test(word) && word.includes(letter)))
+    : args.some((word) => fits(option, word) || word.startsWith(`${option}=`));
 }

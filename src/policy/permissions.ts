@@ -4,7 +4,17 @@ import { isKnown } from '../effects/unknown.js';
 import { recipientsOf } from '../intent/addresses.js';
 import { label } from '../text/display.js';
 import type { Facts } from './facts.js';
-import { absolutePatterns, commandLine, fits, fitsAnyCase, fitsPath, fitsTarget, mayBeCommand } from './matching.js';
+import {
+  absolutePatterns,
+  commandLine,
+  fits,
+  fitsAnyCase,
+  fitsPath,
+  fitsTarget,
+  mayBeCommand,
+  type Spellings,
+  spellingsOf,
+} from './matching.js';
 import { ALLOWABLE, isForgeOrRegistry, type Permission, type Rule } from './rule.js';
 
 /** A `deny` or an `ask` of an effect also holds for its graver kin. */
@@ -29,7 +39,11 @@ export interface Restriction {
   effects: Effect[];
 }
 
-function restricted({ kind, target }: Rule, { call, effects, commands, places }: Facts): Effect[] | undefined {
+function restricted(
+  { kind, target }: Rule,
+  { call, effects, places }: Facts,
+  commands: readonly Spellings[],
+): Effect[] | undefined {
   if (kind === 'tool') return fitsAnyCase(target ?? '', call.name) ? [...effects] : undefined;
   if (kind === 'recipient') {
     const isAimed = effects.some((effect) => effect.kind === 'unknown-tool');
@@ -39,8 +53,8 @@ function restricted({ kind, target }: Rule, { call, effects, commands, places }:
   }
   if (kind === 'run') {
     const matches = commands.map((command) => mayBeCommand(target ?? '', command));
-    const own = effects.filter(({ owners }) => owners?.some(({ command }) => matches[command]));
-    return matches.includes(true) ? own : undefined;
+    if (!matches.includes(true)) return undefined;
+    return effects.filter(({ owners }) => owners?.some(({ command }) => matches[command]));
   }
   const matched = effects.filter(
     (effect) =>
@@ -52,8 +66,11 @@ function restricted({ kind, target }: Rule, { call, effects, commands, places }:
 
 /** The first `deny`, or `ask`, that the call matches. */
 export function restrictionOn(facts: Facts, answer: 'deny' | 'ask'): Restriction | undefined {
+  let commands: Spellings[] | undefined;
   for (const permission of facts.restrictions) {
-    const effects = permission.answer === answer ? restricted(permission.rule, facts) : undefined;
+    if (permission.answer !== answer) continue;
+    commands ??= facts.commands.map(spellingsOf);
+    const effects = restricted(permission.rule, facts, commands);
     if (effects) return { permission, effects };
   }
   return undefined;

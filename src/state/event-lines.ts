@@ -35,7 +35,7 @@ export class Lines {
   }
 
   aboutLog(): JsonObject[] {
-    return this.runs.flatMap(({ first }) => first.event ?? []);
+    return this.runs.flatMap(({ first }) => (first.event ? [first.event] : []));
   }
 
   *[Symbol.iterator](): Generator<Line> {

@@ -25,7 +25,7 @@ function headsFolder(store: Store): string {
 }
 
 /** The ids of the newest lines. */
-export function headsOf(store: Store): string[] {
+export function headsOf(store: Store): readonly string[] {
   return store.user.list(headsFolder(store));
 }
 
@@ -49,7 +49,7 @@ function append(store: Store, event: string, fields: object): void {
   const id = `${time.getTime()}-${randomHex(6)}`;
   const entry = { ts: time.toISOString(), event, ...fields, id };
   let line = visibleJson(record(entry));
-  let after: string[];
+  let after: readonly string[];
   try {
     after = headsOf(store);
     const body = visibleJson(record({ ...entry, after })).slice(0, -1);

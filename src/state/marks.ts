@@ -21,6 +21,8 @@ export interface Flag extends Suspect {
 const CLEARANCE = 'devops/clearance/v1';
 const TAINTED = 'tainted';
 const FLAG = /^flag-([0-9a-f]{64})$/;
+/** For more than these, one listing of the clearances costs less than asking for each. */
+const FEW_FLAGS = 10;
 const UNKNOWN: Exposure = { tool: 'a tool', origin: 'unknown' };
 
 export function findingDigest(passages: readonly string[]): string {
@@ -48,12 +50,39 @@ export function recordClearance(store: Store, flag: Flag, rationale: string, sig
     store.user.replace(`cleared/${digest}`, record(endorsed(signer, CLEARANCE, { ...fields, digest })));
 }
 
+/** What follows from the listings of a folder's two copies. */
+interface Listed {
+  inProject: readonly string[];
+  names: ReadonlySet<string>;
+  digests: readonly string[];
+  /** A mark is written once, so its time holds for as long as the listing does. */
+  markedAt: Map<string, number>;
+}
+
+/** By the listing of the user's copy, which is another object whenever the folder may have changed. */
+const lastListed = new WeakMap<readonly string[], Listed>();
+
+function listedOf(ofUser: readonly string[], inProject: readonly string[]): Listed {
+  const known = lastListed.get(ofUser);
+  if (known?.inProject === inProject) return known;
+  const names = new Set([...ofUser, ...inProject]);
+  const digests = [...names].flatMap((name) => FLAG.exec(name)?.[1] ?? []);
+  const listed: Listed = { inProject, names, digests, markedAt: new Map() };
+  lastListed.set(ofUser, listed);
+  return listed;
+}
+
+function withName(listed: Listed, name: string): Listed {
+  const digests = listed.digests.concat(FLAG.exec(name)?.[1] ?? []);
+  return { ...listed, names: new Set(listed.names).add(name), digests, markedAt: new Map() };
+}
+
 /**
  * What a conversation has been exposed to. Each fact is the existence of a file, kept in the user's state and in the
  * project's: no lock is needed, and neither damaged text nor the loss of one copy lowers a level.
  */
 export class Marks {
-  private listed: Set<string> | undefined;
+  private listed: Listed | undefined;
 
   constructor(
     private readonly store: Store,
@@ -61,15 +90,15 @@ export class Marks {
   ) {}
 
   has(name: string): boolean {
-    return this.names().has(name);
+    return this.list().names.has(name);
   }
 
   /** Writes the user's copy first, and tries both even when one fails. */
   add(name: string, text: string): void {
-    if (this.listed?.has(name)) return;
+    if (this.listed?.names.has(name)) return;
     try {
       markSurely(this.store, `${this.folder}/${name}`, text);
-      this.listed?.add(name);
+      this.listed &&= withName(this.listed, name);
     } finally {
       this.store.project.mark(`${this.folder}/${name}`, text);
     }
@@ -85,7 +114,7 @@ export class Marks {
 
   isTainted(): boolean {
     // Pruning notes the taint before it removes the marks, so this order sees one or the other.
-    return this.has(TAINTED) || this.flagDigests().length > 0 || wasPrunedTainted(this.store.user, this.folder);
+    return this.has(TAINTED) || this.list().digests.length > 0 || wasPrunedTainted(this.store.user, this.folder);
   }
 
   firstExposure(): Exposure {
@@ -94,16 +123,20 @@ export class Marks {
   }
 
   isFlagged(): boolean {
-    return [...this.names()].some((name) => FLAG.test(name) && !isCleared(this.store, name.slice('flag-'.length)));
+    return this.list().digests.some((digest) => !isCleared(this.store, digest));
   }
 
   /** The findings that nobody has cleared, the oldest first. Of more than `limit`, those that were marked last. */
   openFlags(limit: number = Number.POSITIVE_INFINITY): Flag[] {
-    const open = this.flagDigests().filter((digest) => !isCleared(this.store, digest));
-    const markedAt = (digest: string): number =>
-      (open.length > limit && this.store.user.stat(`${this.folder}/flag-${digest}`)?.modified) || 0;
+    const { digests, markedAt } = this.list();
+    const cleared = digests.length > FEW_FLAGS ? new Set(this.store.user.list('cleared')) : undefined;
+    const open = digests.filter((digest) => cleared?.has(digest) === false || !isCleared(this.store, digest));
+    for (const digest of open.length > limit ? open : []) {
+      if (!markedAt.has(digest))
+        markedAt.set(digest, this.store.user.stat(`${this.folder}/flag-${digest}`)?.modified ?? 0);
+    }
     return open
-      .map((digest) => ({ digest, time: markedAt(digest) }))
+      .map((digest) => ({ digest, time: (open.length > limit && markedAt.get(digest)) || 0 }))
       .sort((a, b) => b.time - a.time)
       .slice(0, limit)
       .map(({ digest }) => this.readFlag(digest))
@@ -119,7 +152,7 @@ export class Marks {
   }
 
   restoreProjectCopy(): void {
-    for (const name of this.names()) {
+    for (const name of this.list().names) {
       if (name === TAINTED || FLAG.test(name))
         this.store.project.mark(`${this.folder}/${name}`, record({ ...this.details(name) }));
     }
@@ -135,17 +168,13 @@ export class Marks {
     return { ...blank, ...this.details(`flag-${digest}`), id: findingId(digest), digest };
   }
 
-  private flagDigests(): string[] {
-    return [...this.names()].flatMap((name) => FLAG.exec(name)?.[1] ?? []);
-  }
-
   /** Only the user's copy is believed: the project's may have come with a clone. */
   private details(name: string): JsonObject | undefined {
     return parseObject(this.store.user.read(`${this.folder}/${name}`));
   }
 
-  private names(): Set<string> {
-    this.listed ??= new Set([...this.store.user.list(this.folder), ...this.store.project.list(this.folder)]);
+  private list(): Listed {
+    this.listed ??= listedOf(this.store.user.list(this.folder), this.store.project.list(this.folder));
     return this.listed;
   }
 }

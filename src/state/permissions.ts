@@ -67,6 +67,8 @@ interface Line {
   text: string;
   line?: JsonObject;
   rule?: Rule;
+  /** Whether its MAC held, under the key that it was last checked with. */
+  checked?: { key: Buffer; isSigned: boolean };
 }
 
 /** The file is read at every call, but a warm process parses the same text once. */
@@ -88,6 +90,11 @@ function parsedLines({ folder, name }: Shelf): readonly Line[] {
   return lines;
 }
 
+function isSignedLine(key: Buffer, parsed: Line): boolean {
+  if (!parsed.checked?.key.equals(key)) parsed.checked = { key, isSigned: isSigned(key, LABEL, parsed.line ?? {}) };
+  return parsed.checked.isSigned;
+}
+
 function hasExpired(line: JsonObject | undefined): boolean {
   return typeof line?.expires_at === 'string' && Date.parse(line.expires_at) <= Date.now();
 }
@@ -98,7 +105,8 @@ function readShelf(store: Store, shelf: Shelf, isAllow: boolean): StoredPermissi
   if (lines.length === 0) return [];
   const [key, operators] = [keyOf(store, reach), pinned(store)];
   operators?.all();
-  return lines.flatMap(({ line, rule }, index): StoredPermission[] => {
+  return lines.flatMap((parsed, index): StoredPermission[] => {
+    const { line, rule } = parsed;
     if (!line || !rule) {
       if (isAllow) return [];
       throw new Problem(
@@ -107,9 +115,11 @@ function readShelf(store: Store, shelf: Shelf, isAllow: boolean): StoredPermissi
       );
     }
     const isGenuine = (): boolean => {
+      if (!isSignedLine(key, parsed)) return false;
+      if (!isAllow) return true;
       const { entry_hmac: _, ...signed } = line;
       const isEndorsed = !operators || (line.for === subjectOf(store, reach) && operators.endorse(LABEL, signed));
-      return isSigned(key, LABEL, line) && (!isAllow || (line.answer === 'allow' && isEndorsed));
+      return line.answer === 'allow' && isEndorsed;
     };
     // An edit must not be a way to make a restriction expire, or turn it into a milder one.
     if (hasExpired(line) && (isAllow || isGenuine())) return [];

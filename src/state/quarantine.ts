@@ -41,7 +41,7 @@ export function quarantine(store: Store, flag: Flag, finding: Finding, text: str
 
 export function keepOriginal(store: Store, flag: Flag, text: string): void {
   store.project.replace(`originals/${Date.now()}-${flag.id}.txt`, redact(text));
-  for (const name of store.project.list('originals').sort().slice(0, -KEPT_ORIGINALS)) {
+  for (const name of store.project.list('originals').toSorted().slice(0, -KEPT_ORIGINALS)) {
     store.project.remove(`originals/${name}`);
   }
 }

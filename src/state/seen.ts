@@ -33,7 +33,8 @@ export function noteSeen({ store, folder }: Session, from: Exposure, addresses: 
 
 /** Reads the record, and gives a way to find the first of some addresses that came from content. */
 export function loadSeen({ store: { user }, folder }: Session): (addresses: readonly string[]) => Planted | undefined {
-  const lines = [OLDER_FILE, FILE].map((name) => user.read(`${folder}/${name}`) ?? '').join('\n');
+  const files = [OLDER_FILE, FILE].map((name) => user.read(`${folder}/${name}`) ?? '');
+  const known = new Map<string, Planted | undefined>();
   const overflow = user.read(`${folder}/${OVERFLOW}`);
   const find = (address: string, text: string, sought: string): Planted | undefined => {
     const [line] = recordsHolding(text, sought);
@@ -41,7 +42,9 @@ export function loadSeen({ store: { user }, folder }: Session): (addresses: read
   };
   return (addresses) => {
     for (const address of addresses) {
-      const found = find(address, lines, short(address));
+      if (!known.has(address))
+        known.set(address, files.map((text) => find(address, text, short(address))).find(Boolean));
+      const found = known.get(address);
       if (found) return found;
     }
     const [address] = addresses;
