@@ -62,19 +62,18 @@ interface Listed {
 /** By the listing of the user's copy, which is another object whenever the folder may have changed. */
 const lastListed = new WeakMap<readonly string[], Listed>();
 
+function digestsIn(names: Iterable<string>): string[] {
+  return [...names].flatMap((name) => FLAG.exec(name)?.[1] ?? []);
+}
+
 function listedOf(ofUser: readonly string[], inProject: readonly string[]): Listed {
   const known = lastListed.get(ofUser);
   if (known?.inProject === inProject) return known;
   const names = new Set([...ofUser, ...inProject]);
-  const digests = [...names].flatMap((name) => FLAG.exec(name)?.[1] ?? []);
+  const digests = digestsIn(names);
   const listed: Listed = { inProject, names, digests, markedAt: new Map() };
   lastListed.set(ofUser, listed);
   return listed;
-}
-
-function withName(listed: Listed, name: string): Listed {
-  const digests = listed.digests.concat(FLAG.exec(name)?.[1] ?? []);
-  return { ...listed, names: new Set(listed.names).add(name), digests, markedAt: new Map() };
 }
 
 /**
@@ -83,6 +82,8 @@ function withName(listed: Listed, name: string): Listed {
  */
 export class Marks {
   private listed: Listed | undefined;
+  /** The names that were added after the listing, which other calls share and so is never changed. */
+  private readonly added = new Set<string>();
 
   constructor(
     private readonly store: Store,
@@ -90,15 +91,15 @@ export class Marks {
   ) {}
 
   has(name: string): boolean {
-    return this.list().names.has(name);
+    return this.list().names.has(name) || this.added.has(name);
   }
 
   /** Writes the user's copy first, and tries both even when one fails. */
   add(name: string, text: string): void {
-    if (this.listed?.names.has(name)) return;
+    if (this.listed && this.has(name)) return;
     try {
       markSurely(this.store, `${this.folder}/${name}`, text);
-      this.listed &&= withName(this.listed, name);
+      if (this.listed) this.added.add(name);
     } finally {
       this.store.project.mark(`${this.folder}/${name}`, text);
     }
@@ -114,7 +115,7 @@ export class Marks {
 
   isTainted(): boolean {
     // Pruning notes the taint before it removes the marks, so this order sees one or the other.
-    return this.has(TAINTED) || this.list().digests.length > 0 || wasPrunedTainted(this.store.user, this.folder);
+    return this.has(TAINTED) || this.flagDigests().length > 0 || wasPrunedTainted(this.store.user, this.folder);
   }
 
   firstExposure(): Exposure {
@@ -123,12 +124,12 @@ export class Marks {
   }
 
   isFlagged(): boolean {
-    return this.list().digests.some((digest) => !isCleared(this.store, digest));
+    return this.flagDigests().some((digest) => !isCleared(this.store, digest));
   }
 
   /** The findings that nobody has cleared, the oldest first. Of more than `limit`, those that were marked last. */
   openFlags(limit: number = Number.POSITIVE_INFINITY): Flag[] {
-    const { digests, markedAt } = this.list();
+    const [digests, { markedAt }] = [this.flagDigests(), this.list()];
     const cleared = digests.length > FEW_FLAGS ? new Set(this.store.user.list('cleared')) : undefined;
     const open = digests.filter((digest) => cleared?.has(digest) === false || !isCleared(this.store, digest));
     for (const digest of open.length > limit ? open : []) {
@@ -152,7 +153,7 @@ export class Marks {
   }
 
   restoreProjectCopy(): void {
-    for (const name of this.list().names) {
+    for (const name of [...this.list().names, ...this.added]) {
       if (name === TAINTED || FLAG.test(name))
         this.store.project.mark(`${this.folder}/${name}`, record({ ...this.details(name) }));
     }
@@ -161,11 +162,16 @@ export class Marks {
   removeAll(): void {
     for (const copy of [this.store.user, this.store.project]) copy.remove(this.folder);
     this.listed = undefined;
+    this.added.clear();
   }
 
   private readFlag(digest: string): Flag {
     const blank = { ...UNKNOWN, ts: '', categories: [], passages: [], excerpt: '' };
     return { ...blank, ...this.details(`flag-${digest}`), id: findingId(digest), digest };
+  }
+
+  private flagDigests(): string[] {
+    return this.list().digests.concat(digestsIn(this.added));
   }
 
   /** Only the user's copy is believed: the project's may have come with a clone. */

@@ -20,6 +20,7 @@ const COMMANDS = [
   ['npm run schemas', /passed/],
   ['npm run bench', /cold pre-tool, times as fast/, ' -- 3'],
   ['npm run bench:scale', /MB in the resident/, ' -- 200'],
+  ['npm run bench:report', /MB for the report/],
   ['npm run bench:detector', /10 MB of prose/],
   ['npm run train -- DATA', /detector\.bin/],
   ['npm run evaluate -- DATA', /probes/],
