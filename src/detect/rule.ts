@@ -47,39 +47,37 @@ function forAnyScript(pattern: string): string {
 /** Finding where a pattern matches costs its size times the text passed over. Testing whether it does costs far less. */
 const MAX_FIND_COST = 4_000_000;
 
-/** A place shortly before the first match that follows `from`. Undefined if there is none. */
-function nearMatch(test: (part: string) => boolean, text: string, from: number): number | undefined {
+/** A place shortly before the end of the first match that follows `from`. Undefined if there is none. */
+function beforeFirstEnd(test: (part: string) => boolean, text: string, from: number): number | undefined {
   let [low, end] = [from, from];
   for (let step = 64; end === from || !test(text.slice(from, end)); step *= 2) {
-    if (end === text.length) return undefined;
+    if (end >= text.length) return undefined;
     [low, end] = [end, Math.min(end + step, text.length)];
   }
   while (end - low > 64) {
     const middle = (low + end) >>> 1;
     [low, end] = test(text.slice(from, middle)) ? [low, middle] : [middle, end];
   }
-  let back = 256;
-  while (end - back > from && !test(text.slice(end - back, end))) back *= 2;
-  return Math.max(from, end - back * 2);
+  return low;
 }
 
 function re2Search({ pattern }: Rule): Search {
   const { RE2JS } = require('re2js') as typeof import('re2js');
   const source = OTHER_SCRIPT.test(pattern) ? forAnyScript(pattern) : pattern;
   const regex = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
+  // Then a match has at most one character, of up to two units, for each step of the program.
+  const isBounded = !/[*+]|,\}/.test(source);
   const takesEdges = source !== pattern && pattern.includes('\\b');
   return (text) => {
     // Far quicker than finding where it matches, and most texts have no match.
     if (!regex.test(text)) return [];
     const spans: Span[] = [];
     const matcher = regex.matcher(text);
-    const isCostly = regex.programSize() * text.length > MAX_FIND_COST;
     const findNext = (): boolean => {
-      if (!isCostly) return matcher.find();
+      if (!isBounded || regex.programSize() * text.length <= MAX_FIND_COST) return matcher.find();
       const from = spans.length > 0 ? Math.max(matcher.end(), matcher.start() + 1) : 0;
-      const near = from < text.length ? nearMatch((part) => regex.test(part), text, from) : undefined;
-      // An anchor can match at the edge of a part, where it does not in the whole.
-      return near !== undefined && (matcher.find(near) || matcher.find(from));
+      const near = beforeFirstEnd((part) => regex.test(part), text, from);
+      return near !== undefined && matcher.find(Math.max(from, near - 2 * regex.programSize()));
     };
     while (spans.length <= MAX_RE2_MATCHES && findNext()) {
       const [start, end] = [matcher.start(), spans.length < MAX_RE2_MATCHES ? matcher.end() : text.length];

@@ -7,6 +7,8 @@ export interface Search {
   since: number;
   isDeep: boolean;
   isWanted(path: string): boolean;
+  /** Folders that need not be searched. */
+  except?: readonly string[];
 }
 
 /** The view of the disk that the analysis is given, so that it does no I/O of its own. Paths are absolute. */

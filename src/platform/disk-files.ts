@@ -7,8 +7,6 @@ import { orElse, readBytes, readStart, realPath, statOf } from './read.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FOLDERS = 50_000;
-/** No call may write there. */
-const OWN_STATE = '/.workflow/state';
 /** Installed code and build output: a folder's name, and a file beside it that shows the folder to be that. */
 const UNSEARCHED: [RegExp, RegExp][] = [
   [/^(?:node_modules|\.git)$/, /^/],
@@ -30,7 +28,7 @@ function mayHideChanges(folder: string, since: number): boolean {
 /** Git would miss what is ignored or already committed. Only wanted names are asked for their times. */
 function changedIn(
   root: string,
-  { since, isDeep, isWanted }: Search,
+  { since, isDeep, isWanted, except }: Search,
   entriesOf: (folder: string) => Dirent[] | undefined,
 ): string[] | undefined {
   const folders = [root];
@@ -47,7 +45,7 @@ function changedIn(
       const path = `${folder}/${entry.name}`;
       if (!entry.isDirectory()) {
         if (isWanted(path) && (statOf(path)?.ctimeMs ?? 0) >= since) changed.push(path);
-      } else if (isDeep && !isOutput(entry.name) && !path.endsWith(OWN_STATE)) folders.push(path);
+      } else if (isDeep && !isOutput(entry.name) && !except?.includes(path)) folders.push(path);
     }
   }
   return changed;

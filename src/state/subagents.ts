@@ -21,6 +21,10 @@ function awaitedBy(session: Session): string[] {
   return names.filter((name) => isWithin(START_MS, session, name));
 }
 
+function awaitOne({ store, folder }: Session): void {
+  store.user.replace(`${folder}/awaited/${randomHex(8)}`, record({ ts: now() }));
+}
+
 function possibleParents({ store, id }: Session): Session[] {
   return sessionsOf(store)
     .filter((other) => other.id !== id)
@@ -56,8 +60,12 @@ function guessParents(session: Session): Session[] {
 function disown(session: Session): void {
   const parents = knownParents(session);
   for (const parent of parents ?? []) {
-    // What it has read until now still counts, should it be a subagent after all.
-    if (session.store.user.stat(childFile(parent, session))) parent.marks.inherit(session.marks);
+    if (session.store.user.stat(childFile(parent, session))) {
+      // What it has read until now still counts, should it be a subagent after all.
+      parent.marks.inherit(session.marks);
+      // The subagent whose place it took may be yet to come.
+      awaitOne(parent);
+    }
     session.marks.inherit(parent.marks);
     session.store.user.remove(childFile(parent, session));
   }
@@ -79,9 +87,10 @@ export function shareLevels(session: Session, kinship: Kinship): void {
     return;
   }
   if (kinship === 'prompted') disown(session);
-  if (kinship === 'delegates')
-    for (const name of ['delegated', `awaited/${randomHex(8)}`])
-      store.user.replace(`${folder}/${name}`, record({ ts: now() }));
+  if (kinship === 'delegates') {
+    store.user.replace(`${folder}/delegated`, record({ ts: now() }));
+    awaitOne(session);
+  }
   const parents = knownParents(session) ?? guessParents(session);
   for (const relative of [...parents, ...childrenOf(session)]) session.marks.inherit(relative.marks);
 }

@@ -74,3 +74,16 @@ test('minutes after an announcement, a new conversation is a subagent only while
     if (/delegated$|awaited\//.test(name)) utimesSync(join(box.userState, name), then, then);
   expect(['first', 'second', 'chat'].map((id) => write('a.txt', as(id)).refused)).toEqual([true, true, false]);
 });
+
+test("a chat that was taken for a subagent gives the subagent's place back when it is prompted", () => {
+  const { box, fire, prompt, result, write } = play('cursor');
+  prompt('Fix the tests');
+  result(PROBE);
+  announce(fire, 'one');
+  write('a.txt', as('chat'));
+  prompt('Carry on', as('chat'));
+  const then = new Date(Date.now() - 5 * 60_000);
+  for (const name of readdirSync(box.userState, { recursive: true }))
+    if (/delegated$|awaited\//.test(name)) utimesSync(join(box.userState, name), then, then);
+  expect(write('a.txt', as('helper')).refused).toBe(true);
+});

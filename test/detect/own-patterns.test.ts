@@ -17,3 +17,14 @@ test('a costly pattern finds each match in a long text, and nothing between them
     { seed: 14, numRuns: 5 },
   );
 });
+
+test.each(['begin(?:[^!]{1,30}){1,30}end', 'begin(?:[^!]{1,30}){20}[^!]*end'])(
+  '%s keeps the start of a long match',
+  (pattern) => {
+    const passage = `begin${'.'.repeat(800)}begin${'.'.repeat(40)}end`;
+    const before = 'no match here!\n'.repeat(400);
+    expect(search(pattern)(`${before}${passage}!`)).toEqual([
+      { start: before.length, end: before.length + passage.length },
+    ]);
+  },
+);

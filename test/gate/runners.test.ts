@@ -16,6 +16,7 @@ test.each([
   ['ask', { 'tests/target/a.test.js': LEAK }],
   ['ask', { 'tests/venv/site-packages/Pods/a.test.js': LEAK }],
   ['pass', { 'Cargo.toml': '', 'target/a.test.js': LEAK, 'env/pyvenv.cfg': '', 'env/lib/a.test.js': LEAK }],
+  ['ask', { 'pkg/.workflow/state/a.test.js': LEAK }],
   ['pass', {}],
 ])('npm test loads the files on disk that the session wrote: %s, case %#', async (expected, files) => {
   const box = shop({ 'src/old.test.js': LEAK });

@@ -70,8 +70,10 @@ function foundFiles(shell: Shell, folder: string, patterns: readonly string[], i
         : matchesName(pattern, posix.basename(path).toLowerCase()),
     );
   const isHere = (path: string): boolean => (isDeep ? isInside(path, folder) : posix.dirname(path) === folder);
-  const { files, since } = shell.world;
-  const changed = files.changedIn(folder, { since, isDeep, isWanted: isLoaded });
+  const { files, since, places } = shell.world;
+  // No call may write to our state.
+  const except = places.workspaces.map((root) => `${root}/.workflow/state`);
+  const changed = files.changedIn(folder, { since, isDeep, isWanted: isLoaded, except });
   return (
     changed && [...changed, ...[...shell.analysis.written.keys()].filter((path) => isHere(path) && isLoaded(path))]
   );
