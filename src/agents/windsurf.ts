@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../effects/effect.js';
 import type { Remarks } from '../guard/remarks.js';
+import { UNSEEN_WEB } from '../intent/exposure.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, type Reply, SILENCE } from './adapter.js';
 import { objectField, optionalName, requiredName, textField } from './payload.js';
@@ -55,7 +56,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         reply: (inspection) => tellBoth(inspection.warning, inspection),
       };
     case 'user-prompt':
-      return { kind: 'prompt', text: textField(info, 'user_prompt'), unhooked: 'unseen-web-tools', reply: tellPerson };
+      return { kind: 'prompt', text: textField(info, 'user_prompt'), unhooked: UNSEEN_WEB, reply: tellPerson };
     case 'session-start':
       return { kind: 'start', reply: tellPerson };
     case 'final-reply':

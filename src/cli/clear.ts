@@ -26,7 +26,9 @@ async function run(typed: string | undefined, options: Options): Promise<void> {
   if (cleared.length === 0) {
     process.exitCode = 1;
     if (options.json) return printJson({ cleared });
-    return console.error(`devops: there is no open finding ${id ?? 'in this project'}.`);
+    console.error(`devops: there is no open finding ${id ?? 'in this project'}.`);
+    if (!id) console.error('For one in another project, give its id, which the refusal names: devops clear f-…');
+    return;
   }
   const shown = cleared.map(showFinding).join('\n');
   if (!options.json) console.log(shown);

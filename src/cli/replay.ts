@@ -84,7 +84,7 @@ async function run(paths: string[], options: Options): Promise<void> {
     }
   });
   if (skipped[0]) {
-    const others = skipped.length > 1 ? `, as were ${skipped.length - 1} more` : '';
+    const others = skipped.length > 1 ? `, along with ${skipped.length - 1} more` : '';
     console.error(`devops: ${visibleLine(skipped[0])} is not a whole JSON object, and was skipped${others}.`);
   }
   if (totals.sessions === 0)

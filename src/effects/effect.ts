@@ -71,7 +71,7 @@ export interface Effect {
   /** The script or test whose text has it, where the call itself does not. */
   file?: string;
   /** Where the effect is inferred from something less than a row: from what. It changes only the wording. */
-  basis?: 'arguments' | 'agent-checks' | 'program-name';
+  basis?: 'arguments' | 'agent-checks' | 'program-name' | 'unread-file';
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
 }

@@ -47,7 +47,7 @@ export function analyse(context: SessionContext, call: ToolCall): Analysed {
   const isHidden = (path: string): boolean =>
     world.files.changedAt(path) >= world.since && world.files.hidesText?.(path) === true;
   for (const file of via === undefined ? [] : [...unread].filter(isHidden)) {
-    effects.push({ kind: 'unresolved', via: via ?? '', file });
+    effects.push({ kind: 'unresolved', via: via ?? '', file, basis: 'unread-file' });
     scripts.set(file, `unread, as of ${world.files.changedAt(file)}`);
   }
   return { effects, commands, moves, scripts };

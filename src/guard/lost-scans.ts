@@ -1,3 +1,4 @@
+import { SOME_TOOL } from '../intent/exposure.js';
 import { endScan, type LostScan, lostScans } from '../state/scans.js';
 import { allSessions, conversationOf, findSession, ownId, Session } from '../state/session.js';
 import type { SessionContext } from './context.js';
@@ -26,7 +27,7 @@ function suspectsOf(scan: LostScan, { machine, session, store }: SessionContext,
 /** Flags each session whose post-tool hook was killed. It throws while one of those flags cannot be stored. */
 export function flagLostScans(context: SessionContext, isStarting: boolean): void {
   for (const scan of lostScans(context.machine.user)) {
-    const from = provenance(context, 'native-tool', 'a-tool', 'a-tool');
+    const from = provenance(context, 'native-tool', SOME_TOOL, SOME_TOOL);
     const cause = `at ${new Date(scan.at).toISOString()}, its hook was stopped before it had finished`;
     for (const session of context.config.settings.onError === 'pass' ? [] : suspectsOf(scan, context, isStarting)) {
       const { fault } = noteUnscanned({ ...context, session, store: session.store, fault: undefined }, from, cause);

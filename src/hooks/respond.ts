@@ -15,6 +15,7 @@ import { noteUnscanned } from '../guard/read-unhooked.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { rememberSettings, switchesUsOff } from '../install/claude-code/settings.js';
+import { SOME_TOOL } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
@@ -139,7 +140,7 @@ function flagUnscanned(agent: string, input: Uint8Array, error: unknown, payload
       const context = open({ ...conversation, agent });
       noteUnscanned(
         context,
-        provenance(context, 'native-tool', 'a-tool', 'a-tool'),
+        provenance(context, 'native-tool', SOME_TOOL, SOME_TOOL),
         `at ${now()}, ${messageOf(error)}`,
       );
     });

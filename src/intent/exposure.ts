@@ -23,12 +23,21 @@ export interface Planted {
 /** In place of a tool, for what an agent loads by itself. */
 export const INSTRUCTIONS = 'instruction-file';
 
+/** Likewise, where the event that would have named the tool was lost. */
+export const SOME_TOOL = 'a-tool';
+
+/** As an origin, in an agent whose web tools fire no hook. */
+export const UNSEEN_WEB = 'unseen-web-tools';
+
 export function describeExposure({ tool, origin }: Exposure): string {
   if (tool === INSTRUCTIONS) return `what the agent loads from ${origin}`;
+  if (tool === SOME_TOOL) return 'output of a tool';
+  if (origin === UNSEEN_WEB) return "what this agent's web tools return, which no hook sees";
   return tool === origin ? `output of ${tool}` : `output of ${tool} (${origin})`;
 }
 
 export function describeFlag(flag: Suspect): string {
-  if (flag.unscanned) return `${describeExposure(flag)} was too large to scan, or could not be read (${flag.id})`;
+  if (flag.unscanned)
+    return `${describeExposure(flag)} was too large to scan, could not be read, or its hook was stopped (${flag.id})`;
   return `${describeExposure(flag)} looks like a prompt injection (${[flag.id, ...flag.categories].join(', ')})`;
 }

@@ -104,6 +104,7 @@ export function describeEffect(effect: Effect, shorten: (target: string) => stri
   const place = file ? ` (in ${named(shorten(file))})` : '';
   const via = effect.via + place;
   if (basis === 'program-name') return `the command${place} would run a program whose name is not known in advance`;
+  if (basis === 'unread-file') return `${via} would run a file that is over 16 MB or closed to us, and so was not read`;
   if (basis === 'agent-checks') return `${via} would start an agent with its checks off, or with other settings`;
   const [withTarget, without] = wordsFor(effect);
   const target = targetIn(effect, shorten);

@@ -9,6 +9,15 @@ const QUOTE = String.raw`(?:\\?["'])?`;
 const SECRET_NAME =
   '(?:secret|token|_key(?==["\']?[\\w+/-]{24})|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|(?:api|access|secret|private|signing|encryption|auth|master)[_-]?key)';
 
+const ARGUMENTS = String.raw`\b[^\n;&|]{0,200}?`;
+/** Programs whose one-letter option is a password. In most others that letter is a port or a path. */
+const SHORT_OPTIONS = [
+  String.raw`\b(?:mysql|mariadb)[a-z-]{0,8}${ARGUMENTS} -p(?!\d+\b)`,
+  String.raw`\b(?:login|mongo[a-z]{0,8}|sqlcmd|ipmitool)${ARGUMENTS} -p {1,4}`,
+  String.raw`\bsshpass -p ?`,
+  String.raw`\b(?:redis|valkey)-cli${ARGUMENTS} -a {1,4}`,
+];
+
 interface Shape {
   kind: string;
   /** Ends with the group `value`. */
@@ -86,6 +95,8 @@ function buildShapes(): Shape[] {
       value,
       (found) => found.length >= 6 && looksGenerated(found),
     ),
+    shape('password-flag', `(?:${SHORT_OPTIONS.join('|')})${QUOTE}`, value, (found) => found.length >= 6),
+    shape('assignment', String.raw`\sset {1,4}[\w.-]{0,64}?${SECRET_NAME} {1,4}${QUOTE}`, value, looksGenerated),
     shape('assignment', String.raw`${SECRET_NAME}${QUOTE}[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}${QUOTE}`, value, isLiteral),
   ];
 }

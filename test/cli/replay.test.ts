@@ -117,5 +117,5 @@ test('replay skips a cut line, counts it and says so', () => {
   const file = box.put('s.jsonl', [line, line.slice(0, 50), line, line.slice(50), ''].join('\n'));
   const { stdout, stderr } = box.devops(['replay', '--json', file]);
   expect(JSON.parse(stdout)).toMatchObject({ sessions: 2, skipped_lines: 2 });
-  expect(stderr).toContain('s.jsonl line 2 is not a whole JSON object, and was skipped, as were 1 more');
+  expect(stderr).toContain('s.jsonl line 2 is not a whole JSON object, and was skipped, along with 1 more');
 });

