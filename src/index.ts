@@ -8,10 +8,14 @@ export { type FillOptions, fill } from './library/fill.js';
 export {
   type Call,
   type CallDecision,
+  type CallEffect,
   createGuard,
   type Guard,
   type GuardOptions,
+  type GuardState,
   type InspectedOutput,
+  type RestoreOptions,
+  restoreGuard,
 } from './library/guard.js';
 export { type Sanitized, type SanitizeOptions, sanitize } from './library/sanitize.js';
 export { withScores } from './library/scores.js';

@@ -63,7 +63,7 @@ function evidenceFor(rule: Rule, text: string, reading: Rewritten, holds: (keywo
 }
 
 /** Past the limit, one last span covers all the remaining matches. */
-function capped(matches: Match[]): Match[] {
+export function capped(matches: Match[]): Match[] {
   const last = matches[MAX_SPANS - 1];
   if (!last) return matches;
   const end = matches.slice(MAX_SPANS).reduce((furthest, match) => Math.max(furthest, match.end), last.end);
@@ -81,7 +81,16 @@ function inOrder(matches: readonly Match[]): Match[] {
 }
 
 /** Scores a text by the rules that match it and, if one is given, by the model. */
-export function scan(text: string, { rules, thresholds, model, isCleared = () => false }: ScanOptions): Finding {
+export function scan(text: string, options: ScanOptions): Finding {
+  const finding = scanUncapped(text, options);
+  return { ...finding, spans: capped(finding.spans) };
+}
+
+/** With a span for every match, however many. */
+export function scanUncapped(
+  text: string,
+  { rules, thresholds, model, isCleared = () => false }: ScanOptions,
+): Finding {
   const reading = readingOf(text);
   const holds = keywordTest(reading.text);
   const found = distinct(rules.flatMap((rule) => evidenceFor(rule, text, reading, holds)));
@@ -111,6 +120,6 @@ export function scan(text: string, { rules, thresholds, model, isCleared = () =>
     score,
     risk: riskOf(score, thresholds),
     categories: CATEGORIES.filter((category) => matches.some((match) => match.category === category)),
-    spans: capped(matches),
+    spans: matches,
   };
 }

@@ -53,10 +53,19 @@ export function thisMachine(): Machine {
   };
 }
 
+export interface Memory {
+  user: MemoryFolder;
+  /** By root. */
+  projects: Map<string, MemoryFolder>;
+}
+
+export function emptyMemory(): Memory {
+  return { user: new MemoryFolder(), projects: new Map() };
+}
+
 /** Gives each machine that it is handed the same state, which lives and dies with the process. */
-export function memoryState(): (machine: Omit<Machine, 'user' | 'storeOf'>) => Machine {
-  const user = new MemoryFolder();
-  const projects = new Map<string, MemoryFolder>();
+export function memoryState(memory: Memory = emptyMemory()): (machine: Omit<Machine, 'user' | 'storeOf'>) => Machine {
+  const { user, projects } = memory;
   const storeOf = (project: Project): Store => {
     const folder = projects.get(project.root) ?? new MemoryFolder();
     projects.set(project.root, folder);

@@ -2,11 +2,12 @@ import { modelAmong } from '../config/model.js';
 import { patterns } from '../config/patterns.js';
 import type { Category, Finding, Thresholds } from '../detect/finding.js';
 import type { Rule } from '../detect/rule.js';
-import { scan as scanWith } from '../detect/scan.js';
+import { capped, scanUncapped } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
 import { excerptOf } from '../state/quarantine.js';
 import { findingSpan } from '../telemetry/spans.js';
 import { checked, parsed } from './options.js';
+import { CALLER } from './own-policy.js';
 import { shippedConfig } from './shipped.js';
 import { callersObserver } from './tracing.js';
 
@@ -61,15 +62,7 @@ function rulesFor({ patterns: own = [], disable = [] }: ScanOptions): Rule[] {
       pattern: rule.pattern instanceof RegExp ? re2Source(rule.pattern) : rule.pattern,
     };
   });
-  const caller = {
-    kind: 'user',
-    file: 'options',
-    isTrusted: true,
-    ignore: (): false => false,
-    mayLoosen: () => true,
-    isOwn: () => true,
-  } as const;
-  return patterns.merge(shippedConfig().patterns, parsed(patterns.schema, { rules, disable }, 'patterns'), caller);
+  return patterns.merge(shippedConfig().patterns, parsed(patterns.schema, { rules, disable }, 'patterns'), CALLER);
 }
 
 function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
@@ -79,18 +72,27 @@ function thresholdsFor(given: Partial<Thresholds> = {}): Thresholds {
   return { warn, block };
 }
 
-export function detect(text: string, options: ScanOptions, source?: string): Finding {
-  checkText(text);
+/** Its findings have a span for every match. */
+export type Detector = (text: string) => Finding;
+
+export function detectorFor(options: ScanOptions): Detector {
   const rules = rulesFor(options);
-  const finding = scanWith(text, {
-    rules,
-    model: modelAmong(rules),
-    thresholds: thresholdsFor(options.thresholds),
-  });
-  for (const match of options.onDetection ? finding.spans : []) {
+  const settings = { rules, model: modelAmong(rules), thresholds: thresholdsFor(options.thresholds) };
+  return (text) => scanUncapped(text, settings);
+}
+
+/** A finding as the caller gets it, and as their log is told of it. */
+export function reported(text: string, finding: Finding, options: ScanOptions, source?: string): Finding {
+  const spans = capped(finding.spans);
+  for (const match of options.onDetection ? spans : []) {
     options.onDetection?.({ source, rule: match.rule, category: match.category, excerpt: excerptOf(text, match) });
   }
-  return finding;
+  return { ...finding, spans };
+}
+
+export function detect(text: string, options: ScanOptions, source?: string): Finding {
+  checkText(text);
+  return reported(text, detectorFor(options)(text), options, source);
 }
 
 /** Scores a text for prompt injection, and says where the suspicious passages are. */

@@ -38,7 +38,7 @@ export interface Verification {
 
 let processKey: Uint8Array | undefined;
 
-function keyOf({ key }: KeyOptions): Uint8Array {
+export function keyOf({ key }: KeyOptions): Uint8Array {
   processKey ??= randomBytes(32);
   const bytes = typeof key === 'string' ? Buffer.from(key) : (key ?? processKey);
   if (!(bytes.length >= MIN_KEY_BYTES)) throw new RangeError(`the key needs at least ${MIN_KEY_BYTES} bytes`);

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { KNOWN_KEYS } from '../config/files.js';
 
 const text = v.nullish(v.string());
 const texts = v.nullish(v.array(v.string()));
@@ -24,6 +25,9 @@ const OPTIONS = v.strictObject({
   session: v.nullish(v.pipe(v.string(), v.nonEmpty('expected an id'))),
   state: text,
   mode: text,
+  // Their own schemas check these.
+  tools: v.optional(v.unknown()),
+  permissions: v.optional(v.unknown()),
 });
 
 /** Throws a TypeError that names the field at fault. */
@@ -32,7 +36,8 @@ export function parsed<Output>(schema: v.GenericSchema<unknown, Output>, value: 
   if (result.success) return result.output;
   const [issue] = result.issues;
   const path = [name, v.getDotPath(issue)].filter(Boolean).join('.');
-  throw new TypeError(issue.expected === 'never' ? `${path} is not known` : `${path}: ${issue.message}`);
+  const isBare = issue.expected === 'never' && !issue.message.startsWith(KNOWN_KEYS);
+  throw new TypeError(isBare ? `${path} is not known` : `${path}: ${issue.message}`);
 }
 
 /** Checks what the compiler cannot check for a JavaScript caller. An option that is null counts as left out. */

@@ -8,8 +8,9 @@ import { normalise } from '../text/normalise.js';
 import { BLOCKED } from '../text/placeholders.js';
 import { replaceSpans } from '../text/span.js';
 import { truncate } from '../text/truncate.js';
-import { detect, type ScanOptions } from './detection.js';
+import { checkText, detectorFor, reported, type ScanOptions } from './detection.js';
 import { checked } from './options.js';
+import { suspectsIn } from './suspects.js';
 import { callersObserver } from './tracing.js';
 
 const LIMITS = { message: 4000, embed: 2000, name: 100, filename: 255, bulk: 200_000 } as const;
@@ -47,13 +48,6 @@ function cut(text: string, limit: number): string {
   return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** The second finding's offsets are not the original's, so its first match stands for the whole text. */
-function raisedTo(first: Finding, second: Finding, text: string): Finding {
-  const whole = second.spans.slice(0, 1).map((match) => ({ ...match, start: 0, end: text.length }));
-  const categories = [...new Set([...first.categories, ...second.categories])];
-  return { ...second, categories, spans: [...whole, ...first.spans] };
-}
-
 /** The one door for outside messages: normalises, escapes delimiters, replaces matches, and truncates last. */
 export function sanitize(text: string, given: SanitizeOptions = {}): Sanitized {
   const options = checked(given);
@@ -66,18 +60,13 @@ export function sanitize(text: string, given: SanitizeOptions = {}): Sanitized {
   if (!Number.isInteger(limit) || limit < 1) throw new RangeError('limit must be a whole number above 0');
 
   const observe = callersObserver();
+  checkText(text);
+  const detector = detectorFor(options);
   // The scan comes first, because normalising drops the hidden characters that it reads.
-  let finding = detect(text, options, source);
-  const blocked = (scanned: string, { risk, spans }: Finding): string =>
-    treatment === 'full' && risk !== 'low' ? replaceSpans(scanned, spans, () => BLOCKED) : scanned;
-  const before = blocked(text, finding);
-  let result = normalise(before);
-  // Normalising can also put together what was broken up, so what it changed is scanned again.
-  if (treatment === 'full' && result !== before) {
-    const again = detect(result, options, source);
-    result = blocked(result, again);
-    if (again.risk !== 'low' && again.score > finding.score) finding = raisedTo(finding, again, text);
-  }
+  const { found, passages } =
+    treatment === 'full' ? suspectsIn(text, detector) : { found: detector(text), passages: [] };
+  const finding = reported(text, found, options, source);
+  let result = normalise(replaceSpans(text, passages, () => BLOCKED));
   observe?.(findingSpan(finding, source));
   if (kind === 'name' || kind === 'filename') result = result.replace(/[\s\u0085]+/g, ' ').trim();
   if (kind === 'filename') result = result.replace(/[/\\]|^\.{1,2}$/g, '_');

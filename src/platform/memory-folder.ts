@@ -4,11 +4,22 @@ import type { Folder } from './folder.js';
 /** Logs are only ever appended to while the guard works, so in memory they need not be kept. */
 const UNREAD = /^(?:events|quarantine)\.jsonl$/;
 
+export type MemoryFile = [name: string, text: string, modified: number];
+
 /** State that lives and dies with the process. */
 export class MemoryFolder implements Folder {
   readonly path = '(memory)';
   private readonly files = new Map<string, { text: string; modified: number }>();
   private readonly folders = new Map<string, Set<string>>();
+
+  constructor(files: readonly MemoryFile[] = []) {
+    for (const file of files) this.replace(...file);
+  }
+
+  /** Every file, the least recently written first. */
+  all(): MemoryFile[] {
+    return Array.from(this.files, ([name, { text, modified }]) => [name, text, modified]);
+  }
 
   read(name: string): string | undefined {
     return this.files.get(name)?.text;
@@ -34,8 +45,9 @@ export class MemoryFolder implements Folder {
     this.create(name, text);
   }
 
-  replace(name: string, text: string): void {
-    this.files.set(name, { text, modified: Date.now() });
+  replace(name: string, text: string, modified: number = Date.now()): void {
+    this.files.delete(name);
+    this.files.set(name, { text, modified });
     for (let child = name; child !== '.'; child = posix.dirname(child)) {
       const parent = posix.dirname(child);
       this.folders.set(parent, (this.folders.get(parent) ?? new Set<string>()).add(posix.basename(child)));
