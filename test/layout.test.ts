@@ -15,6 +15,7 @@ const ORDER = [
   'agents',
   'install',
   'confine',
+  'mcp',
   'simulate',
   'hooks',
   'resident',

@@ -13,6 +13,7 @@ import * as doctor from './doctor.js';
 import * as explain from './explain.js';
 import * as init from './init.js';
 import * as log from './log.js';
+import * as mcp from './mcp.js';
 import * as operator from './operator.js';
 import * as permissions from './permissions.js';
 import * as redteam from './redteam.js';
@@ -43,6 +44,7 @@ for (const command of [
   init,
   doctor,
   run,
+  mcp,
   demo,
   status,
   approve,
