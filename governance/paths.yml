@@ -59,6 +59,29 @@ guard_settings:
   - /Library/Application Support/Windsurf
   - /Library/Application Support/QwenCode
 
+# Lists of MCP servers. One that has a server behind `devops mcp` counts among the files above.
+mcp_settings:
+  - .mcp.json
+  - ~/.claude.json
+  - .codex/config.toml
+  - .gemini/settings.json
+  - .cursor/mcp.json
+  - .vscode/mcp.json
+  - .github/mcp.json
+  - .copilot/mcp-config.json
+  - opencode.json
+  - opencode.jsonc
+  - .opencode/opencode.json
+  - .opencode/opencode.jsonc
+  - ~/.config/opencode/opencode.json
+  - ~/.config/opencode/opencode.jsonc
+  - ~/.config/Claude/claude_desktop_config.json
+  - ~/.config/Code/User/mcp.json
+  - ~/.config/Code - Insiders/User/mcp.json
+  - ~/Library/Application Support/Claude/claude_desktop_config.json
+  - ~/Library/Application Support/Code/User/mcp.json
+  - ~/Library/Application Support/Code - Insiders/User/mcp.json
+
 # Variables that move an agent's or a client's files, and the place that each stands in for. What is protected in the
 # usual place is protected in the new one.
 moved_by:
@@ -567,6 +590,8 @@ lasting:
     .cursor/mcp.json,
     .mcp.json,
     .vscode/mcp.json,
+    Code*/User/mcp.json,
+    claude_desktop_config.json,
     opencode.json,
     opencode.jsonc,
     .github/extensions,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { isInsideSandbox } from '../confine/sandboxes.js';
-import { installersFound, installersNamed } from '../install/installers.js';
+import { installersFound } from '../install/installers.js';
+import { chosenAgents } from './chosen-agents.js';
 import { checkHealth, printHealth } from './health.js';
 import { scopeOf } from './install-report.js';
 import { printJson } from './output.js';
@@ -17,7 +18,8 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExample:\n  devops doctor')
     .action((options: { agent?: string[]; json?: boolean }) => {
       if (isInsideSandbox()) return options.json ? printJson({ inside_sandbox: true }) : console.log(INSIDE);
-      const health = checkHealth(options.agent ? installersNamed(options.agent) : installersFound(scopeOf({})));
+      const { installers = installersFound(scopeOf({})), clients } = chosenAgents(options.agent);
+      const health = checkHealth(installers, clients);
       if (!health.protected) process.exitCode = 1;
       if (options.json) printJson(health);
       else printHealth(health, true);

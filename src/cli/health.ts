@@ -4,6 +4,7 @@ import { canConfine } from '../confine/sandboxes.js';
 import { type LiveSession, liveSessions } from '../confine/sessions.js';
 import { brokenScripts, diagnose } from '../install/diagnose.js';
 import type { Fault, Installer } from '../install/installer.js';
+import type { Client } from '../install/mcp/clients.js';
 import { userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
@@ -13,6 +14,7 @@ import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { thisProject } from './input.js';
+import { type McpHealth, mcpHealth, mcpLines } from './mcp-health.js';
 import { localTime, paint } from './output.js';
 
 /** For each agent, the newest ones. A session that was killed counts as live for a day. */
@@ -40,6 +42,7 @@ export interface Health {
   faults: Fault[];
   ignored: Ignored[];
   sessions: LiveSession[];
+  mcp: McpHealth;
 }
 
 /** The file that chose audit mode. */
@@ -60,7 +63,7 @@ function tryState(store: Store): void {
   }
 }
 
-export function checkHealth(installers: readonly Installer[]): Health {
+export function checkHealth(installers: readonly Installer[], clients: readonly Client[] = []): Health {
   const context = thisProject();
   const { store, config } = context;
   const stray = tried(strayUserFiles);
@@ -71,6 +74,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
   const sessions = live.value ?? [];
   const fault = [context, stray, state, ...fired, live].find((step) => step.fault)?.fault;
   const { mode, onError } = config.settings;
+  const mcp = mcpHealth(clients, store.root);
   const faults: Fault[] = [
     ...brokenScripts(),
     ...(fault
@@ -89,7 +93,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
           },
         ]
       : []),
-    ...(installers.length === 0
+    ...(installers.length === 0 && !mcp.servers.some(({ state }) => state === 'wrapped')
       ? [{ problem: 'No coding agent was found', fix: 'install one, or run `devops init --agent NAME`' }]
       : []),
   ];
@@ -117,6 +121,7 @@ export function checkHealth(installers: readonly Installer[]): Health {
     faults,
     ignored,
     sessions,
+    mcp,
   };
 }
 
@@ -166,15 +171,17 @@ function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], withLi
 
 function closing({ protected: isProtected, mode, agents }: Health): string {
   if (!isProtected) return paint.red('You are not fully protected until the fixes above are made.');
-  const next = agents.some(hasFired)
-    ? ''
-    : ' Start a new session, then run `devops doctor` to see that the hooks fired.';
+  const next =
+    agents.length === 0 || agents.some(hasFired)
+      ? ''
+      : ' Start a new session, then run `devops doctor` to see that the hooks fired.';
   return paint.green(`The guard is on, in ${mode} mode.`) + next;
 }
 
 export function printHealth(health: Health, withLimits: boolean): void {
   const lines = [
     ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits)),
+    ...mcpLines(health.mcp),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
     ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
   ];

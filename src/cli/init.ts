@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { execaSync } from 'execa';
 import { applyPlan } from '../install/apply.js';
-import { DEFAULT_INSTALLER, INSTALLERS, installersFound, installersNamed } from '../install/installers.js';
+import { DEFAULT_INSTALLER, INSTALLERS, installersFound } from '../install/installers.js';
+import { planWrapping } from '../install/mcp/plan.js';
 import { planInit } from '../install/plan.js';
 import { packageRoot } from '../platform/places.js';
 import { codeCacheIn } from '../resident/code-cache.js';
+import { Problem } from '../text/problem.js';
+import { chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 
@@ -17,21 +20,36 @@ function compileForThisNode(): void {
     execaSync(process.execPath, [join(dist, 'compile.cjs')], { env: { NODE_OPTIONS: '' }, reject: false });
 }
 
-function init(options: InstallOptions & { agent?: string[] }): void {
+function wrappedLine(count: number, { user }: InstallOptions): string {
+  if (count > 0)
+    return `${count} MCP server${count === 1 ? ' is' : 's are'} wrapped. Restart the clients that use them.`;
+  return `No MCP server was wrapped.${user ? '' : ' For those in your user settings, add --user.'}`;
+}
+
+function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): void {
   const scope = scopeOf(options);
-  const chosen = options.agent ? installersNamed(options.agent) : installersFound(scope);
-  const installers = chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
-  const plan = planInit(installers, scope);
+  const { installers: named, clients } = chosenAgents(options.agent);
+  const hookless = named && clients.find(({ isHookless }) => isHookless);
+  if (hookless && !options.mcp)
+    throw new Problem(`${hookless.title} has no hooks`, 'add --mcp to wrap its MCP servers');
+  const chosen = named ?? installersFound(scope);
+  const installers = named || chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
+  const hasHooks = installers.length > 0;
+  const plan = hasHooks ? planInit(installers, scope) : { changes: [], warnings: [] };
+  const hooksChange = plan.changes.some(({ before, after }) => before !== after);
+  const wrapped = options.mcp ? [wrappedLine(planWrapping(plan, clients, scope), options)] : [];
   if (!options.dryRun) {
     applyPlan(plan);
     compileForThisNode();
   }
   const titles = installers.map(({ title }) => title).join(', ');
-  if (chosen.length === 0) plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
+  if (installers !== chosen)
+    plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
+  const hooks = hasHooks ? [`Hooks are ${hooksChange ? '' : 'already '}wired for ${titles}.`] : [];
   const closing = (changed: boolean): string =>
-    changed ? `Hooks are wired for ${titles}.` : `Hooks are already wired for ${titles}. Nothing to change.`;
-  printPlan(plan, options, closing, options.dryRun ? undefined : checkHealth(installers));
-  if (!options.dryRun && !options.json)
+    [...hooks, ...wrapped, ...(changed ? [] : ['Nothing to change.'])].join(' ');
+  printPlan(plan, options, closing, options.dryRun ? undefined : checkHealth(installers, clients));
+  if (hasHooks && !options.dryRun && !options.json)
     console.log(
       'To see which rules would have spared you most questions so far: devops replay ~/.claude/projects --suggest',
     );
@@ -42,6 +60,7 @@ export function register(program: Command): void {
     .command('init')
     .description('wire the hooks into the coding agents on this machine')
     .option('--agent <name...>', `only these agents (${INSTALLERS.map(({ name }) => name).join(', ')})`)
+    .option('--mcp', 'also put the proxy in front of their MCP servers, and those of claude-desktop and vscode')
     .option('--user', 'for all of your projects, not only this one')
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type Address, checkedHeader, defaultName, type Server, serverName, serverUrl } from '../mcp/server.js';
 import { label } from '../text/display.js';
 import { Problem } from '../text/problem.js';
+import * as scan from './mcp-scan.js';
 
 const MAX_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 
@@ -55,7 +56,7 @@ function seconds(text: string): number {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function register(program: Command): void {
-  program
+  const mcp = program
     .command('mcp')
     .description('guard one MCP server, for any client')
     .enablePositionalOptions()
@@ -84,4 +85,5 @@ export function register(program: Command): void {
     .action((words: string[], options: Options) => {
       throw new Problem(`the proxy for ${serverOf(words, options).name} is not built yet`, 'connect directly');
     });
+  scan.register(mcp, seconds);
 }

@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import { applyPlan } from '../install/apply.js';
-import { namesHooks } from '../install/files.js';
-import { INSTALLERS, installersNamed } from '../install/installers.js';
+import { namesHooks, realLocation } from '../install/files.js';
+import { INSTALLERS } from '../install/installers.js';
+import { namesWrapper, planUnwrapping } from '../install/mcp/plan.js';
+import { readSettings } from '../install/mcp/servers.js';
 import { type Plan, planUninstall } from '../install/plan.js';
-import { installs } from '../install/records.js';
+import { installs, wraps } from '../install/records.js';
 import { findProject } from '../platform/project.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
+import { chosenAgents } from './chosen-agents.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 import { stopResident } from './resident.js';
 
@@ -26,23 +30,42 @@ function remaining({ changes }: Plan): string[] {
   return [`Hooks remain in ${[...new Set(places)].join(', ')}. Uninstall those too before you remove the package.`];
 }
 
+/** A wrapped server cannot start once the package is gone. */
+function stillWrapped({ changes }: Plan): string[] {
+  const textOf = (file: string): string | undefined =>
+    changes.find((change) => realLocation(change.file) === file)?.after ?? tried(() => readSettings(file)).value;
+  const files = wraps.files().filter((file) => namesWrapper(textOf(file)));
+  if (files.length === 0) return [];
+  return [
+    `MCP servers stay wrapped in ${files.sort().map(visibleLine).join(', ')}. Run \`devops uninstall\` in their project, or with --user, before you remove the package.`,
+  ];
+}
+
 async function uninstall(options: InstallOptions & { agent?: string[] }): Promise<void> {
-  const chosen = options.agent ? installersNamed(options.agent) : INSTALLERS;
+  const { installers: chosen = INSTALLERS, clients } = chosenAgents(options.agent);
   const kept = INSTALLERS.filter((installer) => !chosen.includes(installer));
-  const plan = planUninstall(chosen, kept, scopeOf(options));
+  const scope = scopeOf(options);
+  const plan = chosen.length > 0 ? planUninstall(chosen, kept, scope) : { changes: [], warnings: [] };
   if (!options.agent) plan.warnings.push(...remaining(plan));
+  const hadHooks = plan.changes.some(({ before, after }) => before !== after);
+  planUnwrapping(plan, clients, scope);
+  if (!options.agent) plan.warnings.push(...stillWrapped(plan));
   if (!options.dryRun) {
     applyPlan(plan);
     // Where hooks remain in other projects, the next of them starts another.
     await stopResident();
   }
-  const hooks = options.agent ? `hooks for ${chosen.map(({ title }) => title).join(', ')}` : 'hooks';
+  const named =
+    chosen.length > 0 ? `hooks for ${chosen.map(({ title }) => title).join(', ')}` : 'proxy for that client';
+  const hooks = options.agent ? named : 'hooks';
+  const done = [
+    ...(hadHooks ? [`The ${hooks} are removed.`] : []),
+    ...(plan.changes.some((change) => change.wraps) ? ['The MCP servers are unwrapped.'] : []),
+  ];
   const nothing = options.user
     ? `Your user settings have no devops ${hooks}. For those of a project, run \`devops uninstall\` in it.`
     : `${visibleLine(findProject(process.cwd()).root)} has no devops ${hooks}. For those in your user settings, run \`devops uninstall --user\`.`;
-  printPlan(plan, options, (changed) =>
-    changed ? `The ${hooks} are removed. Logs and other state are kept.` : nothing,
-  );
+  printPlan(plan, options, (changed) => (changed ? `${done.join(' ')} Logs and other state are kept.` : nothing));
 }
 
 export function register(program: Command): void {

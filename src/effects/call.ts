@@ -14,6 +14,7 @@ import { kindOfTool } from './tools.js';
 import { UNKNOWN } from './unknown.js';
 import { unknownToolEffects } from './unknown-tool.js';
 import type { World } from './world.js';
+import { withServerLists } from './wrapped-servers.js';
 
 function readEffects(world: World, { input, cwd }: ToolCall, via: string): Effect[] {
   const paths = argumentsOf(input, 'path');
@@ -113,5 +114,5 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
 
 /** What a tool call would do, each effect once. Bookkeeping has none. */
 export function effectsOf(world: World, call: ToolCall): Effect[] {
-  return distinct(listedEffects(world, call));
+  return distinct(listedEffects(world, call).map((effect) => withServerLists(world, effect)));
 }

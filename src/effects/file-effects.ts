@@ -18,6 +18,7 @@ import {
 import { linkedNames } from './protected-links.js';
 import { SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
+import { listsWrappedServer } from './wrapped-servers.js';
 
 const NOT_A_FILE = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 const INSTALL_SCRIPT =
@@ -72,13 +73,26 @@ function policyFiles({ places, policyPaths }: World): string[] {
 }
 
 function isGuardSetting(world: World, path: string): boolean {
-  return policyFiles(world).some((own) => mayBeInside(path, own)) || isOfClass(world, 'guard_settings', path);
+  return (
+    policyFiles(world).some((own) => mayBeInside(path, own)) ||
+    isOfClass(world, 'guard_settings', path) ||
+    listsWrappedServer(world, path)
+  );
 }
 
 /** Whether a folder, such as `.claude`, is the direct home of guard settings. */
 function guardSettingsIn(world: World, folder: string): string[] {
   const inside = world.paths.guard_settings.map((pattern) => `${folder}/${posix.basename(pattern)}`);
-  const candidates = [...inside.filter((path) => isOfClass(world, 'guard_settings', path)), ...policyFiles(world)];
+  // A project's own folder is not their home in that sense, though `.mcp.json` lies there.
+  const lists = world.paths.mcp_settings
+    .filter((pattern) => posix.basename(posix.dirname(pattern)) === posix.basename(folder))
+    .map((pattern) => `${folder}/${posix.basename(pattern)}`)
+    .filter((path) => listsWrappedServer(world, path));
+  const candidates = [
+    ...inside.filter((path) => isOfClass(world, 'guard_settings', path)),
+    ...lists,
+    ...policyFiles(world),
+  ];
   return candidates.filter((path) => posix.dirname(path) === folder);
 }
 

@@ -5,6 +5,7 @@ export const LASTING_KINDS = ['instructions', 'memory', 'skills', 'ci', 'start_u
 
 export const PATH_CLASSES = [
   'guard_settings',
+  'mcp_settings',
   'credentials',
   'not_credentials',
   'lasting',

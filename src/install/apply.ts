@@ -4,7 +4,7 @@ import { visibleLine } from '../text/display.js';
 import { fixFor, messageOf, Problem } from '../text/problem.js';
 import { missingFolders, realLocation, replaceFile } from './files.js';
 import type { Change, Plan } from './plan.js';
-import { installs } from './records.js';
+import { installs, wraps } from './records.js';
 
 function checkWritable(file: string): void {
   const target = realLocation(file);
@@ -17,24 +17,39 @@ function checkWritable(file: string): void {
   }
 }
 
-function applyChange({ file, before, after, record, installer, isExecutable }: Change): void {
+function applyChange({
+  file,
+  before,
+  after,
+  record,
+  installer,
+  isExecutable,
+  isWrapOnly,
+  wraps: servers,
+}: Change): void {
   // The record comes first: a live session checks the new file against it within a second.
   if (record) installs.write(file, record);
-  else installs.forget(file);
+  else if (!isWrapOnly) installs.forget(file);
+  const hasWraps = Object.keys(servers ?? {}).length > 0;
+  if (servers && hasWraps) wraps.write(realLocation(file), { servers });
   if (after !== before) {
     installer?.announce?.(file, after);
     if (after === undefined) rmSync(file);
     else replaceFile(file, after);
   }
-  if (isExecutable && record) chmodSync(file, 0o755);
+  if (servers && !hasWraps) wraps.forget(realLocation(file));
+  if (isExecutable && (record || isWrapOnly)) chmodSync(file, 0o755);
 }
 
 export function applyPlan({ changes }: Plan): void {
-  for (const { file, before, after, record } of changes) {
+  for (const { file, before, after, record, wraps: servers } of changes) {
     if (after !== before) checkWritable(file);
     if (record) checkWritable(installs.location(file));
+    if (servers) checkWritable(wraps.location(realLocation(file)));
   }
-  const made = changes.flatMap(({ file, record }) => (record ? [] : (installs.read(file)?.folders ?? [])));
+  const made = changes.flatMap(({ file, record, isWrapOnly }) =>
+    record || isWrapOnly ? [] : (installs.read(file)?.folders ?? []),
+  );
   changes.forEach(applyChange);
   for (const folder of made.sort((a, b) => b.length - a.length)) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);

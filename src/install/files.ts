@@ -15,19 +15,18 @@ import { basename, dirname, join } from 'node:path';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 
-const MAX_BYTES = 4 * 1024 * 1024;
-
 /** The path with symlinks resolved as far as it exists. */
 export function realLocation(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realLocation(dirname(path)), basename(path));
 }
 
 /** The file's text with its BOM, so that writing it back gives the same bytes. Undefined if there is no file. */
-export function readExact(file: string): string | undefined {
+export function readExact(file: string, maxMiB = 4): string | undefined {
   if (!existsSync(file)) return undefined;
   const stats = statSync(file);
   if (!stats.isFile()) throw new Problem(`${visibleLine(file)} is not a regular file`, 'move it out of the way');
-  if (stats.size > MAX_BYTES) throw new Problem(`${visibleLine(file)} is larger than 4 MiB`, 'shorten it');
+  if (stats.size > maxMiB * 1024 * 1024)
+    throw new Problem(`${visibleLine(file)} is larger than ${maxMiB} MiB`, 'shorten it');
   const bytes = readFileSync(file);
   if (!isUtf8(bytes)) throw new Problem(`${visibleLine(file)} is not UTF-8 text`, 'save it as UTF-8');
   return bytes.toString('utf8');

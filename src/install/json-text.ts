@@ -1,4 +1,11 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  createScanner,
+  type Node,
+  type ParseError,
+  type ParseOptions,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { Problem } from '../text/problem.js';
 
 // Insertion and removal are exact inverses and touch no other byte. jsonc-parser's own `modify`
@@ -31,7 +38,7 @@ function end(node: Node): number {
 }
 
 /** The root object. Offsets are those of `text`, BOM included. */
-export function parseObject(text: string, label: string): Node {
+export function parseObject(text: string, label: string, options: ParseOptions = {}): Node {
   const source = text.replace(/^\uFEFF/, ' ');
   let depth = 0;
   for (const token of tokens(source, 0, source.length)) {
@@ -39,12 +46,13 @@ export function parseObject(text: string, label: string): Node {
     if (depth > MAX_DEPTH) throw new Problem(`${label} is nested more than ${MAX_DEPTH} deep`, 'correct the file');
   }
   const errors: ParseError[] = [];
-  const root = parseTree(source, errors);
+  const root = parseTree(source, errors, options);
   if (errors[0]) {
     const line = source.slice(0, errors[0].offset).split('\n').length;
     const cause = `${label} is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`;
     throw new Problem(cause, 'correct the file and run this again; nothing was changed');
   }
+  if (!root && options.allowEmptyContent) return { type: 'object', offset: 0, length: 0, children: [] };
   if (root?.type !== 'object') throw new Problem(`${label} does not hold a JSON object`, 'correct the file');
   return root;
 }

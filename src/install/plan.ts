@@ -20,6 +20,10 @@ export interface Change {
   isExecutable?: boolean;
   record?: InstallRecord;
   installer?: Installer;
+  /** The record of the file's wrapped MCP servers, where that changes. */
+  wraps?: Record<string, object>;
+  /** It says nothing of the file's hooks, so their record stays as it is. */
+  isWrapOnly?: boolean;
 }
 
 /** Planning reads and checks every file and writes none, so that a refusal leaves all of them alone. */
@@ -46,6 +50,14 @@ function isLink(file: string): boolean {
 
 function isInside(root: string, file: string): boolean {
   return realLocation(file).startsWith(realLocation(root) + sep);
+}
+
+/** Whether a commit of everything would take the file along. */
+export function isInGitsWay(root: string, file: string): boolean {
+  return (
+    isInside(root, file) &&
+    Boolean(git(root, 'ls-files', '--cached', '--others', '--exclude-standard', '--', realLocation(file)))
+  );
 }
 
 function hookTargets(installer: Installer, scope: Scope): Target[] {

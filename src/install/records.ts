@@ -60,3 +60,6 @@ export class Records<T extends object> {
 }
 
 export const installs: Records<InstallRecord> = new Records('installs');
+
+/** For each wrapped MCP server in a file, what its entry no longer shows. */
+export const wraps: Records<{ servers: Record<string, object> }> = new Records('mcp-wraps');

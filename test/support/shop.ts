@@ -33,7 +33,17 @@ export function taintedShop(prompt = 'Fix issue 12.', files = {}, issue = 'The c
 
 /** Makes the sandbox's home this process's own, for the length of a test. */
 export function useHomeOf(box) {
-  for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'LAKERA_GUARD_TOKEN']) vi.stubEnv(name, undefined);
+  for (const name of [
+    'XDG_STATE_HOME',
+    'XDG_CONFIG_HOME',
+    'LAKERA_GUARD_TOKEN',
+    'CLAUDE_CONFIG_DIR',
+    'CODEX_HOME',
+    'COPILOT_HOME',
+    'GEMINI_CLI_HOME',
+    'OPENCODE_CONFIG',
+  ])
+    vi.stubEnv(name, undefined);
   vi.stubEnv('HOME', box.home);
   onTestFinished(() => vi.unstubAllEnvs());
 }

@@ -1,0 +1,179 @@
+import type { Command } from 'commander';
+import type { Config } from '../config/load.js';
+import { proxyName } from '../install/mcp/entry.js';
+import { configuredServers, type Server } from '../install/mcp/servers.js';
+import { type Checked, checkOffer, nameOfTool } from '../mcp/check.js';
+import { type Approach, approachTo } from '../mcp/configured.js';
+import { serverName } from '../mcp/server.js';
+import { type Offer, survey } from '../mcp/survey.js';
+import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
+import { Problem } from '../text/problem.js';
+import { redact, redactedStart } from '../text/secrets.js';
+import { chosenAgents } from './chosen-agents.js';
+import { sound, thisProject } from './input.js';
+import { type ServerHealth, serverHealth, serverLine } from './mcp-health.js';
+import { paint, printJson, quoted } from './output.js';
+import { ask, untilQuit } from './person.js';
+
+const EXCERPT_CHARS = 300;
+const EXCERPTS = 3;
+
+interface Options {
+  agent?: string[];
+  yes?: boolean;
+  json?: boolean;
+  timeout?: number;
+}
+
+/** `skipped` is for a server that no consent would help with. */
+interface Visit {
+  status: 'scanned' | 'no-consent' | 'failed' | 'skipped';
+  cause?: string;
+  offer?: Offer;
+}
+
+interface Suspect {
+  /** Null for the server's instructions. */
+  tool: string | null;
+  risk: string;
+  score: number;
+  categories: string[];
+  excerpts: string[];
+  orders_about: string[];
+}
+
+interface Report extends ServerHealth, Omit<Visit, 'offer'> {
+  command?: string;
+  has_instructions: boolean;
+  tools: string[];
+  suspect: Suspect[];
+}
+
+const NO_CONSENT: Visit = { status: 'no-consent', cause: 'it needs your yes: run this in a terminal, or add --yes' };
+
+async function visit({ name, place }: Server, { shown, address }: Approach, options: Options): Promise<Visit> {
+  if (!options.yes && (options.json || !process.stdin.isTTY || !process.stdout.isTTY)) return NO_CONSENT;
+  const card = `${paint.bold(visibleLine(name))}, in ${visibleLine(place.file)}:\n${quoted(shown)}`;
+  if (options.yes) console.error(`Scanning ${card}`);
+  else {
+    console.log(card);
+    if (!/^y(?:es)?$/i.test(await ask('Start or contact it, with your rights? [y/N] ')))
+      return { ...NO_CONSENT, cause: 'you said no' };
+  }
+  try {
+    return { status: 'scanned', offer: await survey(address(), { timeoutSeconds: options.timeout }) };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { status: 'failed', cause: error.message };
+  }
+}
+
+function suspectOf({ tool, text, finding: { risk, score, categories, spans }, isSuspect, orders }: Checked): Suspect[] {
+  if (!isSuspect && orders.length === 0) return [];
+  const excerpts = spans
+    .slice(0, EXCERPTS)
+    .map(({ start, end }) => redactedStart(text, Math.min(end - start, EXCERPT_CHARS), start));
+  return [
+    {
+      tool: tool === undefined ? null : redact(tool),
+      risk,
+      score,
+      categories,
+      excerpts: [...new Set(excerpts)],
+      orders_about: orders,
+    },
+  ];
+}
+
+function reportOn(server: Server, { offer, ...outcome }: Visit, all: readonly Visit[], config: Config): Report {
+  const others = all.flatMap((other) => (other.offer === offer ? [] : (other.offer?.tools ?? []))).map(nameOfTool);
+  const checked = offer ? checkOffer(serverName(proxyName(server.name)), offer, config, { others }) : [];
+  return {
+    ...serverHealth(server),
+    ...outcome,
+    has_instructions: Boolean(offer?.instructions),
+    tools: (offer?.tools ?? []).map((tool) => redact(nameOfTool(tool))),
+    suspect: checked.flatMap(suspectOf),
+  };
+}
+
+function suspectLines({ tool, risk, categories, excerpts, orders_about }: Suspect): string[] {
+  const lead = `  ${paint.red('x')} ${tool === null ? 'its instructions' : visibleLine(tool)}:`;
+  return [
+    ...(risk === 'low'
+      ? []
+      : [`${lead} ${risk} risk (${categories.join(', ')})`, ...excerpts.map((text) => quoted(text))]),
+    ...(orders_about.length > 0
+      ? [`${lead} gives orders about another server's tools: ${visibleLine(orders_about.join(', '))}`]
+      : []),
+  ];
+}
+
+function reportLines(report: Report): string[] {
+  const { status, cause = '', command, tools, suspect } = report;
+  const head = [serverLine(report), ...(command ? [quoted(command)] : [])];
+  if (status !== 'scanned') return [...head, `  Not scanned: ${visibleLine(cause)}`];
+  return [
+    ...head,
+    `  Tools (${tools.length})${tools.length > 0 ? `: ${visibleLine(tools.join(', '))}` : ''}`,
+    ...(suspect.length > 0 ? suspect.flatMap(suspectLines) : [`  ${paint.green('Nothing suspect was found')}`]),
+  ];
+}
+
+async function scan(names: string[], options: Options): Promise<void> {
+  const { config, store } = sound(thisProject());
+  const { servers: found, unread } = configuredServers(chosenAgents(options.agent).clients, store.root);
+  const missing = names.find((name) => !found.some((server) => server.name === name));
+  if (missing !== undefined)
+    throw new Problem(`no server is named "${visibleLine(missing)}"`, 'run `devops doctor` to see their names');
+  const servers = found.filter(({ name }) => names.length === 0 || names.includes(name));
+  const rows = servers.map((server) => {
+    const approach = approachTo(server, store.root);
+    // The same entry in several clients is one server, and one question.
+    return {
+      server,
+      approach,
+      key: typeof approach === 'string' ? approach : JSON.stringify([approach.shown, tried(approach.address).value]),
+    };
+  });
+  const visits = new Map<string, Visit>();
+  await untilQuit(async () => {
+    for (const { server, approach, key } of rows) {
+      if (!visits.has(key))
+        visits.set(
+          key,
+          typeof approach === 'string'
+            ? { status: 'skipped', cause: approach }
+            : await visit(server, approach, options),
+        );
+    }
+  });
+  const reports = rows.map(({ server, approach, key }) => ({
+    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], config),
+    command: typeof approach === 'string' ? undefined : approach.shown,
+  }));
+  const causes = unread.map(({ message }) => message);
+  const isOpen = ({ status, suspect }: Report): boolean =>
+    suspect.length > 0 || status === 'failed' || status === 'no-consent';
+  if (causes.length > 0 || reports.some(isOpen)) process.exitCode = 1;
+  if (options.json) return printJson({ servers: reports, unread: causes });
+  const blocks = [
+    ...reports.map((report) => reportLines(report).join('\n')),
+    ...causes.map((cause) => `Not checked: ${visibleLine(cause)}`),
+  ];
+  console.log(blocks.join('\n\n') || 'No MCP server is configured here or in your user settings.');
+}
+
+export function register(mcp: Command, seconds: (text: string) => number): void {
+  mcp
+    .command('scan')
+    .description('list what the configured servers offer; exit 1 if any of it is suspect or went unchecked')
+    .argument('[name...]', 'only these servers')
+    .option('--agent <name...>', 'only the servers of these clients')
+    .option('--yes', 'start or contact each server without asking')
+    .option('--timeout <seconds>', 'how long an answer may take; default: 60', seconds)
+    .option('--json', 'print JSON; without --yes, no server is started')
+    .addHelpText('after', '\nExample:\n  devops mcp scan')
+    .action(scan);
+}
