@@ -164,6 +164,7 @@ test('a file that cannot be read stops init before any change, and neither docto
   expect(box.devops(['doctor']).stdout).toMatch(
     /notes \(Claude Code, project\): not wrapped.*\n.*Not checked: .*mcp.json/,
   );
+  box.put('../.claude.json', Buffer.from([0xff]));
   expect(box.devops(['uninstall']).status).toBe(0);
   expect(box.devops(['init', '--agent', 'vscode']).stderr).toContain('add --mcp');
 });

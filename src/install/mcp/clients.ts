@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { copilotHome } from '../../agents/copilot/files.js';
 import { isObject } from '../../text/json.js';
 import { codexHome } from '../codex/config.js';
-import { settingsIn } from '../diagnose.js';
+import { canRun, settingsIn } from '../diagnose.js';
 import { settingsFile, settingsFolder } from '../gemini/wiring.js';
 import type { Scope } from '../installer.js';
 import { baseOf } from '../scope.js';
@@ -93,7 +93,7 @@ function geminiPlaces(scope: Scope): Place[] {
   return [
     ...each([settingsFile(scope)], SERVERS),
     ...each(scope.kind === 'user' ? system : [], SERVERS, ADMINISTRATOR),
-    ...(existsSync(`${extensions}/`) ? readdirSync(extensions) : []).map((name) => ({
+    ...(canRun(`${extensions}/`) ? readdirSync(extensions) : []).map((name) => ({
       file: join(extensions, name, 'gemini-extension.json'),
       at: SERVERS,
       keptBy: "it is an extension's, and an update would undo the change",

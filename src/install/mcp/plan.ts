@@ -1,5 +1,6 @@
 import { visibleLine } from '../../text/display.js';
 import type { JsonObject } from '../../text/json.js';
+import { tried } from '../../text/outcome.js';
 import { readExact, realLocation } from '../files.js';
 import type { Scope } from '../installer.js';
 import { type Change, isInGitsWay, type Plan } from '../plan.js';
@@ -25,8 +26,9 @@ function projectFor(entry: JsonObject, { splits }: Client, scope: Scope): string
 function change(plan: Plan, [client, scope, place]: [Client, Scope, Place], wants: 'wrapped' | 'unwrapped'): Server[] {
   const file = realLocation(place.file);
   const planned = plan.changes.find((earlier) => realLocation(earlier.file) === file);
+  // A file that we never touched is none of `uninstall`'s business, even if it cannot be read or parsed.
+  if (wants === 'unwrapped' && !wraps.read(file) && tried(() => readSettings(file)).fault) return [];
   const before = planned ? planned.after : readSettings(file);
-  // A file that we never touched is none of `uninstall`'s business, even if it does not parse.
   if (before === undefined || (wants === 'unwrapped' && !namesWrapper(before))) return [];
   let outline = outlineOf(before, place.file);
   const servers = serversIn(outline, client, scope, place);
