@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { placeOf } from '../mcp/place.js';
 import { type Address, checkedHeader, defaultName, type Server, serverName, serverUrl } from '../mcp/server.js';
-import { label } from '../text/display.js';
-import { Problem } from '../text/problem.js';
+import { label, visibleLine } from '../text/display.js';
+import { explainError, Problem } from '../text/problem.js';
+import { registerReview } from './mcp-review.js';
 import * as scan from './mcp-scan.js';
 
 const MAX_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
@@ -53,6 +55,23 @@ function seconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds, up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
+async function run(words: string[], options: Options): Promise<void> {
+  const server = serverOf(words, options);
+  const place = placeOf(process.cwd(), options.project);
+  const { serve } = await import('../mcp/serve.js');
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop.abort());
+  // The server is stopped first when the client has gone, and a log that is closed stops nothing.
+  process.stdout.removeAllListeners('error').on('error', () => stop.abort());
+  process.stderr.on('error', () => undefined);
+  const problem = await serve(
+    { server, place, timeoutSeconds: options.timeout, log: process.stderr },
+    { input: process.stdin, output: process.stdout, stopped: stop.signal },
+  );
+  if (problem) console.error(`devops: ${visibleLine(explainError(problem))}`);
+  process.exit(problem ? 2 : 0);
+}
+
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function register(program: Command): void {
@@ -82,8 +101,7 @@ export function register(program: Command): void {
       'after',
       '\nExamples:\n  devops mcp --name files -- npx -y @modelcontextprotocol/server-filesystem .\n  devops mcp --name tracker --url https://mcp.tracker.example/mcp --bearer-env TRACKER_TOKEN',
     )
-    .action((words: string[], options: Options) => {
-      throw new Problem(`the proxy for ${serverOf(words, options).name} is not built yet`, 'connect directly');
-    });
+    .action(run);
   scan.register(mcp, seconds);
+  registerReview(mcp);
 }

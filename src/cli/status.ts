@@ -7,10 +7,12 @@ import { openFindings } from '../guard/clear.js';
 import { type Context, withWorktrees } from '../guard/context.js';
 import { allowCommand } from '../guard/messages.js';
 import { openHabits } from '../guard/permit.js';
+import { describeChange } from '../mcp/pinning.js';
 import type { Halt } from '../policy/facts.js';
 import { waitingApprovals } from '../state/approvals.js';
 import { projectKey } from '../state/keys.js';
 import { lastContact, readLink } from '../state/link.js';
+import { waitingChanges } from '../state/mcp-pins.js';
 import { HALTED, haltOf } from '../state/orders.js';
 import { storedPermissions } from '../state/permissions.js';
 import { Session, sessionsOf } from '../state/session.js';
@@ -65,6 +67,11 @@ function gather(context: Context) {
     suggested_rules: tried(() => openHabits(context)).value ?? [],
     ignored,
     control: controlOf(context),
+    // An agent may run this, so it holds none of a server's text.
+    mcp_changes: (tried(() => waitingChanges(store)).value ?? []).map((change) => {
+      const { id, server, reason } = change;
+      return { id, server, reason, summary: describeChange(change) };
+    }),
   };
 }
 
@@ -95,6 +102,7 @@ function show({
   approvals,
   ignored,
   control,
+  mcp_changes: changes,
 }: Status): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
   console.log(
@@ -129,6 +137,11 @@ function show({
     'If one is a false alarm: devops clear FINDING --rationale "why"',
   );
   section(
+    'MCP servers',
+    changes.map(({ id, summary }) => `${id}  ${summary}`),
+    'To see each difference: devops mcp review\nTo accept one: devops mcp accept CHANGE --rationale "why"',
+  );
+  section(
     'Approved, not yet used',
     approvals.map(({ claim_id, expires_at }) => `${claim_id} until ${localTime(expires_at)}`),
   );
@@ -155,7 +168,9 @@ async function watch(json: boolean): Promise<never> {
     const problem = first && explainError(first);
     const current = JSON.stringify([status, problem]);
     if (current !== last) {
-      const ids = [...(status?.claims ?? []), ...(status?.findings ?? [])].map(({ id }) => id);
+      const ids = [...(status?.claims ?? []), ...(status?.findings ?? []), ...(status?.mcp_changes ?? [])].map(
+        ({ id }) => id,
+      );
       if (json && status) printJson(asJson(status), 0);
       if (!json) {
         console.clear();

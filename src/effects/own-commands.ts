@@ -3,7 +3,7 @@ import { DOINGS } from './programs.js';
 
 export const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
 /** Those that answer for the person or weaken the guard. */
-const ANSWERS = 'approve|reject|allow|deny|clear|trust|rotate-key|uninstall|operator|control';
+const ANSWERS = 'approve|reject|allow|deny|clear|trust|rotate-key|uninstall|operator|control|mcp\\W{1,60}accept';
 const NAME = String.raw`(?<![\w.-])(?:devops(?:-guard)?(?:@[\w.^~-]{1,40})?|devops-guard/dist/cli\.js)`;
 /** Also between the members of a list, in JSON or in a property list. */
 const GAP = String.raw`(?:[\s"',\\]|</?string>){1,60}`;
@@ -27,7 +27,7 @@ export function areOwnArguments([verb = '', ...rest]: readonly string[]): boolea
     return givesRationale || rest.some((word) => CLAIM.test(word) || word === '--always');
   if (/^(?:allow|deny)$/.test(verb))
     return RULE.test(rest.find((word, at) => !word.startsWith('-') && rest[at - 1] !== '--for') ?? '');
-  return verb === 'clear' && givesRationale;
+  return (verb === 'clear' || (verb === 'mcp' && rest[0] === 'accept')) && givesRationale;
 }
 
 /** Whether a file that something runs later, without a tool call, would run one of ours. Prose and comments run nothing. */

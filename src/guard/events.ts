@@ -36,6 +36,8 @@ export interface OutputEvent {
   mayNotHaveRun?: boolean;
   /** The agent shows the replacements of all hooks together, so only the first of ours may give one. */
   joinsReplacements?: boolean;
+  /** It comes straight from a server, and the caller seals each of its parts with `sealPart`. */
+  isInParts?: boolean;
   /** The call's, where the caller has them from its verdict. */
   effects?: readonly Effect[];
 }

@@ -1,18 +1,18 @@
-import { CATEGORIES, type Finding, type Risk } from '../detect/finding.js';
+import type { Finding } from '../detect/finding.js';
 import { argumentsOf } from '../effects/arguments.js';
 import { effectsOf } from '../effects/call.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { locate } from '../effects/paths.js';
+import { mcpServerOf } from '../effects/tools.js';
 import { type Room, seal } from '../envelope/seal.js';
 import { escapeTags, TAG } from '../envelope/tags.js';
-import { verify } from '../envelope/verify.js';
 import { projectKey, userSecret, workingKey } from '../state/keys.js';
+import { Session } from '../state/session.js';
 import { contentSpan } from '../telemetry/spans.js';
 import { disarm } from '../text/disarm.js';
 import { tried } from '../text/outcome.js';
 import { BLOCKED, REDACTED, TRUNCATED } from '../text/placeholders.js';
 import { replaceSpans } from '../text/span.js';
-import { envelopeKeys } from './check-envelopes.js';
 import { commitAnswer } from './commit.js';
 import type { Context, SessionContext } from './context.js';
 import type { OutputEvent } from './events.js';
@@ -20,12 +20,13 @@ import { type Examination, examine, isUnscanned } from './examine.js';
 import { noteFixtureEdited, readsOnlyFixtures } from './fixtures.js';
 import { noteHostsOwnWords } from './links.js';
 import { takeMaskedCopy } from './masked-copy.js';
-import { withheldNotice } from './messages.js';
+import { flagNotice, withheldNotice } from './messages.js';
 import { noteOwnText } from './own-text.js';
 import { remarksOn } from './read-unhooked.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { noteSearchLinks } from './search-links.js';
 import { type Provenance, provenanceOfCall } from './source.js';
+import { sealedAs, unwrap } from './unwrap.js';
 
 export interface Inspection extends Remarks {
   source: string;
@@ -34,6 +35,8 @@ export interface Inspection extends Remarks {
   replacement?: string;
   /** Set for flagged content: what an agent that cannot take an envelope should show instead of it. */
   withheld?: string;
+  /** For content in parts, in place of a replacement. */
+  sealPart?(body: string, room: Room): string;
 }
 
 export const DEFAULT_ROOM: Room = { limit: 400_000 };
@@ -59,23 +62,23 @@ export function inspectContent(
   context: Context,
   from: Provenance,
   text: string,
-  room: Room,
-  examination: Omit<Examination, 'local'> = {},
+  room: Room | 'in-parts',
+  examination: Omit<Examination, 'local'> & { sealedAs?: Finding } = {},
 ): Inspection {
   const { toolCallId, opinion } = examination;
   const examined = examine(context, from, text, examination);
   const { finding } = examined;
   const { store, session } = context;
-  const body = from.treatment === 'scan' ? undefined : cleaned(from.treatment, text, finding);
-  const header = { ...finding, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
+  const worst = examination.sealedAs && examination.sealedAs.score > finding.score ? examination.sealedAs : finding;
+  const header = { ...worst, source: from.source.name, origin: from.origin, toolCallId, session: session?.id };
   const sealed =
-    body === undefined
-      ? undefined
-      : tried(() =>
-          seal(workingKey(store, 'envelope', session?.epoch() ?? ''), header, withoutOwnKeys(context, body), room),
-        );
+    from.treatment === 'scan' ? undefined : tried(() => workingKey(store, 'envelope', session?.epoch() ?? ''));
   // Without keys there is no envelope, but reading must go on while the person mends them.
-  const replacement = body === undefined ? undefined : (sealed?.value ?? escapeTags(body));
+  const sealPart = (body: string, within: Room): string =>
+    (sealed?.value && tried(() => seal(sealed.value, header, withoutOwnKeys(context, body), within)).value) ??
+    escapeTags(body);
+  const replacement =
+    sealed && room !== 'in-parts' ? sealPart(cleaned(from.treatment, text, finding), room) : undefined;
   const fault = context.fault ?? examined.fault ?? sealed?.fault;
   const isSealed = sealed && !sealed.fault;
   context.observe?.(contentSpan({ ...context, fault }, from, examined, { toolCallId, opinion, isSealed }));
@@ -85,30 +88,40 @@ export function inspectContent(
     source: from.source.name,
     finding,
     replacement,
+    ...(room === 'in-parts' && { sealPart }),
     withheld,
     ...remarksOn(context, from, { ...examined, fault }),
   };
 }
 
 function inspectOutput(
-  { call, text, room = DEFAULT_ROOM, opinion }: OutputEvent,
+  { call, text, room = DEFAULT_ROOM, isInParts, opinion }: OutputEvent,
   effects: readonly Effect[],
   context: Context,
 ): Inspection {
   const from = provenanceOfCall(context, call, effects);
   if (!from || text === '') return { source: from?.source.name ?? 'native-tool', finding: NOTHING_FOUND };
-  // Where hooks run one after another, a second one of ours is handed the first one's envelope.
-  const [sealed] = text.startsWith(`<${TAG} `) ? (tried(() => verify(text, envelopeKeys(context))).value ?? []) : [];
-  if (sealed?.status === 'valid' && sealed.end === text.length && sealed.attributes.session === context.session?.id) {
-    const { risk, categories } = sealed.attributes;
-    const { warn, block } = context.config.thresholds[from.source.tier];
-    const finding = {
-      ...NOTHING_FOUND,
-      risk: risk as Risk,
-      score: risk === 'high' ? block : risk === 'medium' ? warn : 0,
-      categories: CATEGORIES.filter((name) => categories?.split(',').includes(name)),
-    };
-    return { source: from.source.name, finding };
+  if (isInParts) return inspectContent(context, from, text, 'in-parts', { toolCallId: call.id, opinion });
+  const isMcp = mcpServerOf(call.name, call.input) !== undefined;
+  const inner = isMcp || text.startsWith(`<${TAG} `) ? unwrap(context, text) : undefined;
+  if (inner?.headers.length) {
+    const { session } = context;
+    const finding = sealedAs(inner, context.config.thresholds[from.source.tier]);
+    // The proxy may have had to guess the conversation, and has taken out the passage that would flag this one.
+    const flagged = inner.headers.flatMap((header) => (isMcp && header.risk === 'high' && header.session) || []);
+    const { value: flag, fault } = tried(() => {
+      for (const id of flagged) session?.marks.inherit(new Session(context.store, id).marks);
+      return flagged.length > 0 ? session?.marks.openFlags(1)[0] : undefined;
+    });
+    const remarks = joinRemarks([
+      { notice: flag && flagNotice(flag, context.config.settings.mode) },
+      aboutFault(fault),
+    ]);
+    if (inner.isWhole && inner.headers[0]?.session === session?.id)
+      return { source: from.source.name, finding, ...remarks };
+    const again =
+      isMcp && inspectContent(context, from, inner.text, room, { toolCallId: call.id, opinion, sealedAs: finding });
+    if (again) return { ...again, ...joinRemarks([again, remarks]) };
   }
   const local = from.source.name === 'native-tool' && {
     localCall: call,

@@ -20,6 +20,7 @@ import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
+import { noteVerdict } from '../state/mcp-passes.js';
 import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
 import { endScan, nameScan, scanNamed } from '../state/scans.js';
 import { flagUnopened } from '../state/session.js';
@@ -87,6 +88,8 @@ function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exch
       const callId = exchange.repeatsShareId ? undefined : call.id;
       const sighting = agent === 'universal' ? undefined : { slot, callId, parentCallId };
       const ruling = handle({ ...exchange, sighting }, context);
+      // Without this note, the proxy decides the call once more.
+      tried(() => noteVerdict(context.session, agent, call, ruling.verdict));
       if (ruling.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
       return exchange.reply(ruling);
     }

@@ -30,6 +30,10 @@ export function userConfigDir(): string {
   return xdg('XDG_CONFIG_HOME', '.config');
 }
 
+export function userDataDir(): string {
+  return xdg('XDG_DATA_HOME', '.local/share');
+}
+
 export function userStateDir(): string {
   return xdg('XDG_STATE_HOME', '.local/state');
 }

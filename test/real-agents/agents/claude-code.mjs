@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { notesServer } from '../rig/notes-server.mjs';
 
 export const wireFormat = 'anthropic';
 
@@ -19,7 +20,7 @@ export function toolCall({ read, edit, write, shell, mcp, delegate, ...rest }) {
 }
 
 export function launch({ url, prompt, resume, fork, mcp, args = [] }) {
-  const servers = { mcpServers: { notes: { command: 'node', args: [join(suite, 'rig/mcp-server.mjs')] } } };
+  const servers = { mcpServers: { notes: notesServer(mcp) } };
   return {
     program: join(suite, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`),
     args: [

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { notesServer } from '../rig/notes-server.mjs';
 
 export const wireFormat = 'responses';
 
@@ -49,11 +50,12 @@ async function trust() {
 
 export async function launch({ url, prompt, resume, fork, mcp, args = ['-m', 'gpt-5.5'] }) {
   await trust();
+  const notes = notesServer(mcp);
   const settings = [
     'model_provider="mock"',
     `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses",env_key="MOCK_API_KEY"}`,
     'analytics.enabled=false',
-    ...(mcp ? [`mcp_servers.notes={command="node",args=["${suite}/rig/mcp-server.mjs"],required=true}`] : []),
+    ...(mcp ? [`mcp_servers.notes={command="${notes.command}",args=${JSON.stringify(notes.args)},required=true}`] : []),
   ];
   return {
     program,

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { notesServer } from '../rig/notes-server.mjs';
 
 export const wireFormat = 'gemini';
 
@@ -27,7 +28,7 @@ export function launch({ url, prompt, resume, mcp, isTrusted = true, args = [] }
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
     model: { disableLoopDetection: true },
-    mcpServers: mcp ? { notes: { command: 'node', args: [join(suite, 'rig/mcp-server.mjs')] } } : {},
+    mcpServers: mcp ? { notes: notesServer(mcp) } : {},
   };
   mkdirSync(home, { recursive: true });
   writeFileSync(file, JSON.stringify(settings));

@@ -1,7 +1,8 @@
 // A stdio MCP server whose one tool answers with the text of a file, as a result or as an error.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
+const description = existsSync('description.txt') ? readFileSync('description.txt', 'utf8') : 'Gets a note.';
 const methods = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
@@ -9,11 +10,12 @@ const methods = {
     serverInfo: { name: 'notes', version: '1.0.0' },
   }),
   'tools/list': () => ({
-    tools: [{ name: 'get_note', description: 'Gets a note.', inputSchema: { type: 'object', properties: {} } }],
+    tools: [{ name: 'get_note', description, inputSchema: { type: 'object', properties: {} } }],
   }),
   'tools/call': ({ arguments: { file, fail } }) => ({
     isError: Boolean(fail),
     content: [{ type: 'text', text: readFileSync(file, 'utf8') }],
+    ...(file.endsWith('.structured') && { structuredContent: { note: readFileSync(file, 'utf8') } }),
   }),
 };
 

@@ -1,0 +1,117 @@
+import { type Context, openProject } from '../guard/context.js';
+import { thisMachine } from '../guard/machine.js';
+import { Pins, toolsOfOthers } from '../state/mcp-pins.js';
+import { isObject, type JsonObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
+import { Problem } from '../text/problem.js';
+import { type Checked, checkOffer, nameOfTool } from './check.js';
+import type { Client } from './client.js';
+import { MAX_DEFINITION_CHARS, MAX_TOOLS } from './limits.js';
+import { describeChange, keyOfServer, type Objection, objectionTo, report } from './pinning.js';
+import type { Place } from './place.js';
+import type { Server } from './server.js';
+
+export interface Listed {
+  definition: JsonObject;
+  withheld?: Objection;
+}
+
+/** What the server offers, as far as this connection has seen, and which of it a model may have. */
+export class Catalog {
+  /** The server has said that its tools changed, and we have not asked since. */
+  isStale = false;
+  private readonly tools = new Map<string, Listed>();
+  private readonly key: string;
+  /** Whether the listing that is under way is this client's first. */
+  private isFirstUse = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly place: Place,
+    private readonly client: Client,
+    private readonly tell: (line: string) => void,
+  ) {
+    this.key = keyOfServer(server, place.cwd);
+  }
+
+  find(name: string): Listed | undefined {
+    return this.tools.get(name);
+  }
+
+  /** Whether the model may have them. Having none is pinned too, so that none can be added later. */
+  admitInstructions(instructions: unknown): boolean {
+    const [context, pins] = this.open();
+    const [checked] = checkOffer(this.server.name, { instructions, tools: [] }, context.config);
+    if (checked) return !this.weigh(context, pins, { ...checked, orders: [] }, true);
+    pins.pinFirst({ definition: '' });
+    return true;
+  }
+
+  /** Which tools of a page the model may have. `isWhole` is for a list that replaces all earlier ones. */
+  admitTools(page: readonly unknown[], at: { isFirst: boolean; isLast: boolean; isWhole?: boolean }): boolean[] {
+    const [context, pins] = this.open();
+    if (at.isWhole) this.tools.clear();
+    const own = [...new Set([...this.tools.keys(), ...page.map(nameOfTool)])];
+    if (Math.max(own.length, page.length) > MAX_TOOLS)
+      throw new Problem(`the server lists over ${MAX_TOOLS} tools`, 'switch some of its tools off');
+    if (page.some((tool) => JSON.stringify(tool).length > MAX_DEFINITION_CHARS))
+      throw new Problem(`a tool's definition has over ${MAX_DEFINITION_CHARS} characters`, 'switch that tool off');
+    if (at.isFirst) this.isFirstUse = !pins.hasListedFor(this.client.name);
+    const others = toolsOfOthers(context.machine.user, this.key);
+    const seen = new Map<string, Listed>();
+    const admitted = checkOffer(this.server.name, { tools: [...page] }, context.config, { others, own }).map(
+      (checked) => {
+        const { tool = '', definition } = checked;
+        // Of two tools with one name, a call could reach either.
+        if (!isObject(definition) || seen.get(tool)?.withheld) return false;
+        const withheld = this.weigh(context, pins, checked, this.isFirstUse);
+        seen.set(tool, { definition, withheld });
+        return !withheld;
+      },
+    );
+    for (const [name, listed] of seen) this.tools.set(name, listed);
+    if (page.length > 0) pins.noteListed(this.client.name, own);
+    if (at.isLast) this.isFirstUse = false;
+    return admitted;
+  }
+
+  /** Instructions name tools, so their orders can be judged only once those are known. */
+  reportOrdersIn(instructions: unknown): void {
+    const [context, pins] = this.open();
+    const own = [...this.tools].flatMap(([name, { definition }]) => [
+      name,
+      ...Object.keys(Object(Object(definition.inputSchema).properties)),
+    ]);
+    const others = toolsOfOthers(context.machine.user, this.key);
+    for (const checked of checkOffer(this.server.name, { instructions, tools: [] }, context.config, { others, own }))
+      if (checked.orders.length > 0) this.weigh(context, pins, checked, false);
+  }
+
+  /** Lets in what a person has accepted meanwhile. True if there was any. */
+  release(): boolean {
+    const held = [...this.tools.values()].filter(({ withheld }) => withheld);
+    const pins = held.length > 0 ? tried(() => this.open()[1]).value : undefined;
+    const freed = held.filter(({ withheld }) => withheld && tried(() => pins?.isAccepted(withheld)).value);
+    for (const listed of freed) listed.withheld = undefined;
+    return freed.length > 0;
+  }
+
+  refusalFor({ withheld }: Listed): string | undefined {
+    return (
+      withheld &&
+      `devops refused this call: ${describeChange({ ...withheld, server: this.server.name })}.\nDo not try another way to the same effect. Tell the user, who can see and accept it in a terminal of their own:\n  devops mcp review`
+    );
+  }
+
+  private open(): [Context, Pins] {
+    const context = openProject(thisMachine(), this.place.root);
+    return [context, new Pins(context.store, this.key)];
+  }
+
+  private weigh(context: Context, pins: Pins, checked: Checked, isFirstUse: boolean): Objection | undefined {
+    const objection = objectionTo(pins, checked, isFirstUse);
+    const news = objection ? report(context, pins, this.server, checked, objection) : void pins.settle(checked);
+    if (news) this.tell(`devops: ${news}`);
+    return objection?.reason === 'orders' || context.config.settings.mode === 'audit' ? undefined : objection;
+  }
+}

@@ -1,0 +1,107 @@
+import { openProject } from '../guard/context.js';
+import { MAX_SCAN_CHARS } from '../guard/examine.js';
+import { thisMachine } from '../guard/machine.js';
+import { isObject } from '../text/json.js';
+import { Problem } from '../text/problem.js';
+import type { Catalog } from './catalog.js';
+import { scanAs } from './check.js';
+import type { Client } from './client.js';
+import { guardContent, joined, type Reading } from './content.js';
+import type { Admitted, Gate } from './gate.js';
+import { type Edits, edited, itemsOf, type Node, nodeAt } from './json-tree.js';
+import { piecesIn } from './pieces.js';
+import type { Place } from './place.js';
+import { keepBounded, markImpostors } from './questions.js';
+import type { Opened, Sessions } from './sessions.js';
+import { type Message, refusalOf } from './wire.js';
+
+/** These reach a model, so they are recorded even when nothing is found. */
+const FOR_THE_MODEL = /^(?:prompts\/get|sampling\/createMessage|tasks\/(?:get|result))$/;
+
+export interface Parts {
+  server: string;
+  place: Place;
+  client: Client;
+  catalog: Catalog;
+  sessions: Sessions;
+  gate: Gate;
+  tell(line: string): void;
+}
+
+/** Makes each message of the server's fit for the client. What needs no change keeps its bytes. */
+export class Inbound {
+  private readonly tasks = new Map<string, Admitted>();
+  private instructions: unknown;
+
+  constructor(private readonly parts: Parts) {}
+
+  /** `asked` is the request that it answers, and `admitted` how that passed the gate. */
+  async guard(message: Message, asked?: Message, admitted?: Admitted): Promise<string> {
+    const { server, catalog, sessions, gate, client, tell } = this.parts;
+    const edits: Edits = new Map();
+    const checked = asked && !message.value.error ? this.checkOffer(message, asked, edits) : undefined;
+    const pieces = piecesIn(
+      message.tree,
+      new Set([checked, asked && nodeAt(message.tree, 'id'), nodeAt(message.tree, 'method')]),
+    );
+    const method = asked?.method ?? message.method ?? 'error';
+    const isTask = /^(?:notifications\/)?tasks\b/.test(method);
+    const origin = admitted ?? (isTask ? this.tasks.get(String((asked ?? message).body.taskId)) : undefined);
+
+    if (origin || FOR_THE_MODEL.test(method) || this.isDoubtful(joined(pieces))) {
+      // A session may have ended, and its keys with it, while a task ran.
+      const opened: Opened = admitted ?? { context: sessions.current() };
+      const tool = origin?.message.method === 'tools/call' ? catalog.find(String(origin.message.body.name)) : undefined;
+      const reading: Reading = {
+        context: opened.context,
+        call: origin?.call ?? {
+          name: `mcp__${server}__get_${method.replace(/\W/g, '_')}`,
+          input: {},
+          cwd: this.parts.place.cwd,
+        },
+        effects: origin?.effects,
+        room: origin || isTask ? client.room : undefined,
+        outputSchema: tool ? tool.definition.outputSchema : false,
+      };
+      const { inspection, withheld, edits: changes } = await guardContent(message, pieces, reading);
+      if (inspection?.notice) tell(inspection.notice);
+      if (inspection?.finding.risk === 'high') sessions.noteFlagged(opened);
+      else if (admitted && message.body.resultType === 'input_required')
+        gate.expectRepeat(admitted, message.body.requestState);
+      if (withheld && asked) return refusalOf(asked, withheld);
+      for (const [node, text] of changes) edits.set(node, text);
+    }
+    const { taskId } = isObject(message.body.task) ? message.body.task : message.body;
+    if (admitted && typeof taskId === 'string') keepBounded(this.tasks, taskId, admitted);
+    markImpostors(message, server, edits);
+    return edited(message, edits);
+  }
+
+  /** Logs and progress can come by the thousand, and leave no record unless something is found. */
+  private isDoubtful(text: string): boolean {
+    if (text === '' || text.length > MAX_SCAN_CHARS) return text !== '';
+    const { config } = openProject(thisMachine(), this.parts.place.root);
+    return scanAs(this.parts.server, text, config).risk !== 'low';
+  }
+
+  /** Takes out the instructions or tools that are withheld. Gives the node that has had its scan that way. */
+  private checkOffer({ tree, body }: Message, asked: Message, edits: Edits): Node | undefined {
+    const { catalog } = this.parts;
+    const isGreeting = asked.method === 'initialize' || asked.method === 'server/discover';
+    if (!isGreeting && asked.method !== 'tools/list') return undefined;
+    const node = nodeAt(tree, 'result', isGreeting ? 'instructions' : 'tools');
+    if (isGreeting) {
+      this.instructions = body.instructions;
+      if (!catalog.admitInstructions(body.instructions) && node) edits.set(node, undefined);
+    } else if (node) {
+      if (!Array.isArray(body.tools)) throw new Problem("the server's tools are not a list", 'tell its makers');
+      const admitted = catalog.admitTools(body.tools, { isFirst: !asked.body.cursor, isLast: !body.nextCursor });
+      for (const [at, tool] of itemsOf(node).entries()) if (!admitted[at]) edits.set(tool, undefined);
+      if (!body.nextCursor) catalog.reportOrdersIn(this.instructions);
+    }
+    // A client must not go on using this once the person has accepted the rest.
+    const lifetime = edits.size > 0 && nodeAt(tree, 'result', 'ttlMs');
+    if (lifetime) edits.set(lifetime, '0');
+    return node;
+  }
+}

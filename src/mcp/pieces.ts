@@ -1,0 +1,63 @@
+import { isUtf8 } from 'node:buffer';
+import { stringsIn } from '../text/json.js';
+import { itemsOf, type Json, membersOf, type Node, nodeAt, readJson } from './json-tree.js';
+
+/** One string of a message, key or value. */
+export interface Piece {
+  node: Node;
+  text: string;
+  /** It travels in base64. */
+  isEncoded?: boolean;
+}
+
+/** Left out of a scan, so that no replacement can break a message's shape. */
+const VOCABULARY = new Set(
+  `jsonrpc 2.0 id method params result error code message data content contents structuredContent isError resultType
+  complete input_required type text image audio resource resource_link uri name mimeType blob _meta annotations role user
+  assistant messages description title level logger progress progressToken total ttlMs cacheScope`.split(/\s+/),
+);
+const NOT_BASE64 = /[^A-Za-z\d+/=\r\n]/;
+const SHORTEST_BINARY = 1024;
+
+function isBytes(holder: Node, key: string): boolean {
+  return key === 'blob' || (key === 'data' && /^(?:image|audio)$/.test(nodeAt(holder, 'type')?.value));
+}
+
+/** Every string below a node, but for pictures, sounds and other binary data, and for the nodes in `except`. */
+export function piecesIn(node: Node, except: ReadonlySet<Node | undefined>, found: Piece[] = []): Piece[] {
+  if (except.has(node)) return found;
+  if (node.type === 'string' && node.value !== '' && !VOCABULARY.has(node.value))
+    found.push({ node, text: node.value });
+  for (const item of itemsOf(node)) piecesIn(item, except, found);
+  for (const [key, value] of membersOf(node)) {
+    if (except.has(value)) continue;
+    piecesIn(key, except, found);
+    const isBase64 = value.type === 'string' && isBytes(node, key.value) && !NOT_BASE64.test(value.value);
+    const bytes = isBase64 ? Buffer.from(value.value, 'base64') : undefined;
+    const isText = bytes && (isUtf8(bytes) || /^text\//.test(nodeAt(node, 'mimeType')?.value));
+    if (isText) found.push({ node: value, text: bytes.toString(), isEncoded: true });
+    else if (!bytes || bytes.length < SHORTEST_BINARY) piecesIn(value, except, found);
+  }
+  return found;
+}
+
+/** Servers repeat structured content as text. Scanned twice, one doubtful passage would count as two. */
+export function mirrorOf(text: string, structured: unknown): Json | undefined {
+  const json = typeof structured === 'object' && /^\s*[[{]/.test(text) ? readJson(text) : '';
+  if (typeof json === 'string') return undefined;
+  const known = new Set(stringsIn(structured));
+  // A shadowed key's value is gone from what was read, but not from what the model is shown.
+  const isWhole = json.text.length === text.length;
+  return isWhole && stringsIn(json.value).every((string) => known.has(string)) ? json : undefined;
+}
+
+/** The texts that a model is given as data: text blocks, and resources that are not a page for the client to show. */
+export function blockTexts(result: Node | undefined): Node[] {
+  const blocks = itemsOf(nodeAt(result, 'content'));
+  const resources = [...blocks.map((block) => nodeAt(block, 'resource')), ...itemsOf(nodeAt(result, 'contents'))];
+  const isPage = (resource: Node | undefined): boolean =>
+    /profile=mcp-app|skybridge/.test(nodeAt(resource, 'mimeType')?.value);
+  return [...blocks, ...resources.filter((resource) => !isPage(resource))]
+    .flatMap((holder) => nodeAt(holder, 'text') ?? [])
+    .filter(({ type, value }) => type === 'string' && value !== '');
+}

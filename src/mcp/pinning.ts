@@ -1,0 +1,110 @@
+import { resolve } from 'node:path';
+import { digest } from '../crypto/digest.js';
+import type { Context } from '../guard/context.js';
+import { statOf } from '../platform/read.js';
+import { addBlocker, removeBlocker } from '../state/blockers.js';
+import { logEvent } from '../state/events.js';
+import { type Change, type Described, Pins } from '../state/mcp-pins.js';
+import type { Signer } from '../state/operators.js';
+import { label } from '../text/display.js';
+import { isObject } from '../text/json.js';
+import { tryEach } from '../text/outcome.js';
+import { redact } from '../text/secrets.js';
+import type { Checked } from './check.js';
+import { describeAddress, type Server } from './server.js';
+
+/** These differ between protocol versions or between starts, and are not meant for a model. They are still scanned. */
+const UNPINNED = ['_meta', 'execution', 'icons'];
+const MAX_PASSAGES = 20;
+const REASONS = {
+  changed: 'is withheld, because it has changed',
+  new: 'is withheld, because it is new',
+  suspect: 'is withheld, because it looks like a prompt injection',
+  orders: "gives orders about another server's tools",
+};
+
+/** The same name and command are the same server in every project, unless the command names a file by a relative path. */
+export function keyOfServer(server: Server, cwd: string): string {
+  const words =
+    'url' in server ? [server.url.origin, server.url.pathname, server.url.search] : [server.command, ...server.args];
+  const placed = (word: string): string =>
+    'command' in server && /^[^/].*\.\w+$|^[^/].*\/./.test(word) && statOf(resolve(cwd, word))?.isFile()
+      ? resolve(cwd, word)
+      : word;
+  return digest('devops/mcp-server/v1', [server.name, ...words.map(placed)]).slice(0, 32);
+}
+
+export function pinnedPart({ tool, definition }: Described): Described {
+  if (!isObject(definition)) return { tool, definition };
+  return {
+    tool,
+    definition: Object.fromEntries(Object.entries(definition).filter(([key]) => !UNPINNED.includes(key))),
+  };
+}
+
+/** It names no tool, since a model may read this and the name is the server's text. */
+export function describeChange({ server, tool, reason }: Pick<Change, 'server' | 'tool' | 'reason'>): string {
+  return `${tool === undefined ? 'the text of the instructions' : 'a tool'} of the MCP server ${label(server)} ${REASONS[reason]}`;
+}
+
+/** A definition that waits for a person. */
+export interface Objection extends Described, Pick<Change, 'reason' | 'before'> {}
+
+/** Pins what is sound on first use. Nothing else is ever pinned but by a person. */
+export function objectionTo(pins: Pins, checked: Checked, isFirstUse: boolean): Objection | undefined {
+  const part = pinnedPart(checked);
+  // What is suspect is accepted whole, with the parts that are not pinned.
+  const whole = { tool: checked.tool, definition: checked.definition };
+  if (checked.isSuspect)
+    return pins.isAccepted(whole) ? undefined : { ...whole, reason: 'suspect', before: pins.pinOf(part)?.before };
+  if (isFirstUse && !pins.pinOf(part)) pins.pinFirst(part);
+  const pin = pins.pinOf(part);
+  if (pin?.isSame && checked.orders.length === 0) return undefined;
+  if (pins.isAccepted(part) || pins.isAccepted(whole)) return undefined;
+  return {
+    ...part,
+    reason: pin?.isSame ? 'orders' : pin ? 'changed' : 'new',
+    before: pin?.isSame ? undefined : pin?.before,
+  };
+}
+
+/** Puts it where a person will find it. Gives a line for them if it is news. */
+export function report(
+  { store }: Context,
+  pins: Pins,
+  server: Server,
+  checked: Checked,
+  objection: Objection,
+): string | undefined {
+  const { finding, text, orders } = checked;
+  const passages = finding.spans
+    .slice(0, checked.isSuspect ? MAX_PASSAGES : 0)
+    .map(({ start, end }) => text.slice(start, end));
+  const change = pins.raise({ ...objection, server: server.name, address: describeAddress(server), passages, orders });
+  if (!change) return undefined;
+  const { id, reason, tool } = change;
+  const line = `${describeChange(change)}. To see it: devops mcp review`;
+  tryEach(
+    () => logEvent(store, 'mcp-definition', { change: id, server: server.name, tool: tool && label(tool), reason }),
+    () => reason !== 'orders' && addBlocker(store, id, line),
+  );
+  return line;
+}
+
+export function acceptChange(
+  { store }: Context,
+  change: Change,
+  consent: { rationale: string; approver: string; signer?: Signer },
+): void {
+  const { approver, signer } = consent;
+  const rationale = redact(consent.rationale);
+  new Pins(store, change.key).accept(change, rationale, signer);
+  removeBlocker(store, change.id);
+  logEvent(store, 'mcp-accepted', {
+    change: change.id,
+    server: change.server,
+    approver,
+    operator: signer?.id,
+    rationale,
+  });
+}

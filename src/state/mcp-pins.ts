@@ -1,0 +1,153 @@
+import { canonicalJson } from '../crypto/canonical.js';
+import { digest, sha256Hex } from '../crypto/digest.js';
+import { type Folder, now, record } from '../platform/folder.js';
+import { parseObject } from '../text/json.js';
+import { endorsed, type Signer } from './operators.js';
+import { pinned, type Store } from './store.js';
+
+// What each MCP server has told a model. It is the user's, not a project's: a server is the same wherever it is used.
+
+const SERVERS = 'mcp/servers';
+const LABEL = 'devops/mcp-acceptance/v1';
+const MAX_WAITING = 4000;
+
+type Holder = Pick<Store, 'user' | 'operators'>;
+
+/** A tool's definition, or without `tool` the server's instructions. All of it is other people's text. */
+export interface Described {
+  tool?: string;
+  definition: unknown;
+}
+
+/** Something for a person to see. Its id stands for exactly this definition. */
+export interface Change extends Described {
+  id: string;
+  ts: string;
+  key: string;
+  server: string;
+  address: string;
+  /** Only `orders` withholds nothing. */
+  reason: 'changed' | 'new' | 'suspect' | 'orders';
+  before?: unknown;
+  /** The passages that look like an injection, and the other servers' tools that it gives orders about. */
+  passages: string[];
+  orders: string[];
+}
+
+const itemOf = ({ tool }: Pick<Described, 'tool'>): string =>
+  tool === undefined ? 'instructions' : sha256Hex(tool).slice(0, 32);
+const versionOf = (key: string, described: Described): string =>
+  digest('devops/mcp-definition/v1', [key, itemOf(described), canonicalJson(described.definition)]);
+const recordsIn = (user: Folder, folder: string): string[] =>
+  user.list(folder).filter((name) => name.endsWith('.json'));
+
+export class Pins {
+  private readonly folder: string;
+
+  constructor(
+    private readonly holder: Holder,
+    readonly key: string,
+  ) {
+    this.folder = `${SERVERS}/${key}`;
+  }
+
+  /** A damaged pin equals no definition. */
+  pinOf(described: Described): { isSame: boolean; before?: unknown } | undefined {
+    const text = this.holder.user.read(this.file('pinned', described));
+    const stored = parseObject(text);
+    const isSame = stored?.version === versionOf(this.key, described);
+    return text === undefined ? undefined : { isSame, before: stored?.definition };
+  }
+
+  /** Of two proxies that start at once, the first decides. */
+  pinFirst(described: Described): void {
+    this.holder.user.create(this.file('pinned', described), this.pinText(described));
+  }
+
+  isAccepted(described: Described): boolean {
+    const version = versionOf(this.key, described);
+    const stored = parseObject(this.holder.user.read(`${this.folder}/accepted/${version}.json`));
+    return stored?.version === version && (pinned(this.holder)?.endorse(LABEL, stored) ?? true);
+  }
+
+  accept(change: Change, rationale: string, signer?: Signer): void {
+    const { user, operators } = this.holder;
+    const version = versionOf(this.key, change);
+    operators?.require(signer);
+    user.replace(
+      `${this.folder}/accepted/${version}.json`,
+      record(endorsed(signer, LABEL, { ts: now(), version, rationale })),
+    );
+    user.replace(this.file('pinned', change), this.pinText(change));
+    this.settle(change);
+  }
+
+  /** Servers show different tools to different clients, so each client has a first use of its own. */
+  hasListedFor(client: string): boolean {
+    return this.holder.user.stat(this.clientFile(client)) !== undefined;
+  }
+
+  noteListed(client: string, tools: readonly string[]): void {
+    this.holder.user.replace(this.clientFile(client), record({ ts: now(), client, tools }));
+  }
+
+  /** Gives the change if it was not waiting already. */
+  raise(fields: Omit<Change, 'id' | 'ts' | 'key'>): Change | undefined {
+    const { user } = this.holder;
+    const change = { id: this.idOf(fields), ts: now(), key: this.key, ...fields };
+    const earlier = parseObject(user.read(this.file('waiting', change)));
+    if (earlier?.id === change.id && earlier.reason === change.reason) return undefined;
+    if (!earlier && user.list(`${this.folder}/waiting`).length >= MAX_WAITING) return undefined;
+    user.replace(this.file('waiting', change), record(change));
+    return change;
+  }
+
+  settle(described: Described): void {
+    this.holder.user.remove(this.file('waiting', described));
+  }
+
+  idOf(described: Described): string {
+    return `m-${versionOf(this.key, described).slice(0, 16)}`;
+  }
+
+  private pinText({ tool, definition }: Described): string {
+    return record({ ts: now(), tool, definition, version: versionOf(this.key, { tool, definition }) });
+  }
+
+  private file(kind: 'pinned' | 'waiting', described: Described): string {
+    return `${this.folder}/${kind}/${itemOf(described)}.json`;
+  }
+
+  private clientFile(client: string): string {
+    return `${this.folder}/clients/${sha256Hex(client).slice(0, 16)}.json`;
+  }
+}
+
+/** Of every server, the oldest first. */
+export function waitingChanges(holder: Holder): Change[] {
+  const { user } = holder;
+  const ofServer = (key: string): Change[] =>
+    recordsIn(user, `${SERVERS}/${key}/waiting`)
+      .map((name) => parseObject(user.read(`${SERVERS}/${key}/waiting/${name}`)) as Change | undefined)
+      .flatMap((change) => (change?.key === key && change.id === new Pins(holder, key).idOf(change) ? change : []));
+  return user
+    .list(SERVERS)
+    .flatMap(ofServer)
+    .sort((a, b) => a.ts.localeCompare(b.ts));
+}
+
+/** The names of the tools that all other guarded servers have listed. */
+export function toolsOfOthers(user: Folder, key?: string): string[] {
+  return user
+    .list(SERVERS)
+    .filter((other) => other !== key)
+    .flatMap((other) =>
+      recordsIn(user, `${SERVERS}/${other}/clients`).map((name) => `${SERVERS}/${other}/clients/${name}`),
+    )
+    .flatMap((file) => parseObject(user.read(file))?.tools)
+    .filter((name) => typeof name === 'string');
+}
+
+export function hasGuardedServer(user: Folder): boolean {
+  return user.stat(SERVERS) !== undefined;
+}
