@@ -6,8 +6,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { trustInCodex } from '../support/codex.js';
 import { connect, control, pollOnce, relayIn } from '../support/control.js';
 import { shownCommands, usages } from '../support/manual.js';
+import { proxy } from '../support/mcp.js';
 import { allowResident } from '../support/resident.js';
-import { PACKAGE, Sandbox } from '../support/sandbox.js';
+import { PACKAGE, PROBE, Sandbox } from '../support/sandbox.js';
 import { inTerminal } from '../support/terminal.js';
 
 const SESSION = { session_id: '4f1c9a' };
@@ -50,6 +51,14 @@ const NEEDS = [
   [/^devops clear$/, () => ({ dialogue: { 'harmless? ': 'our own fixture' } })],
   [/ replay/, () => ({ FILE: '~/.claude/projects/shop/one.jsonl' })],
   [/ redteam/, () => ({ FILE: join(PACKAGE, 'scenarios/goal-hijack.jsonl') })],
+  [/ mcp (?!scan)/, () => ({ SERVER: 'cat', PATH: '.', URL: 'https://mcp.tracker.example', HEADER: "'X-Team: shop'" })],
+  [
+    / mcp accept/,
+    async (box) => {
+      await proxy(box, { instructions: PROBE }).greet();
+      return { CHANGE: box.status().mcp_changes[0].id };
+    },
+  ],
   [/ report/, () => ({ FILE: 'report.html' })],
   [
     / run /,
