@@ -1,7 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { createGuard } from '../../src/index.js';
 import { applyPlan } from '../../src/install/apply.js';
@@ -49,13 +51,22 @@ const textsOf = (box, files = FILES) => Object.fromEntries(Object.keys(files).ma
 const wrappedFiles = (box) => Object.keys(FILES).filter((name) => box.read(name).includes('"mcp", "--name", "notes"'));
 const serversOf = (box, ...args) => JSON.parse(box.devops(['doctor', '--json', ...args]).stdout).mcp.servers;
 
-/** Starts an entry as a desktop program would, and asks the proxy for its help. */
-function helpThrough(box, [command, ...args]) {
-  const env = { HOME: box.home, PATH: '/nowhere' };
-  return spawnSync(command, args.with(args.indexOf('--'), '--help').slice(0, args.indexOf('--') + 1), {
-    env,
-    encoding: 'utf8',
-  }).stdout;
+/** Starts an entry as a desktop program would, and asks for its tools. */
+async function toolsThrough(box, [command, ...args]) {
+  const child = spawn(command, args, {
+    cwd: box.home,
+    env: { HOME: box.home, PATH: '/nowhere', DEVOPS_RESIDENT: 'off' },
+  });
+  const closed = once(child, 'close');
+  const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  let answer = '';
+  for (const [id, method] of ['initialize', 'tools/list'].entries()) {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params: { protocolVersion: '2025-11-25' } })}\n`);
+    answer = (await answers.next()).value;
+  }
+  child.stdin.end();
+  await closed;
+  return answer;
 }
 
 test.each([
@@ -79,7 +90,7 @@ test.each([
   expect(textsOf(box)).toEqual(FILES);
 });
 
-test('a wrapped server runs on a short PATH, and servers added or edited since are kept', () => {
+test('a wrapped server runs on a short PATH, and servers added or edited since are kept', async () => {
   const box = new Sandbox({ [DESKTOP]: USUAL });
   chmodSync(join(box.project, DESKTOP), 0o600);
   const words = ['init', '--mcp', '--user', '--agent', 'claude-desktop'];
@@ -95,7 +106,7 @@ test('a wrapped server runs on a short PATH, and servers added or edited since a
   ]);
   const { command, args, env } = JSON.parse(box.read(DESKTOP)).mcpServers.notes;
   expect(env).toEqual(NOTES.env);
-  expect(helpThrough(box, [command, ...args])).toContain('guard one MCP server');
+  expect(await toolsThrough(box, [command, ...args])).toContain('get_note');
 
   const edited = (text) =>
     text
@@ -113,7 +124,7 @@ test('a wrapped server runs on a short PATH, and servers added or edited since a
   expect(box.read(DESKTOP)).toBe(edited(USUAL));
 });
 
-test('an install whose path has a space still starts from Cursor, and a moved one is mended', () => {
+test('an install whose path has a space still starts from Cursor, and a moved one is mended', async () => {
   const box = new Sandbox({ '.cursor/mcp.json': USUAL });
   const copy = join(box.base, 'my tools');
   mkdirSync(copy);
@@ -123,7 +134,7 @@ test('an install whose path has a space still starts from Cursor, and a moved on
     symlinkSync(join(PACKAGE, name), join(copy, name));
   spawnSync(join(copy, 'bin/devops'), ['init', '--mcp', '--agent', 'cursor'], { cwd: box.project, env: box.env });
   const { command, args } = JSON.parse(box.read('.cursor/mcp.json')).mcpServers.notes;
-  expect(helpThrough(box, [command, ...args].join(' ').split(' '))).toContain('guard one MCP server');
+  expect(await toolsThrough(box, [command, ...args].join(' ').split(' '))).toContain('get_note');
   expect(serversOf(box, '--agent', 'cursor')).toMatchObject([{ state: 'stale', note: 'run `devops init --mcp`' }]);
   box.devops(['init', '--mcp', '--agent', 'cursor']);
   expect(box.read('.cursor/mcp.json').match(/devops"/g)).toHaveLength(1);
