@@ -8,7 +8,7 @@ import { type Change, type Described, Pins } from '../state/mcp-pins.js';
 import type { Signer } from '../state/operators.js';
 import { label } from '../text/display.js';
 import { isObject } from '../text/json.js';
-import { tryEach } from '../text/outcome.js';
+import { tried, tryEach } from '../text/outcome.js';
 import { redact } from '../text/secrets.js';
 import type { Checked } from './check.js';
 import { describeAddress, type Server } from './server.js';
@@ -80,7 +80,14 @@ export function report(
   const passages = finding.spans
     .slice(0, checked.isSuspect ? MAX_PASSAGES : 0)
     .map(({ start, end }) => text.slice(start, end));
-  const change = pins.raise({ ...objection, server: server.name, address: describeAddress(server), passages, orders });
+  const change = pins.raise({
+    ...objection,
+    server: server.name,
+    address: describeAddress(server),
+    root: store.root,
+    passages,
+    orders,
+  });
   if (!change) return undefined;
   const { id, reason, tool } = change;
   const line = `${describeChange(change)}. To see it: devops mcp review`;
@@ -92,14 +99,14 @@ export function report(
 }
 
 export function acceptChange(
-  { store }: Context,
+  { store, machine }: Context,
   change: Change,
   consent: { rationale: string; approver: string; signer?: Signer },
 ): void {
   const { approver, signer } = consent;
   const rationale = redact(consent.rationale);
   new Pins(store, change.key).accept(change, rationale, signer);
-  removeBlocker(store, change.id);
+  tried(() => removeBlocker(machine.storeOf(machine.findProject(change.root)), change.id));
   logEvent(store, 'mcp-accepted', {
     change: change.id,
     server: change.server,

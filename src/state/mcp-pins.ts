@@ -26,6 +26,8 @@ export interface Change extends Described {
   key: string;
   server: string;
   address: string;
+  /** The project whose `blockers.md` lists it. */
+  root: string;
   /** Only `orders` withholds nothing. */
   reason: 'changed' | 'new' | 'suspect' | 'orders';
   before?: unknown;

@@ -42,7 +42,8 @@ test('what changes between two starts is withheld until a person accepts exactly
 
   const { id } = changes.find((change) => change.tool === 'get_b');
   expect(box.bash(`devops mcp accept ${id} --rationale ok`).verdict).toBe('deny');
-  expect(box.devops(['mcp', 'accept', id, '--rationale', 'the new release']).status).toBe(0);
+  expect(box.devops(['mcp', 'accept', id, '--rationale', 'the new release'], { cwd: box.home }).status).toBe(0);
+  expect(box.read('.workflow/state/blockers.md').match(/^- m-/gm)).toHaveLength(3);
   expect((await client.next()).method).toBe('notifications/tools/list_changed');
   expect(textOf(await client.call('get_b'))).toContain('Done.');
 

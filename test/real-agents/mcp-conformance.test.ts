@@ -7,10 +7,10 @@ test('the MCP conformance suite gives the same results through the proxy, on std
   const server = `node ${suite}/rig/conformance-server.mjs`;
   // The fixtures' names do not say that they only read.
   const output = space.sh(`devops allow 'tool mcp__fixtures__*' >/dev/null
-    mkfifo ready; exec 3<>ready
+    mkfifo ready
     run() {
-      node ${suite}/rig/http-bridge.mjs "$@" >&3 &
-      read -r _ <&3
+      node ${suite}/rig/http-bridge.mjs "$@" >ready &
+      read -r _ <ready
       ${suite}/node_modules/.node-22/bin/node ${suite}/node_modules/@modelcontextprotocol/conformance/dist/index.js \\
         server --url "http://127.0.0.1:$1/mcp" | sed -n '/=== SUMMARY/,$p'
     }
