@@ -28,6 +28,8 @@ export interface OutputEvent {
   kind: 'output';
   call: ToolCall;
   text: string;
+  /** The reply as the tool gave it, where `text` has lost its blocks or its structure. */
+  result?: unknown;
   room?: Room;
   opinion?: Opinion;
   /** For a search whose entries the agent gives apart from its text: their addresses. */

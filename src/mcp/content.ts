@@ -88,7 +88,8 @@ export async function guardContent(message: Message, all: readonly Piece[], read
 
   const text = joined(pieces);
   const opinion = await opinionOnOutput(context, call, text);
-  const inspection = handle({ kind: 'output', call, text, effects, opinion, isInParts: true }, context);
+  const reply = failure ? { isError: true, content: [] } : (message.body.result ?? message.body);
+  const inspection = handle({ kind: 'output', call, text, result: reply, effects, opinion, isInParts: true }, context);
   const { finding, sealPart = escapeTags } = inspection;
   if (isUnscanned(finding))
     throw new Problem(`the server sent over ${MAX_SCAN_CHARS} characters of text`, 'ask it for less');
