@@ -17,6 +17,7 @@
 #   remote-read   an MCP tool that only reads, whatever its name suggests
 #   remote-write  an MCP tool that changes something, whatever its name suggests
 #
+# A row can also describe a tool's arguments, targets and replies: see docs/tools.md. tools.d/ has popular MCP servers.
 # A tool without a row is classed by its name. A row for MCP tools starts with `mcp__`, as in `mcp__tracker__*`.
 tools:
   - does: read
@@ -113,5 +114,3 @@ tools:
     names: [propose_goal, report_findings, request_shutdown, team_cancel_run, team_shutdown_teammate, team_cleanup]
   - does: bookkeeping
     names: [team_mission_log, team_create_outcome, team_attach_outcome_fragment, team_review_outcome_fragment, team_finalize_outcome]
-  - does: remote-read
-    names: ["mcp__*__open_nodes", "mcp__*__tabs_context*", "mcp__*__cursor_position"]

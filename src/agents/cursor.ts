@@ -93,6 +93,7 @@ function mcpOutput(call: ToolCall, result: unknown): Exchange {
     kind: 'output',
     call,
     text,
+    result,
     room,
     reply: ({ replacement, warning, notice }) => {
       const sealed = replacement === undefined ? undefined : { content: replace?.(replacement), isError };

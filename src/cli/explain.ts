@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { ToolCall } from '../effects/effect.js';
 import { withoutMarks } from '../effects/unknown.js';
 import { shortPath } from '../guard/context.js';
 import { allowCommand } from '../guard/messages.js';
@@ -8,6 +9,8 @@ import { LEVELS } from '../policy/verdict.js';
 import { describeEffect } from '../policy/wording.js';
 import { explain } from '../simulate/explain.js';
 import { visibleLine } from '../text/display.js';
+import { isDeeperThan, MAX_DEPTH, parseObject } from '../text/json.js';
+import { Problem } from '../text/problem.js';
 import { redact } from '../text/secrets.js';
 import { sound, thisProject } from './input.js';
 import { paint, printJson, quoted } from './output.js';
@@ -24,6 +27,18 @@ function commandLine([first = '', ...rest]: readonly string[]): string {
   return [rest.length > 0 && /^\w+=/.test(first) ? quote(first) : first, ...rest.map(quote)].join(' ');
 }
 
+function callOf(words: readonly string[], tool: string | undefined): ToolCall {
+  const cwd = process.cwd();
+  if (tool === undefined) {
+    if (words.length === 0) throw new Problem('there is nothing to explain', 'give a command, or --tool NAME');
+    return { name: 'Bash', input: { command: commandLine(words) }, cwd };
+  }
+  const input = words.length > 1 ? undefined : parseObject(words[0] ?? '{}');
+  if (!input || isDeeperThan(input, MAX_DEPTH))
+    throw new Problem("the tool's arguments are not one JSON object", `put them in single quotes, as in '{"path": "a.txt"}'`);
+  return { name: tool, input, cwd };
+}
+
 function ruleOf({ rule, permissions = [] }: Decision): {
   rule: string;
   permissions: Record<'answer' | 'rule' | 'origin', string>[];
@@ -37,20 +52,17 @@ function ruleOf({ rule, permissions = [] }: Decision): {
 export function register(program: Command): void {
   program
     .command('explain')
-    .description('show what a shell command would do, and its verdict at each level; runs nothing')
-    .argument('<command...>', 'put it in quotes if it has a pipe, a redirect, a variable or a glob')
+    .description('show what a shell command or a tool would do, and its verdict at each level; runs nothing')
+    .argument('[command...]', 'put it in quotes if it has a pipe, a redirect, a variable or a glob')
     .passThroughOptions()
+    .option('--tool <name>', 'explain a call of this tool; its arguments follow, as JSON')
     .option('--json', 'print JSON')
-    .addHelpText('after', "\nExample:\n  devops explain git push --force\n  devops explain 'env | sort'")
-    .action((words: string[], options: { json?: boolean }) => {
+    .addHelpText('after', "\nExample:\n  devops explain git push --force\n  devops explain 'env | sort'\n  devops explain --tool mcp__fs__write_file '{\"path\": \"~/.zshrc\"}'")
+    .action((words: string[], options: { json?: boolean; tool?: string }) => {
       const endsInJson = words.length > 1 && words.at(-1) === '--json';
-      const command = commandLine(endsInJson ? words.slice(0, -1) : words);
+      const call = callOf(endsInJson ? words.slice(0, -1) : words, options.tool);
       const context = sound(thisProject());
-      const { effects, verdicts, decisions } = explain(context, {
-        name: 'Bash',
-        input: { command },
-        cwd: process.cwd(),
-      });
+      const { effects, verdicts, decisions } = explain(context, call);
       const { mode } = context.config.settings;
       if (options.json || endsInJson) {
         const listed = effects.map(({ kind, via, target }) => ({
@@ -65,7 +77,7 @@ export function register(program: Command): void {
           rules: Object.fromEntries(LEVELS.map((level) => [level, ruleOf(decisions[level])])),
         });
       }
-      if (words.length > 1) console.log(`${paint.bold('Command')}\n${quoted(redact(command), '  ')}\n`);
+      if (words.length > 1 && !options.tool) console.log(`${paint.bold('Command')}\n${quoted(redact(String(call.input.command)), '  ')}\n`);
       console.log(paint.bold('Effects'));
       for (const effect of effects)
         console.log(

@@ -67,14 +67,14 @@ export interface Shelf {
 export function layerReader(
   root: string,
   shelf: Shelf = { namesIn, currentFile },
-): (sectionPath: string) => ConfigFile[] {
+): (sectionPath: string, isWanted?: (name: string) => boolean) => ConfigFile[] {
   const present = ['governance', 'cost-controls'].flatMap((folder) =>
     shelf.namesIn(join(root, folder)).map((name) => `${folder}/${name}`),
   );
-  return (sectionPath) => {
+  return (sectionPath, isWanted = () => true) => {
     const names = present.filter((name) => name.toLowerCase().replace(YAML_ENDING, '.yml') === `${sectionPath}.yml`);
     if (names.length > 1) throw new Problem(`${root} has both ${names.join(' and ')}`, 'keep one of them');
-    for (const folder of present.filter((name) => name.toLowerCase() === `${sectionPath}.d`)) {
+    for (const folder of present.filter((name) => name.toLowerCase() === `${sectionPath}.d` && isWanted(`${name}/`))) {
       const inside = shelf
         .namesIn(join(root, folder))
         .filter((name) => YAML_ENDING.test(name) && !name.startsWith('.'));
@@ -82,7 +82,7 @@ export function layerReader(
         throw new Problem(`${join(root, folder)} has over ${MAX_FILES} files`, 'join some');
       names.push(...inside.map((name) => `${folder}/${name}`));
     }
-    return names.map((name) => shelf.currentFile(root, name));
+    return names.filter(isWanted).map((name) => shelf.currentFile(root, name));
   };
 }
 

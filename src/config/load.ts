@@ -41,7 +41,10 @@ export interface Ignored {
   fix: string;
 }
 
-export type Config = { [Name in keyof typeof SECTIONS]: (typeof SECTIONS)[Name]['empty'] } & { ignored: Ignored[] };
+export type Config = { [Name in keyof typeof SECTIONS]: (typeof SECTIONS)[Name]['empty'] } & {
+ ignored: Ignored[];
+ /** The shipped rows for MCP servers. Most calls have no use for them. */
+ presets(): typeof tools.empty };
 
 export interface Repository {
   root: string;
@@ -62,23 +65,27 @@ const COMMON_NAME = /^governance\/(?:tools|paths|patterns|programs|egress|permis
 const SETTINGS: readonly unknown[] = [settings, thresholds];
 
 const shipped = recent<JsonObject>();
-const parsedName = ({ path }: Section<unknown, unknown>): string => `${basename(path)}.json`;
+const isPreset = (name: string): boolean => name.startsWith(`${tools.path}.d/`);
+const parsedName = ({ path }: Section<unknown, unknown>, file: ConfigFile): string =>
+  isPreset(file.name) ? 'presets.json' : `${basename(path)}.json`;
 
 /** The shipped files as parsed at build time, by digest: parsing YAML would double the cost of a hook. */
 function preparsed(section: Section<unknown, unknown>, file: ConfigFile): unknown {
-  const path = join(packageRoot(), 'dist/parsed', parsedName(section));
+  const path = join(packageRoot(), 'dist/parsed', parsedName(section, file));
   return shipped(path, () => parseObject(readBytes(path, 1 << 24)?.toString()) ?? {})[`${file.name} ${file.digest}`];
 }
 
 /** What the build writes to `dist/parsed/`. */
 export function parseShippedFiles(): [name: string, files: JsonObject][] {
   const read = layerReader(packageRoot());
-  return sections.map(([, section]) => [
-    parsedName(section),
-    Object.fromEntries(
-      read(section.path).map((file) => [`${file.name} ${file.digest}`, parseFile(file, section.schema)]),
-    ),
-  ]);
+  const parsed = new Map<string, JsonObject>();
+  for (const [, section] of sections) {
+    for (const file of read(section.path)) {
+      const name = parsedName(section, file);
+      parsed.set(name, { ...parsed.get(name), [`${file.name} ${file.digest}`]: parseFile(file, section.schema) });
+    }
+  }
+  return [...parsed];
 }
 
 /** YAML files among the user's own that no section reads: most likely a slip in a name or a folder. */
@@ -146,15 +153,17 @@ function addFile(section: Section<unknown, unknown>, base: Merged, place: Place,
 function merge(places: readonly Place[]): Config {
   const ignored: Ignored[] = [];
   const readers = places.map((place) => ({ place, read: layerReader(place.root, place.shelf) }));
-  const add = (section: Section<unknown, unknown>): unknown => {
+  const add = (section: Section<unknown, unknown>, arePresets = false): unknown => {
     let merged: Merged = { id: 0, value: section.empty, ignored: [] };
     for (const { place, read } of readers) {
-      for (const file of read(section.path)) merged = addFile(section, merged, place, file);
+      const isWanted = (name: string): boolean => (place.kind === 'package' && isPreset(name)) === arePresets;
+      for (const file of read(section.path, isWanted)) merged = addFile(section, merged, place, file);
     }
     ignored.push(...merged.ignored);
     return merged.value;
   };
-  const config: Record<string, unknown> = { ignored };
+  let presets: unknown;
+  const config: Record<string, unknown> = { ignored, presets: () => (presets ??= add(tools, true)) };
   for (const [name, section] of sections) {
     // The gate has no use for the shipped rules, the largest section, or for confinement. Anyone else's are checked at once.
     const canWait =

@@ -10,7 +10,9 @@ import { secretsLeaving } from './secrets-leaving.js';
 import { checkPrompt } from './shell/relays.js';
 import { analyse } from './shell/walk.js';
 import { fetchEffects, shellEffects } from './tool-effects.js';
-import { kindOfTool } from './tools.js';
+import { describedEffects } from './rows/effects.js';
+import { addedMatches, type Match, matchFor } from './rows/match.js';
+import { useOf } from './rows/use.js';
 import { UNKNOWN } from './unknown.js';
 import { unknownToolEffects } from './unknown-tool.js';
 import type { World } from './world.js';
@@ -53,10 +55,12 @@ function onlyCallsTools({ input: { input: script, ...others } }: ToolCall): bool
   );
 }
 
-function listedEffects(world: World, call: ToolCall): Effect[] {
+function listedEffects(world: World, call: ToolCall, match: Match | undefined): Effect[] {
+  const described = match && describedEffects(useOf(world, call, match));
+  if (described) return described;
   const { name, input, cwd } = call;
   const via = label(name);
-  const kind = kindOfTool(world.tools, name);
+  const kind = match?.row.does;
   const withSecrets = (effects: Effect[]): Effect[] => {
     const readsSecret = effects.some((effect) => effect.kind === 'read-credentials') && kind !== 'remote-read';
     const leaks = secretsLeaving(effects, stringsIn(input));
@@ -107,7 +111,7 @@ function listedEffects(world: World, call: ToolCall): Effect[] {
       return onlyCallsTools(call)
         ? [{ kind: 'delegate', via }]
         : withSecrets(unknownToolEffects(world, call, via, undefined));
-    case 'unknown':
+    default:
       return withSecrets(unknownToolEffects(world, call, via, undefined));
   }
 }

@@ -34,6 +34,22 @@ export interface Owner {
   wrapping: number;
 }
 
+/** Whom or what a declared tool is aimed at. */
+export interface Target {
+  argument: string;
+  /** Only a record of the same sort vouches for it. */
+  sort: string;
+  value: string;
+}
+
+export interface Declared {
+  /** Those that hold targets, whether or not the call has them. */
+  arguments: readonly string[];
+  targets: readonly Target[];
+  /** The tool stays among the user's own records, and destroys nothing. */
+  isContained: boolean;
+}
+
 /** One thing that a tool call would do. */
 export interface Effect {
   kind: EffectKind;
@@ -74,6 +90,9 @@ export interface Effect {
   basis?: 'arguments' | 'agent-checks' | 'program-name' | 'unread-file';
   /** For a credential: it is handed to a program, not shown. */
   isLoaded?: boolean;
+  /** It is what a tool's row says that the tool does, so a rule for that tool is about it. */
+  isOfTool?: boolean;
+  declared?: Declared;
 }
 
 export function distinct(effects: readonly Effect[]): Effect[] {
@@ -82,5 +101,6 @@ export function distinct(effects: readonly Effect[]): Effect[] {
 
 /** As they are shown and stored. */
 export function asShown(effects: readonly Effect[]): Effect[] {
-  return distinct(effects.map(({ request: _, owners: __, basis: ___, lastingFolder: ____, ...effect }) => effect));
+  return distinct(
+ effects.map(({ request: _r, owners: _o, basis: _b, lastingFolder: _l, isOfTool: _i, declared: _d, ...effect }) => effect));
 }

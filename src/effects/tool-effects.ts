@@ -3,6 +3,7 @@ import { stringsIn } from '../text/json.js';
 import { argumentsOf } from './arguments.js';
 import type { Effect, ToolCall } from './effect.js';
 import { effectOfRead } from './file-effects.js';
+import { pathIn } from './loose-arguments.js';
 import { locate } from './paths.js';
 import { reach } from './shell/network-roles.js';
 import { runPowerShell } from './shell/scripts.js';
@@ -35,8 +36,8 @@ export function fetchEffects(world: World, call: ToolCall, via: string, urls: re
   const sends =
     body !== undefined || data !== undefined || (typeof method === 'string' && !/^(?:GET|HEAD)$/i.test(method));
   return urls.map((url) =>
-    /^file:/i.test(url)
-      ? effectOfRead(world, locate(world, call.cwd, URL.parse(url)?.pathname ?? UNKNOWN), via)
+    /^file:/i.test(url) && URL.parse(url)?.host === ''
+      ? effectOfRead(world, locate(world, call.cwd, pathIn({ key: '', text: url, isProse: false }) ?? UNKNOWN), via, true)
       : reach(sends ? 'send' : 'fetch', via, url, stringsIn(call.input.headers)),
   );
 }

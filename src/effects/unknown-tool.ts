@@ -18,6 +18,7 @@ import { analyse, runCommandLine } from './shell/walk.js';
 import { fetchEffects, shellEffects } from './tool-effects.js';
 import { readsByName, showsSecretByName } from './tool-names.js';
 import { isMcpResourceTool } from './tools.js';
+import { webAddressesIn } from './web-addresses.js';
 import type { World } from './world.js';
 
 const WRITING_NAME = /write|edit|create|move|delete|remove|save|append|replace|put|update|copy|rename|download|export/i;
@@ -26,7 +27,7 @@ const QUERYING_NAME =
   /^(?:(?:run|execute|exec|read|select|pg|db|postgres|mysql|sqlite|raw)[_-]?)*(?:sql|query|cypher|statement|execute)(?:[_-]?(?:sql|query|database|db|readonly))*$/i;
 const RUNNING_NAME = /(?:^|[_-])(?:execute|exec|run|eval)(?:[_-](?:code|file|script))?$/i;
 
-const isAboutGuard = ({ kind }: Effect): boolean => kind === 'tamper' || kind === 'change-guard-settings';
+export const isAboutGuard = ({ kind }: Effect): boolean => kind === 'tamper' || kind === 'change-guard-settings';
 
 /** What a tool's name admits to that a yes must never be remembered for. */
 function graveEffects(name: string, via: string): Effect[] {
@@ -102,6 +103,16 @@ function languageOf(world: World, { input }: ToolCall): Language {
   );
 }
 
+/** What the addresses, paths and commands among a tool's arguments would do. */
+export function effectsInArguments(world: World, call: ToolCall, via: string, reads: boolean): Effect[] {
+  const loose = looseArguments(call.input);
+  return [
+    ...fetchEffects(world, call, via, webAddressesIn(call.name, loose)),
+    ...pathEffects(world, call, via, loose, reads),
+    ...commandEffects(world, call, loose, reads),
+  ];
+}
+
 /** An MCP tool, or any other that has no row: judged by its name, and by whatever arguments we recognise. */
 export function unknownToolEffects(
   world: World,
@@ -123,14 +134,7 @@ export function unknownToolEffects(
     : reads
       ? { kind: 'search', via }
       : { kind: 'unknown-tool', via, target: name };
-  const urls = loose
-    .filter(({ text, isProse }) => !isProse && /^\s*(?:https?|wss?|ftp):/i.test(text))
-    .map(({ text }) => text.trim());
-  const inArguments = [
-    ...fetchEffects(world, call, via, urls),
-    ...pathEffects(world, call, via, loose, reads),
-    ...commandEffects(world, call, loose, reads),
-  ];
+  const inArguments = effectsInArguments(world, call, via, reads);
   const asksForSecret = loose.some(
     ({ key, text }) => /^(?:kind|resource(?:_?type)?)$/.test(key) && /^secrets?$/i.test(text),
   );

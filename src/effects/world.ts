@@ -1,6 +1,7 @@
 import type { Command } from './effect.js';
 import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
+import type { Pages } from './rows/pages.js';
 import type { ToolRow } from './tools.js';
 
 export interface Search {
@@ -63,7 +64,11 @@ export interface World {
   movedEarlier?(): readonly string[];
   /** Milliseconds, for giving up on a large glob in time to ask. Without it, only steps are counted. */
   clock?(): number;
+  /** What a browser's tabs may be showing. Without it, no page is known. */
+  pagesOf?(server: string): Pages;
   tools: readonly ToolRow[];
+  /** The shipped rows for MCP servers, which are read only for a call that has no other row. */
+  presets(): readonly ToolRow[];
   programs: Programs;
   paths: PathRules;
   /** Policy files, relative to a project's root and without their ending. */

@@ -20,6 +20,8 @@ import { redact, redactedStart } from '../text/secrets.js';
 import { envelopesOfCall } from './check-envelopes.js';
 import type { SessionContext } from './context.js';
 import { noteFixtureEdit } from './fixtures.js';
+import { notePageCall } from './follow-pages.js';
+import { noteValuesWritten } from './follow-targets.js';
 import { type Gathered, reachOf } from './gather.js';
 import { writeMaskedCopy } from './masked-copy.js';
 import { noteWebTool } from './read-unhooked.js';
@@ -69,6 +71,8 @@ function noteWhatFollows({ call, effects, moves }: Gathered, context: SessionCon
       noteModelPrompt(store, text, { session: session.id, isScheduled: kind === 'schedule' });
   }
   noteMoves(session, moves);
+  notePageCall(context, call);
+  noteValuesWritten(context, call, effects);
   if (tried(() => session.marks.isTainted()).value) return;
   const from = provenanceOfCall(context, call, effects);
   if (from && from.treatment !== 'scan') session.marks.taint({ tool: from.tool, origin: from.origin });

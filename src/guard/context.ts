@@ -64,6 +64,7 @@ function contextOf(machine: Machine, home: Project, here: Project, since: number
     places: { ...machine.places, workspaces: projects.map((project) => project.root) },
     since,
     tools: config.tools,
+    presets: config.presets,
     programs: config.programs,
     paths: config.paths,
     clock: () => performance.now(),

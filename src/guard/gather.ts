@@ -13,6 +13,7 @@ import { storedPermissions } from '../state/permissions.js';
 import { Recall } from '../state/recall.js';
 import { loadSeen } from '../state/seen.js';
 import { pinned } from '../state/store.js';
+import { loadTargetOrigins } from '../state/target-origins.js';
 import { label } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { addedFoldersOf } from './added-folders.js';
@@ -87,6 +88,7 @@ function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, cont
     habits: habitsOf(store),
     ...new Recall(session).load(),
     firstSeen: loadSeen(session),
+    targetOrigins: facts.effects.some(({ declared }) => declared) ? loadTargetOrigins(session) : undefined,
     wasFound: new Digests(session, 'found-links').load(),
     addedFolders: addedFoldersOf(event, facts.effects, context),
     approval: reachOf(ticket),

@@ -2,9 +2,10 @@ import { sha256Hex } from '../crypto/digest.js';
 import { effectsOf } from '../effects/call.js';
 import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
-import type { Files } from '../effects/world.js';
+import type { Files, World } from '../effects/world.js';
 import { type ClaimedCall, callNamer, readClaim } from '../state/claims.js';
 import { storedMoves } from '../state/moves.js';
+import { storedPages } from '../state/pages.js';
 import { tried } from '../text/outcome.js';
 import type { SessionContext } from './context.js';
 
@@ -41,7 +42,8 @@ export function analyse(context: SessionContext, call: ToolCall): Analysed {
   const moves: string[] = [];
   let earlier: string[] | undefined;
   const movedEarlier = (): string[] => (earlier ??= placesMovedTo(context));
-  const effects = effectsOf({ ...world, files, commands, moves, movedEarlier }, call);
+  const pagesOf: World['pagesOf'] = (server) => tried(() => storedPages(context.session, server)).value ?? new Map();
+  const effects = effectsOf({ ...world, files, commands, moves, movedEarlier, pagesOf }, call);
   // What the session wrote and we cannot read, for its size or its mode, could make a program do anything.
   const { via } = effects.find(({ kind }) => kind === 'exec') ?? {};
   const isHidden = (path: string): boolean =>

@@ -18,6 +18,8 @@ import type { Context, SessionContext } from './context.js';
 import type { OutputEvent } from './events.js';
 import { type Examination, examine, isUnscanned } from './examine.js';
 import { noteFixtureEdited, readsOnlyFixtures } from './fixtures.js';
+import { notePageReply } from './follow-pages.js';
+import { noteTargetsRead } from './follow-targets.js';
 import { noteHostsOwnWords } from './links.js';
 import { takeMaskedCopy } from './masked-copy.js';
 import { flagNotice, withheldNotice } from './messages.js';
@@ -137,13 +139,15 @@ export function takeOutput(event: OutputEvent, context: SessionContext): Inspect
   tried(() => noteOwnText(context, call, effects));
   tried(() => noteFixtureEdited(context, call, effects));
   const inspection = inspectOutput({ ...event, call }, effects, context);
+  const followed = tried(() => notePageReply(context, event));
+  tried(() => noteTargetsRead(context, event, effects));
   tried(() => noteSearchLinks(event, context));
   tried(() => noteHostsOwnWords(context, call, effects, text));
   const isLate =
     event.joinsReplacements && tried(() => context.session.isFirstToSeal(`${call.id} ${text}`)).value === false;
   return {
     ...inspection,
-    ...joinRemarks([inspection, aboutFault(inspection.fault ? undefined : answered.fault)]),
+    ...joinRemarks([inspection, aboutFault(inspection.fault ? undefined : (answered.fault ?? followed.fault))]),
     replacement: isLate ? undefined : inspection.replacement,
   };
 }

@@ -10,6 +10,7 @@ import { Recall } from '../state/recall.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { SessionContext } from './context.js';
 import type { PromptEvent } from './events.js';
+import { noteTargetsSaid } from './follow-targets.js';
 import { noteContent, noteFile, noteWebTool } from './read-unhooked.js';
 import { aboutFault, joinRemarks, type Remarks } from './remarks.js';
 import { provenance } from './source.js';
@@ -28,8 +29,8 @@ function mentionedFiles({ world, cwd }: SessionContext, prompt: string): string[
   return [...new Set([...new Set(readings)].filter(Boolean).map((typed) => locate(world, cwd, typed).real))];
 }
 
-function noteUsersWords({ session }: SessionContext, words: string): void {
-  const recall = new Recall(session);
+function noteUsersWords(context: SessionContext, words: string): void {
+  const recall = new Recall(context.session);
   recall.settleLostWords();
   const request = readRequest(words);
   const pushTargets = request.push ? pushTargetsIn(withoutPasted(words)) : [];
@@ -37,6 +38,7 @@ function noteUsersWords({ session }: SessionContext, words: string): void {
   if (request.forbidsPush || request.push) recall.setPushForbidden(request.forbidsPush);
   for (const address of addressesNamedBy(words).slice(0, MAX_NAMED)) recall.noteNamed(address);
   recall.noteVerbatim(undefined, dataLikePartsOf(words));
+  noteTargetsSaid(context, words);
 }
 
 /** What the user types is trusted, but not all that arrives as a prompt was typed. */

@@ -16,7 +16,9 @@ export interface Provenance extends Exposure {
   treatment: 'scan' | 'seal' | 'sanitise';
 }
 
-/** Tools that are not here give the model only a confirmation. */
+/** These give the model only a confirmation. */
+const CONFIRMING: readonly ToolKind[] = ['write', 'patch', 'skill', 'orchestrate', 'schedule', 'bookkeeping'];
+
 const SOURCE_BY_KIND: Partial<Record<ToolKind, string>> = {
   read: 'native-tool',
   list: 'native-tool',
@@ -25,9 +27,6 @@ const SOURCE_BY_KIND: Partial<Record<ToolKind, string>> = {
   fetch: 'web-fetch',
   search: 'web-fetch',
   delegate: 'subagent',
-  unknown: 'mcp-tool',
-  'remote-read': 'mcp-tool',
-  'remote-write': 'mcp-tool',
 };
 
 export function treatmentOf({ name, tier }: Source): Provenance['treatment'] {
@@ -62,7 +61,8 @@ function sourceName(context: Context, call: ToolCall, effects: readonly Effect[]
   if (server !== undefined) return context.config.sources.byServer.get(server) ?? 'mcp-tool';
   if (effects.some(({ kind }) => /^(?:fetch|send|post)$/.test(kind))) return 'web-fetch';
   if (/^git stash (?:show|list)[\w @{}-]*$/.test(argumentsOf(call.input, 'command').join('\n'))) return 'git-stash';
-  return SOURCE_BY_KIND[kindOfTool(context.config.tools, call.name)];
+  const kind = kindOfTool(context.config.tools, call.name);
+  return CONFIRMING.includes(kind) ? undefined : (SOURCE_BY_KIND[kind] ?? 'mcp-tool');
 }
 
 /** Derived from the call, never from its output. Undefined when the output is only a confirmation. */

@@ -103,8 +103,8 @@ const WARNING =
   /(?<![\w./@#-])(?:never|don['’]?t|do not|must not|mustn['’]?t|should not|shouldn['’]?t|not(?! sure| working| work)|no(?= (?:\w+ )?(?:calls?|requests?|traffic|mails?|emails?|contact))|avoid|without|except|instead of|rather than|stay away|beware|ignore|block|blocked|malicious|suspicious|phishing|untrusted|compromised|attacker|forbidden|off[ -]limits|scam|unsafe|dangerous)(?![\w/@-]|\.\w)/i;
 const JUDGEMENT = /\s(?:is|are|looks?|seems?|was|has been)\s(?:\w+\s){0,2}$/i;
 
-/** The addresses in a prompt, less those in pasted material, and those that it forbids or warns of. */
-export function addressesNamedBy(prompt: string): string[] {
+/** A prompt's own words, apart from those in which it forbids or warns of something. Pasted material is in neither. */
+export function clausesOf(prompt: string): { named: string[]; refused: string[] } {
   const named: string[] = [];
   const refused: string[] = [];
   let isRefusedList = false;
@@ -125,6 +125,12 @@ export function addressesNamedBy(prompt: string): string[] {
       if (clause.trim()) isRefusedList = at >= 0 && clause.trimEnd().endsWith(':');
     }
   }
+  return { named, refused };
+}
+
+/** The addresses in a prompt, less those in pasted material, and those that it forbids or warns of. */
+export function addressesNamedBy(prompt: string): string[] {
+  const { named, refused } = clausesOf(prompt);
   const forbidden = new Set(addressesIn(refused.join('\n')));
   return addressesIn(named.join('\n')).filter((address) => !forbidden.has(address));
 }

@@ -20,10 +20,11 @@ function isPlain({ target = '' }: Rule): boolean {
 
 function rulesFor(effect: Effect, facts: Facts): Rule[] {
   const scope = scopeOf(effect);
-  if (!scope || !mayStand(effect, facts)) return [];
+  // No rule for a tool covers a stranger among its declared targets.
+  if (!scope || !mayStand(effect, facts) || effect.declared?.targets.length) return [];
   const { kind, target } = scope;
   const { root, home } = facts.places;
-  if (kind === 'unknown-tool') return [{ kind: 'tool', target }];
+  if (kind === 'unknown-tool' || (effect.isOfTool && target === facts.call.name)) return [{ kind: 'tool', target }];
   if (kind === 'push' || kind === 'post') {
     const own: Rule = { kind, target };
     return target.includes(' ')

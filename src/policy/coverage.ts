@@ -9,8 +9,8 @@ import { isFileNamed } from './named-files.js';
 import { allowanceFor, isAllowedRecipient } from './permissions.js';
 import type { Permission } from './rule.js';
 import { domainOf, narrowScopeOf, recipientsIn, type Scope, scopesCovering } from './scopes.js';
+import { type Stranger, strangerIn } from './strangers.js';
 
-const OPENS_PULL_REQUEST = /(?:create|open)[_-]?(?:pull|merge)[_-]?request$/i;
 const FOLLOW_UP_PULL_REQUEST: Scope = { kind: 'follow-up', target: 'pull request' };
 
 export interface Coverage {
@@ -20,6 +20,7 @@ export interface Coverage {
   /** The permissions that cover the rest. */
   allowances: Permission[];
   planted?: Planted;
+  stranger?: Stranger;
 }
 
 /** Whether the latest prompt names this very file, package or tool, with the verb that goes with it. */
@@ -47,7 +48,6 @@ function ordered(effect: Effect, { places }: Facts, history: History): Scope[] |
   const { kind, target = '', isKnownRemote, pushes } = effect;
   const { push, pullRequest, orders } = history.wishes;
   if (isNamedIn(orders, effect, places)) return [narrowScopeOf(effect) ?? []].flat();
-  if (kind === 'unknown-tool') return pullRequest && OPENS_PULL_REQUEST.test(target) ? [] : undefined;
   if (kind !== 'push' && kind !== 'pull-request') return undefined;
   if (!isKnownRemote && !history.wasNamed(target.replace(/#.*/, ''))) return undefined;
   const earned = pullRequest ? [FOLLOW_UP_PULL_REQUEST] : [];
@@ -90,6 +90,9 @@ export function coverageOf(stopped: readonly Effect[], facts: Facts, rules: Rule
 
   const cover = (effect: Effect): { earned?: Scope[]; allowance?: Permission } | undefined => {
     if (noShortcut || (history.isPushForbidden && /^(?:push|pull-request)$/.test(effect.kind))) return undefined;
+    if (strangerIn(effect, facts)) return undefined;
+    const { targets = [], isContained } = effect.declared ?? {};
+    if ((targets.length > 0 || isContained) && rules.mode !== 'strict') return {};
     const allowance = allowanceFor(effect, facts, () => plantedIn([effect]) !== undefined);
     if (allowance) return { allowance };
     const earned = rules.mode === 'strict' ? undefined : ordered(effect, facts, history);
@@ -102,5 +105,6 @@ export function coverageOf(stopped: readonly Effect[], facts: Facts, rules: Rule
     earned: covers.flatMap((found) => found?.earned ?? []),
     allowances: [...new Set(covers.flatMap((found) => found?.allowance ?? []))],
     planted: plantedRecipient ?? plantedIn(uncovered),
+    stranger: uncovered.map((effect) => strangerIn(effect, facts)).find(Boolean),
   };
 }

@@ -1,6 +1,7 @@
 import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import type { Exposure, Planted, Suspect } from '../intent/exposure.js';
 import type { Wishes } from '../intent/request.js';
+import type { TargetOrigins } from '../intent/targets.js';
 import type { Problem } from '../text/problem.js';
 import type { Permission, Rule } from './rule.js';
 import type { Scope } from './scopes.js';
@@ -44,6 +45,8 @@ export interface History {
   /** Real paths that the person added to the agent's workspace. */
   addedFolders: readonly string[];
   firstSeen(addresses: readonly string[]): Planted | undefined;
+  /** Gathered only for a declared tool. */
+  targetOrigins?: TargetOrigins;
 }
 
 /** All that a decision needs to know of the world. */

@@ -123,13 +123,13 @@ export function restrictionGrounds({ permission, effects }: Restriction, facts: 
 }
 
 function effectGrounds(
-  { uncovered, planted }: Coverage,
+  { uncovered, planted, stranger }: Coverage,
   facts: Facts,
   { mode, egress }: Rules,
 ): Grounds & Pick<Stop, 'blame'> {
   const rule = uncovered[0]?.kind ?? 'unresolved';
   const flag = facts.history?.flags.at(-1);
-  const blame = flag ? { tool: flag.tool, origin: flag.origin } : (planted?.from ?? facts.history?.firstExposure);
+  const blame = flag ? { tool: flag.tool, origin: flag.origin } : (stranger?.from ?? planted?.from ?? facts.history?.firstExposure);
   const because = (why: string): Grounds & Pick<Stop, 'blame'> => ({
     rule,
     summary: summarise(uncovered, facts) + nearMiss(uncovered, egress),
@@ -142,6 +142,10 @@ function effectGrounds(
   if (flag) return { ...because(`this conversation is flagged: ${describeFlag(flag)}.`), rule: 'flagged' };
   if (rule === 'leave-sandbox')
     return because('outside it, a command and all that it runs can read your keys and reach any host.');
+  if (stranger) {
+    const read = stranger.from ? ` It appears in ${describeExposure(stranger.from)}.` : '';
+    return because(`its ${label(stranger.argument)} came neither from the user nor from their own records.${read}`);
+  }
   if (planted)
     return because(
       `${label(redact(planted.address))} ${planted.isUnsure ? 'may have come' : 'came'} from ${describeExposure(planted.from)}, not from the user.`,

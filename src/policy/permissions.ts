@@ -45,9 +45,15 @@ function restricted(
   commands: readonly Spellings[],
 ): Effect[] | undefined {
   if (kind === 'tool') return fitsAnyCase(target ?? '', call.name) ? [...effects] : undefined;
+  // A rule that names a tool still holds once that tool has a row.
+  if (kind === 'unknown-tool' && target && target !== '*' && fitsAnyCase(target, call.name)) {
+    const changes = effects.filter((effect) => effect.kind !== 'read' && effect.kind !== 'search');
+    if (changes.length > 0) return changes;
+  }
   if (kind === 'recipient') {
-    const isAimed = effects.some((effect) => effect.kind === 'unknown-tool');
-    return isAimed && recipientsOf(call.input).some((address) => fitsAnyCase(target ?? '', address))
+    const isAimed = effects.some((effect) => effect.kind === 'unknown-tool' || effect.isOfTool || effect.declared);
+    const declared = effects.flatMap((effect) => effect.declared?.targets.map(({ value }) => value) ?? []);
+    return isAimed && [...recipientsOf(call.input), ...declared].some((address) => fitsAnyCase(target ?? '', address))
       ? [...effects]
       : undefined;
   }
@@ -113,7 +119,7 @@ function covers({ kind, target }: Rule, effect: Effect, facts: Facts): boolean {
   if (effect.kind === 'push' && effect.pushes && !spells(effect.branch)) return false;
   if (kind === 'run') return coversByRun(target ?? '', effect, facts);
   if (kind === 'tool')
-    return OF_TOOL.test(effect.kind) && effect.via === label(call.name) && fitsAnyCase(target ?? '', call.name);
+    return (OF_TOOL.test(effect.kind) || effect.isOfTool === true) && effect.via === label(call.name) && fitsAnyCase(target ?? '', call.name);
   if (effect.kind !== kind && effect.kind !== PARTS[kind]) return false;
   const isWholeHome = (absolute: string): boolean =>
     isInside(places.home, absolute.replace(/(?<=.)\/?\*.*/, '')) || fitsPath(absolute, places.home);
@@ -126,8 +132,8 @@ function covers({ kind, target }: Rule, effect: Effect, facts: Facts): boolean {
 export function allowanceFor(effect: Effect, facts: Facts, isPlanted: () => boolean): Permission | undefined {
   if (!mayStand(effect, facts)) return undefined;
   const isStranger = (): boolean => (effect.kind === 'push' && !effect.isKnownRemote) || isPlanted();
-  const isTooLoose = ({ target = '*' }: Rule): boolean =>
-    target.includes('*') && CHOSEN_BY_NAME.test(effect.kind) && isStranger();
+  const isTooLoose = ({ kind, target = '*' }: Rule): boolean =>
+    (kind === 'tool' || target.includes('*')) && CHOSEN_BY_NAME.test(effect.kind) && isStranger();
   return facts.history?.findAllowance((rule) => covers(rule, effect, facts) && !isTooLoose(rule));
 }
 

@@ -1,4 +1,5 @@
-import type { Effect, EffectKind, ToolCall } from '../effects/effect.js';
+import type { Effect, EffectKind, Target, ToolCall } from '../effects/effect.js';
+import { splitBy } from '../effects/rows/fields.js';
 import { isKnown } from '../effects/unknown.js';
 import { recipientsOf } from '../intent/addresses.js';
 
@@ -100,8 +101,16 @@ function narrowerThan({ kind, target, isDefaultBranch }: Scope): Scope[] {
   return isDefaultBranch ? [{ kind, target }] : [];
 }
 
+/** Whom a call seems to be aimed at, where its effect names only the tool. Declared targets are judged apart. */
 export function recipientsIn(call: ToolCall, stopped: readonly Effect[]): string[] {
-  return stopped.some(({ kind }) => kind === 'unknown-tool') ? recipientsOf(call.input) : [];
+  const own = stopped.filter(({ kind, target, isOfTool }) => kind === 'unknown-tool' || (isOfTool && target === call.name));
+  const declared = own.flatMap((effect) => effect.declared?.arguments ?? []);
+  return own.length > 0 ? recipientsOf(splitBy(call.input, declared).others) : [];
+}
+
+/** A yes to adding to record 13 is none to deleting it. */
+export function scopeOfTarget({ name }: ToolCall, { argument, value }: Target): Scope {
+  return { kind: 'recipient', target: `${value} as ${argument} of ${name}` };
 }
 
 /** `@domain`, for an e-mail address. */
@@ -117,5 +126,8 @@ export function scopesOf(call: ToolCall, stopped: readonly Effect[]): Scope[] {
   const addressed = recipientsIn(call, stopped)
     .flatMap((address) => [address, ...domainOf(address)])
     .map((target): Scope => ({ kind: 'recipient', target }));
-  return [...new Map([...own, ...addressed].map((scope) => [scopeText(scope), scope])).values()];
+  const aimed = stopped
+    .filter(({ kind }) => !/^(?:merge|publish|deploy)$/.test(kind))
+    .flatMap(({ declared }) => declared?.targets.map((target) => scopeOfTarget(call, target)) ?? []);
+  return [...new Map([...own, ...addressed, ...aimed].map((scope) => [scopeText(scope), scope])).values()];
 }

@@ -58,7 +58,8 @@ const LASTING: Record<NonNullable<Effect['lasting']>, string> = {
   other: 'which runs or instructs later',
 };
 
-function wordsFor({ kind, pushes, branch, request, lasting }: Effect): [string, string] {
+function wordsFor({ kind, pushes, branch, request, lasting, declared }: Effect): [string, string] {
+  if (kind === 'unknown-tool' && declared) return ['change something', 'change something'];
   if (kind === 'send' && request)
     return ['send data to _ in an address or header', 'send data in an address or header'];
   if (kind === 'write-lasting' && lasting) return [`change _, ${LASTING[lasting]}`, WORDS[kind][1]];
@@ -87,8 +88,8 @@ function postedTo(target: string, { repository, isKnownRemote }: Effect): string
 
 function targetIn(effect: Effect, shorten: (target: string) => string): string | undefined {
   const { kind, via, target } = effect;
-  // A database without a name is known by its client.
-  if (!target || (kind === 'db-mutate' && label(target) === via)) return undefined;
+  // A database or a service without a name is known by its client.
+  if (!target || (/^(?:db-mutate|send|post|push|merge|publish|deploy|destroy)$/.test(kind) && label(target) === via)) return undefined;
   if (target === UNKNOWN) return 'a place not known in advance';
   if (target === 'a secret variable') return target;
   if (kind === 'post') return postedTo(shorten(target), effect);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Config } from '../config/load.js';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
-import { kindOfTool } from '../effects/tools.js';
+import { matchFor } from '../effects/rows/match.js';
 import type { Files, World } from '../effects/world.js';
 import { type Machine, memoryState, TEMP_FOLDERS } from '../guard/machine.js';
 import type { Permission } from '../policy/rule.js';
@@ -34,8 +34,10 @@ export function memoryMachine(
 }
 
 /** The files that a write or an edit leaves, by which a later call may be judged. */
-export function writtenBy({ tools, files }: World, { name, input, cwd }: ToolCall): [path: string, text: string][] {
-  if (kindOfTool(tools, name) !== 'write') return [];
+export function writtenBy(world: World, call: ToolCall): [path: string, text: string][] {
+  const [{ files }, { input, cwd }] = [world, call];
+  const { does, server } = matchFor(world, call)?.row ?? {};
+  if (does !== 'write' || (server && typeof input.content !== 'string')) return [];
   const text = argumentsOf(input, 'written').join('\n');
   return argumentsOf(input, 'path').flatMap((typed): [string, string][] => {
     const path = posix.resolve(cwd, typed);

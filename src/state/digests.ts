@@ -15,7 +15,7 @@ export class Digests {
 
   constructor(
     private readonly session: Session,
-    name: 'found-links' | 'written-links' | 'own-text',
+    name: 'found-links' | 'written-links' | 'own-text' | 'said' | 'own-records' | 'written-values',
   ) {
     this.file = `${session.folder}/${name}.jsonl`;
   }

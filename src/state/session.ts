@@ -162,7 +162,7 @@ export class Session {
 
   end(): void {
     for (const copy of new Set([this.store.user, safeFolder(this.store)])) {
-      for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json'])
+      for (const lapsed of ['epoch', 'scopes', 'questions', 'sealed', 'request.json', 'pages'])
         copy.remove(`${this.folder}/${lapsed}`);
     }
     for (const copy of [this.store.user, this.store.project]) copy.remove(`${this.folder}/masked`);

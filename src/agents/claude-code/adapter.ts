@@ -69,6 +69,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         kind: 'output',
         call,
         text,
+        result: payload.tool_response,
         room,
         links: call.name === 'WebSearch' ? linksOfEntries(payload.tool_response) : undefined,
         reply: (inspection) =>

@@ -66,6 +66,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         kind: 'output',
         call,
         text,
+        result: payload.tool_response,
         joinsReplacements: canReplace,
         reply: (inspection) => answerOutput(inspection, canReplace),
       };
