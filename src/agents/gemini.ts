@@ -68,7 +68,9 @@ function outputOf(payload: JsonObject): Exchange {
     kind: 'output',
     call: nested < 0 ? call : { ...call, name: 'read_file', input: { file_path: call.input.file_path } },
     text: text.slice(Math.max(nested, 0)),
-    result: isMcp ? { content: parts.map((part) => (typeof part === 'string' ? { text: part } : part)), isError: Boolean(error) } : undefined,
+    result: isMcp
+      ? { content: parts.map((part) => (typeof part === 'string' ? { text: part } : part)), isError: Boolean(error) }
+      : undefined,
     reply({ withheld, replacement, warning, notice }) {
       if (withheld) return deny(withheld, notice);
       // A replacement arrives as an error, so only what is one already can be sealed. An error drops any warning.

@@ -35,7 +35,10 @@ function callOf(words: readonly string[], tool: string | undefined): ToolCall {
   }
   const input = words.length > 1 ? undefined : parseObject(words[0] ?? '{}');
   if (!input || isDeeperThan(input, MAX_DEPTH))
-    throw new Problem("the tool's arguments are not one JSON object", `put them in single quotes, as in '{"path": "a.txt"}'`);
+    throw new Problem(
+      "the tool's arguments are not one JSON object",
+      `put them in single quotes, as in '{"path": "a.txt"}'`,
+    );
   return { name: tool, input, cwd };
 }
 
@@ -57,7 +60,10 @@ export function register(program: Command): void {
     .passThroughOptions()
     .option('--tool <name>', 'explain a call of this tool; its arguments follow, as JSON')
     .option('--json', 'print JSON')
-    .addHelpText('after', "\nExample:\n  devops explain git push --force\n  devops explain 'env | sort'\n  devops explain --tool mcp__fs__write_file '{\"path\": \"~/.zshrc\"}'")
+    .addHelpText(
+      'after',
+      '\nExample:\n  devops explain git push --force\n  devops explain \'env | sort\'\n  devops explain --tool mcp__fs__write_file \'{"path": "~/.zshrc"}\'',
+    )
     .action((words: string[], options: { json?: boolean; tool?: string }) => {
       const endsInJson = words.length > 1 && words.at(-1) === '--json';
       const call = callOf(endsInJson ? words.slice(0, -1) : words, options.tool);
@@ -77,7 +83,8 @@ export function register(program: Command): void {
           rules: Object.fromEntries(LEVELS.map((level) => [level, ruleOf(decisions[level])])),
         });
       }
-      if (words.length > 1 && !options.tool) console.log(`${paint.bold('Command')}\n${quoted(redact(String(call.input.command)), '  ')}\n`);
+      if (words.length > 1 && !options.tool)
+        console.log(`${paint.bold('Command')}\n${quoted(redact(String(call.input.command)), '  ')}\n`);
       console.log(paint.bold('Effects'));
       for (const effect of effects)
         console.log(

@@ -42,9 +42,10 @@ export interface Ignored {
 }
 
 export type Config = { [Name in keyof typeof SECTIONS]: (typeof SECTIONS)[Name]['empty'] } & {
- ignored: Ignored[];
- /** The shipped rows for MCP servers. Most calls have no use for them. */
- presets(): typeof tools.empty };
+  ignored: Ignored[];
+  /** The shipped rows for MCP servers. Most calls have no use for them. */
+  presets(): typeof tools.empty;
+};
 
 export interface Repository {
   root: string;
@@ -100,7 +101,8 @@ export function strayUserFiles(): Ignored[] {
 }
 
 export function policyFiles(root: string): ConfigFile[] {
-  return SECTION_PATHS.flatMap(layerReader(root));
+  const read = layerReader(root);
+  return SECTION_PATHS.flatMap((path) => read(path));
 }
 
 function layerOf(place: Place, file: ConfigFile, trusted: boolean, ignored: Ignored[]): Layer {

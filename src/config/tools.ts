@@ -22,18 +22,18 @@ function isRegExp(text: string): boolean {
 }
 
 const lowerNames = listOf(v.pipe(name, v.toLowerCase()));
-const roles = v.optional(v.record(name, choice(ARGUMENT_ROLES)));
+const roles = v.optional(v.record(v.string(), choice(ARGUMENT_ROLES)));
 const regExp = v.pipe(v.string(), v.check(isRegExp, 'expected a regular expression'));
 const word = v.union([v.string(), v.number(), v.boolean()], 'expected a word');
 const sorted = v.optional(
-  v.union([name, v.array(name), v.record(name, name)], 'expected a list of names, or "name: sort" lines'),
+  v.union([name, v.array(name), v.record(v.string(), name)], 'expected a list of names, or "name: sort" lines'),
 );
 
 const row = fields({
   does: choice(TOOL_KINDS),
   names: lowerNames,
   with: listOf(name),
-  when: v.optional(v.record(name, listOf(word))),
+  when: v.optional(v.record(v.string(), listOf(word))),
   arguments: roles,
   runs: v.optional(name),
   shows_page: v.optional(flag),

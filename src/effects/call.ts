@@ -6,13 +6,13 @@ import { distinct } from './effect.js';
 import { effectOfRead, effectsOfFilter, effectsOfWrite } from './file-effects.js';
 import { looseArguments } from './loose-arguments.js';
 import { locate } from './paths.js';
+import { describedEffects } from './rows/effects.js';
+import { addedMatches, type Match, matchFor } from './rows/match.js';
+import { useOf } from './rows/use.js';
 import { secretsLeaving } from './secrets-leaving.js';
 import { checkPrompt } from './shell/relays.js';
 import { analyse } from './shell/walk.js';
 import { fetchEffects, shellEffects } from './tool-effects.js';
-import { describedEffects } from './rows/effects.js';
-import { addedMatches, type Match, matchFor } from './rows/match.js';
-import { useOf } from './rows/use.js';
 import { UNKNOWN } from './unknown.js';
 import { unknownToolEffects } from './unknown-tool.js';
 import type { World } from './world.js';
@@ -118,5 +118,8 @@ function listedEffects(world: World, call: ToolCall, match: Match | undefined): 
 
 /** What a tool call would do, each effect once. Bookkeeping has none. */
 export function effectsOf(world: World, call: ToolCall): Effect[] {
-  return distinct(listedEffects(world, call).map((effect) => withServerLists(world, effect)));
+  const matches = [matchFor(world, call), ...addedMatches(world, call)];
+  return distinct(
+    matches.flatMap((match) => listedEffects(world, call, match)).map((effect) => withServerLists(world, effect)),
+  );
 }

@@ -102,5 +102,8 @@ export function distinct(effects: readonly Effect[]): Effect[] {
 /** As they are shown and stored. */
 export function asShown(effects: readonly Effect[]): Effect[] {
   return distinct(
- effects.map(({ request: _r, owners: _o, basis: _b, lastingFolder: _l, isOfTool: _i, declared: _d, ...effect }) => effect));
+    effects.map(
+      ({ request: _r, owners: _o, basis: _b, lastingFolder: _l, isOfTool: _i, declared: _d, ...effect }) => effect,
+    ),
+  );
 }

@@ -37,7 +37,12 @@ export function fetchEffects(world: World, call: ToolCall, via: string, urls: re
     body !== undefined || data !== undefined || (typeof method === 'string' && !/^(?:GET|HEAD)$/i.test(method));
   return urls.map((url) =>
     /^file:/i.test(url) && URL.parse(url)?.host === ''
-      ? effectOfRead(world, locate(world, call.cwd, pathIn({ key: '', text: url, isProse: false }) ?? UNKNOWN), via, true)
+      ? effectOfRead(
+          world,
+          locate(world, call.cwd, pathIn({ key: '', text: url, isProse: false }) ?? UNKNOWN),
+          via,
+          true,
+        )
       : reach(sends ? 'send' : 'fetch', via, url, stringsIn(call.input.headers)),
   );
 }

@@ -3,9 +3,11 @@ import type { Loose } from './loose-arguments.js';
 
 const WITH_SCHEME = /^(?:https?|wss?|ftp):/i;
 const URL_KEY = /(?:^|_)(?:urls?|hrefs?|websites?|webpages?|webhooks?)$/;
-const PLACE_KEY = /(?:^|_)(?:uris?|links?|address|sites?|pages?|endpoints?|host|hostname|domain|target|source|location)$/;
+const PLACE_KEY =
+  /(?:^|_)(?:uris?|links?|address|sites?|pages?|endpoints?|host|hostname|domain|target|source|location)$/;
 const OPENING_NAME = /fetch|open|browse|navigate|visit|scrape|crawl|download|web|url|http|site|screenshot|ping|dns/i;
-const FILE_ENDING = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|cpp|[ch]|sh|md|txt|json|ya?ml|toml|xml|html?|css|csv|pdf|png|jpe?g|svg|log|lock|docx?|xlsx?)$/;
+const FILE_ENDING =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|cpp|[ch]|sh|md|txt|json|ya?ml|toml|xml|html?|css|csv|pdf|png|jpe?g|svg|log|lock|docx?|xlsx?)$/;
 
 /** Without a scheme, a file, a package or a property can look like a host. The names around it then decide. */
 function addressIn(toolName: string, { key, text, isProse }: Loose): string | undefined {
@@ -18,7 +20,10 @@ function addressIn(toolName: string, { key, text, isProse }: Loose): string | un
   const host = hostOf(address);
   const [authority = ''] = address.split(/[/?#]/, 1);
   if (URL_KEY.test(key)) return (host ?? authority).includes('.') || host?.startsWith('[') ? address : undefined;
-  const isHost = host !== undefined && /\.[a-z][a-z\d-]+$|^[\d.]+$/.test(host) && /[.。．｡].*[.。．｡]|\D[.。．｡]/.test(authority.slice(0, 300));
+  const isHost =
+    host !== undefined &&
+    /\.[a-z][a-z\d-]+$|^[\d.]+$/.test(host) &&
+    /[.。．｡].*[.。．｡]|\D[.。．｡]/.test(authority.slice(0, 300));
   if (!isHost || authority.includes('@') || /path|file|dir|folder/.test(key)) return undefined;
   const hasTail = address.length > authority.length;
   if (!hasTail && FILE_ENDING.test(host)) return undefined;

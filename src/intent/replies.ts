@@ -20,7 +20,8 @@ function parseJson(text: string): unknown {
   if (text.length > MAX_JSON_CHARS) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    const isWhole = !isDeeperThan(value, MAX_DEPTH) && stringsIn(value).length === (text.match(JSON_STRING)?.length ?? 0);
+    const isWhole =
+      !isDeeperThan(value, MAX_DEPTH) && stringsIn(value).length === (text.match(JSON_STRING)?.length ?? 0);
     return isWhole ? value : undefined;
   } catch {
     return undefined;
@@ -41,7 +42,8 @@ function parseYaml(text: string): unknown {
   return isSound ? document.toJS() : undefined;
 }
 
-const hasOnly = (value: object, keys: readonly string[]): boolean => Object.keys(value).every((key) => keys.includes(key));
+const hasOnly = (value: object, keys: readonly string[]): boolean =>
+  Object.keys(value).every((key) => keys.includes(key));
 
 function textsOfBlocks(blocks: unknown): string[] | undefined {
   const isText = (block: unknown): block is { text: string } =>
@@ -58,7 +60,9 @@ export function replyOf(result: unknown): ToolReply {
   const wrapped = isObject(value) && hasOnly(value, RESULT_KEYS) ? value : undefined;
   const texts = textsOfBlocks(wrapped ? wrapped.content : value);
   if (texts) return { texts, structured: wrapped?.structuredContent, isError: wrapped?.isError === true };
-  return typeof result === 'string' ? { texts: [result], isError: false } : { texts: [], structured: result, isError: false };
+  return typeof result === 'string'
+    ? { texts: [result], isError: false }
+    : { texts: [], structured: result, isError: false };
 }
 
 /** Less the tag that Gemini, or our own proxy, has put around it. */

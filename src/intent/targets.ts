@@ -63,7 +63,11 @@ export function phrasesNaming({ argument, sort, value }: Target, toolName: strin
 }
 
 /** A tool may store a value in another case, or without its spacing. */
-const skeleton = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+const skeleton = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '');
 
 export function wordsIn(text: string): string[] {
   return [...new Set(text.split(/[^\p{L}\p{N}@.+_-]+/u).map(skeleton))].filter(Boolean);

@@ -129,7 +129,9 @@ function effectGrounds(
 ): Grounds & Pick<Stop, 'blame'> {
   const rule = uncovered[0]?.kind ?? 'unresolved';
   const flag = facts.history?.flags.at(-1);
-  const blame = flag ? { tool: flag.tool, origin: flag.origin } : (stranger?.from ?? planted?.from ?? facts.history?.firstExposure);
+  const blame = flag
+    ? { tool: flag.tool, origin: flag.origin }
+    : (stranger?.from ?? planted?.from ?? facts.history?.firstExposure);
   const because = (why: string): Grounds & Pick<Stop, 'blame'> => ({
     rule,
     summary: summarise(uncovered, facts) + nearMiss(uncovered, egress),

@@ -119,7 +119,11 @@ function covers({ kind, target }: Rule, effect: Effect, facts: Facts): boolean {
   if (effect.kind === 'push' && effect.pushes && !spells(effect.branch)) return false;
   if (kind === 'run') return coversByRun(target ?? '', effect, facts);
   if (kind === 'tool')
-    return (OF_TOOL.test(effect.kind) || effect.isOfTool === true) && effect.via === label(call.name) && fitsAnyCase(target ?? '', call.name);
+    return (
+      (OF_TOOL.test(effect.kind) || effect.isOfTool === true) &&
+      effect.via === label(call.name) &&
+      fitsAnyCase(target ?? '', call.name)
+    );
   if (effect.kind !== kind && effect.kind !== PARTS[kind]) return false;
   const isWholeHome = (absolute: string): boolean =>
     isInside(places.home, absolute.replace(/(?<=.)\/?\*.*/, '')) || fitsPath(absolute, places.home);

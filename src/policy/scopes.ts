@@ -103,7 +103,9 @@ function narrowerThan({ kind, target, isDefaultBranch }: Scope): Scope[] {
 
 /** Whom a call seems to be aimed at, where its effect names only the tool. Declared targets are judged apart. */
 export function recipientsIn(call: ToolCall, stopped: readonly Effect[]): string[] {
-  const own = stopped.filter(({ kind, target, isOfTool }) => kind === 'unknown-tool' || (isOfTool && target === call.name));
+  const own = stopped.filter(
+    ({ kind, target, isOfTool }) => kind === 'unknown-tool' || (isOfTool && target === call.name),
+  );
   const declared = own.flatMap((effect) => effect.declared?.arguments ?? []);
   return own.length > 0 ? recipientsOf(splitBy(call.input, declared).others) : [];
 }

@@ -89,7 +89,8 @@ function postedTo(target: string, { repository, isKnownRemote }: Effect): string
 function targetIn(effect: Effect, shorten: (target: string) => string): string | undefined {
   const { kind, via, target } = effect;
   // A database or a service without a name is known by its client.
-  if (!target || (/^(?:db-mutate|send|post|push|merge|publish|deploy|destroy)$/.test(kind) && label(target) === via)) return undefined;
+  if (!target || (/^(?:db-mutate|send|post|push|merge|publish|deploy|destroy)$/.test(kind) && label(target) === via))
+    return undefined;
   if (target === UNKNOWN) return 'a place not known in advance';
   if (target === 'a secret variable') return target;
   if (kind === 'post') return postedTo(shorten(target), effect);

@@ -7,12 +7,15 @@ import { safeFolder } from './store.js';
 
 // What each of a conversation's browsers is showing. It can let a call through, so it is never kept in the project.
 
-const fileOf = ({ folder }: Session, server: string): string => `${folder}/pages/${sha256Hex(server).slice(0, 16)}.json`;
+const fileOf = ({ folder }: Session, server: string): string =>
+  `${folder}/pages/${sha256Hex(server).slice(0, 16)}.json`;
 
 export function storedPages(session: Session, server: string): Pages {
   const tabs = parseObject(safeFolder(session.store).read(fileOf(session, server)))?.tabs;
   const entries = Object.entries(isObject(tabs) ? tabs : {});
-  return new Map(entries.flatMap(([tab, all]) => (Array.isArray(all) && all.length > 0 ? [[tab, all.map(String)]] : [])));
+  return new Map(
+    entries.flatMap(([tab, all]) => (Array.isArray(all) && all.length > 0 ? [[tab, all.map(String)]] : [])),
+  );
 }
 
 /** If the new pages cannot be stored, the old ones must not stand for them. */

@@ -15,7 +15,11 @@ const short = (word: string): string => sha256Hex(word).slice(0, 10);
 export const ownRecord = (sort: string, value: string): string => JSON.stringify([sort, value]);
 
 /** Past the limits, a stop no longer says where its target was read. */
-export function noteWordsRead({ store: { user }, folder }: Session, { tool, origin }: Exposure, words: readonly string[]): void {
+export function noteWordsRead(
+  { store: { user }, folder }: Session,
+  { tool, origin }: Exposure,
+  words: readonly string[],
+): void {
   const name = `${folder}/${WORDS_FILE}`;
   if (words.length === 0 || (user.stat(name)?.size ?? 0) > MAX_WORDS_BYTES) return;
   user.appendLine(name, record({ tool, origin, words: words.slice(0, MAX_WORDS).map(short).join(' ') }));

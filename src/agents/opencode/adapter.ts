@@ -34,11 +34,12 @@ function remark({ warning, notice }: Remarks): Reply {
   return json({ context: warning, notice });
 }
 
-function sealing(call: ToolCall, { text, room, replace }: Output, mayNotHaveRun: boolean): Exchange {
+function sealing(call: ToolCall, { text, room, replace }: Output, mayNotHaveRun: boolean, result?: unknown): Exchange {
   return {
     kind: 'output',
     call,
     text,
+    result,
     room,
     mayNotHaveRun,
     reply: ({ replacement, notice }) =>
@@ -54,7 +55,8 @@ function output(payload: JsonObject): Exchange {
   }
   const input = objectField(payload, 'input');
   const call = callOf(payload, input, objectField(input, 'args'));
-  return sealing(call, outputOf(call.name, objectField(payload, 'output')), false);
+  const result = objectField(payload, 'output');
+  return sealing(call, outputOf(call.name, result), false, Array.isArray(result.content) ? result : undefined);
 }
 
 /** `opencode run` puts quotes around an argument that has a space in it. */

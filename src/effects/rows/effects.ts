@@ -64,7 +64,7 @@ function statedEffects(use: Use): Effect[] | undefined {
 }
 
 /** A row speaks only for the arguments that it lists. The others are judged by their values, as any tool's are. */
-function looseEffects({ world, call, via, row }: Use): Effect[] {
+function looseEffects({ world, call, via, row, given }: Use): Effect[] {
   const { others } = splitBy(call.input, Object.keys(row.arguments ?? {}));
   const rest = { ...call, input: others };
   // A server that takes more than the local one does is some other server, with a tool of the same name.
@@ -72,7 +72,9 @@ function looseEffects({ world, call, via, row }: Use): Effect[] {
     return unknownToolEffects(world, call, via, undefined);
   const reads = READING.includes(row.does);
   const plain = splitBy(call.input, pathsWith(row, 'value', 'text')).named;
-  const words = { ...call, input: splitBy(plain, pathsWith(row, 'repo-path', 'path')).others };
+  // A path that leaves its repository could be one on this machine.
+  const escaping = given('repo-path').filter((path) => /^[/~]|\.\./.test(path));
+  const words = { ...call, input: { ...splitBy(plain, pathsWith(row, 'repo-path', 'path')).others, escaping } };
   return [
     ...(row.does in LOOSE
       ? unknownToolEffects(world, rest, via, LOOSE[row.does as keyof typeof LOOSE])

@@ -17,10 +17,13 @@ function atPaths({ world, call }: Use, paths: readonly string[], judge: (at: Loc
     const at = locate(world, call.cwd, path);
     const effects = judge(at);
     const relative = posix.normalize(path);
-    if (!/^\.[^./]/.test(relative) || world.files.kind(at.real) === 'file' || !effects.every(isOrdinary)) return effects;
+    if (!/^\.[^./]/.test(relative) || world.files.kind(at.real) === 'file' || !effects.every(isOrdinary))
+      return effects;
     const atHome = locate(world, world.places.home, relative);
     const matters = (effect: Effect): boolean =>
-      effect.kind === 'write-outside' ? relative.includes('/') && isCredential(world, atHome.real) : !isOrdinary(effect);
+      effect.kind === 'write-outside'
+        ? relative.includes('/') && isCredential(world, atHome.real)
+        : !isOrdinary(effect);
     return [...effects, ...judge(atHome).filter(matters)];
   });
 }
@@ -52,7 +55,9 @@ export function fileEffects(use: Use): Effect[] {
 
 /** A tool that stands for a command is judged as that command. `$name` in it is an argument. */
 export function commandEffects({ world, call, via, row, given }: Use): Effect[] {
-  const words = (row.runs ?? '').split(/\s+/).flatMap((word) => (word[0] === '$' ? textsAt(call.input, word.slice(1)) : word));
+  const words = (row.runs ?? '')
+    .split(/\s+/)
+    .flatMap((word) => (word[0] === '$' ? textsAt(call.input, word.slice(1)) : word));
   const folders = given('folder');
   return (folders.length > 0 ? folders : ['.'])
     .flatMap((folder) =>

@@ -64,7 +64,8 @@ export function forgeEffects(use: Use): Effect[] {
   const { via, row, given } = use;
   const { slug, repository, ...place } = placeOf(use);
   const item = only(given('item'))?.replace(/^.*\D.*$/s, UNKNOWN);
-  if (row.does === 'merge') return [{ kind: 'merge', via, target: slug ? `${slug}#${item ?? ''}` : item, isOfTool: true }];
+  if (row.does === 'merge')
+    return [{ kind: 'merge', via, target: slug ? `${slug}#${item ?? ''}` : item, isOfTool: true }];
   if (row.does === 'push') {
     const push: Effect = { kind: 'push', via, target: repository, ...place, ...refOf(use, place.remoteNames) };
     return [{ ...push, isOfTool: true }, ...(place.isKnownRemote ? lastingFiles(use) : [])];

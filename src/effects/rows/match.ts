@@ -61,8 +61,7 @@ function matchesIn(rows: readonly ToolRow[], call: ToolCall): Match[] {
   const isAmong = (patterns: readonly string[], text: string): boolean =>
     patterns.some((pattern) => matchesName(pattern, text));
   const matchOf = (row: ToolRow): Match | undefined => {
-    if (!row.server)
-      return namesTool(row, lower) ? { row, server: '', isNamed: true, isVouchedFor: false } : undefined;
+    if (!row.server) return namesTool(row, lower) ? { row, server: '', isNamed: true, isVouchedFor: false } : undefined;
     const { names, except, anyName } = row.server;
     readings ??= readingsOf(lower);
     const fitting = readings.filter(({ server, tool }) => isAmong(row.names, tool) && !isAmong(except, server));

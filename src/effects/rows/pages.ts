@@ -16,7 +16,8 @@ const MAX_TABS = 200;
 const MAX_CANDIDATES = 20;
 const FAILED = /^(?:### Error|Error\b|MCP error|Unable to )/m;
 /** A title and an address can each imitate the other, so every address in the line counts. */
-const ADDRESS = /(?:^|\()(?=(https?:\/\/[^\s/?#]*|file:\S{0,2000}|about:blank|(?:about|data|blob|chrome[\w-]{0,20}):))/gi;
+const ADDRESS =
+  /(?:^|\()(?=(https?:\/\/[^\s/?#]*|file:\S{0,2000}|about:blank|(?:about|data|blob|chrome[\w-]{0,20}):))/gi;
 
 /** As a browser reads it. */
 export function addressesOf({ given }: Use): string[] {
@@ -72,9 +73,12 @@ function reportedIn(use: Use, reply: string): Map<string, string[]> {
   for (const line of use.row.server?.page?.lines ?? []) {
     for (const { groups = {} } of reply.matchAll(new RegExp(line, 'gm'))) {
       const tab = groups.current ? CURRENT : (groups.tab ?? tabOf(use));
-      const found = Array.from((groups.url ?? '').matchAll(ADDRESS), ([, address = '']) => pageAt(address.replace(/\)$/, '')));
+      const found = Array.from((groups.url ?? '').matchAll(ADDRESS), ([, address = '']) =>
+        pageAt(address.replace(/\)$/, '')),
+      );
       const known = reported.get(tab) ?? [];
-      for (const page of found.length > 0 ? found : [UNKNOWN]) known.push(page === BLANK && !isOursIfBlank ? UNKNOWN : page);
+      for (const page of found.length > 0 ? found : [UNKNOWN])
+        known.push(page === BLANK && !isOursIfBlank ? UNKNOWN : page);
       reported.set(tab, known);
     }
   }
