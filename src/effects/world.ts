@@ -1,7 +1,6 @@
 import type { Command } from './effect.js';
 import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
-import type { Pages } from './rows/pages.js';
 import type { ToolRow } from './tools.js';
 
 export interface Search {
@@ -50,6 +49,12 @@ export interface Places {
   /** A variable of the agent's environment, as it was set. Some move an agent's settings. */
   variable(name: string): string | undefined;
 }
+
+/**
+ * What each tab of one browser may be showing: hosts, paths of files, `BLANK` or `UNKNOWN`. A call is judged against
+ * all of them, so a line that a page forges can add a question but never remove one.
+ */
+export type Pages = ReadonlyMap<string, readonly string[]>;
 
 export interface World {
   files: Files;

@@ -1,5 +1,5 @@
 import { sha256Hex } from '../crypto/digest.js';
-import type { Pages } from '../effects/rows/pages.js';
+import type { Pages } from '../effects/world.js';
 import { record } from '../platform/folder.js';
 import { isObject, parseObject } from '../text/json.js';
 import type { Session } from './session.js';

@@ -1,13 +1,8 @@
 import { hostOf } from '../hosts.js';
 import { pathIn } from '../loose-arguments.js';
 import { UNKNOWN } from '../unknown.js';
+import type { Pages } from '../world.js';
 import type { Use } from './use.js';
-
-/**
- * What each tab of one browser may be showing: hosts, paths of files, `BLANK` or `UNKNOWN`. A call is judged against
- * all of them, so a line that a page forges can add a question but never remove one.
- */
-export type Pages = ReadonlyMap<string, readonly string[]>;
 
 export const BLANK = 'about:blank';
 /** Stands for the tab that a call acts on when it names none. */
