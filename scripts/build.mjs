@@ -1,4 +1,4 @@
-// Builds dist/: the hook and the resident as CommonJS bundles, which start fastest, and the CLI and the library as modules.
+// Builds dist/: the hook, the resident and the commands as CommonJS bundles, which start fastest, and the library as a module.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -35,36 +35,36 @@ const setRareAside = ({ onResolve }) =>
     return { path: `./rare/${name}.${path.endsWith('.json') ? 'json' : 'cjs'}`, external: true };
   });
 
-const hooks = await build({
+const scripts = {
   ...bundles,
+  outdir: 'dist',
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: { js: "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
+  plugins: [{ name: 'rare', setup: setRareAside }],
+};
+const hooks = await build({
+  ...scripts,
   entryPoints: {
     hook: 'src/hook.ts',
     cold: 'src/resident/cold.ts',
     compile: 'src/resident/compile.ts',
     resident: 'src/resident/main.ts',
   },
-  outdir: 'dist',
-  define: { 'import.meta.url': 'importMetaUrl' },
-  banner: { js: "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
-  plugins: [{ name: 'rare', setup: setRareAside }],
+});
+const cli = await build({
+  ...scripts,
+  entryPoints: { commands: 'src/cli/main.ts' },
+  external: ['hono', '@hono/*', '@opentelemetry/*'],
+  // A script that is loaded from a code cache cannot import.
+  supported: { 'dynamic-import': false },
 });
 const libraries = await build({ ...bundles, entryPoints: rare, outdir: 'dist/rare', loader: { '.json': 'copy' } });
 // esbuild escapes other characters in strings, but not in regular expressions.
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const file of [hooks, libraries].flatMap(({ metafile }) => Object.keys(metafile.outputs))) {
+for (const file of [hooks, cli, libraries].flatMap(({ metafile }) => Object.keys(metafile.outputs))) {
   if (file.endsWith('.cjs')) writeFileSync(file, readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped));
 }
-// Finding the files of these libraries would take most of a command's time.
-const cli = await build({
-  ...modules,
-  entryPoints: { cli: 'src/cli/main.ts' },
-  splitting: true,
-  packages: 'bundle',
-  mainFields: ['module', 'main'],
-  external: [...Object.values(rare).filter((path) => !/^\/|^yaml$/.test(path)), 'hono', '@hono/*', '@opentelemetry/*'],
-  minify: true,
-  metafile: true,
-});
+await build({ ...modules, entryPoints: { cli: 'src/cli.ts' }, define: { __dirname: 'import.meta.dirname' } });
 await build({ ...modules, entryPoints: { index: 'src/index.ts', 'span-sender': 'src/telemetry/span-sender.ts' } });
 execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
 

@@ -24,6 +24,7 @@ const ORDER = [
   'index.ts',
   'report',
   'cli',
+  'cli.ts',
 ];
 
 const sources = new Map(

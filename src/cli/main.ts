@@ -70,13 +70,15 @@ for (const command of [
   command.register(program);
 }
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : 2));
+export async function main(): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : 2));
 
-try {
-  if (process.env.HOME !== undefined) process.env.HOME = homeFolder();
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) console.error(`devops: ${visible(explainError(error))}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  try {
+    if (process.env.HOME !== undefined) process.env.HOME = homeFolder();
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) console.error(`devops: ${visible(explainError(error))}`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  }
 }

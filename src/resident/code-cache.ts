@@ -22,8 +22,8 @@ function readCache(bundle: string): Buffer | undefined {
 /** The bundles loaded so far, by their paths in `dist/`. */
 export const loaded = new Map<string, { script: Script; exports: unknown }>();
 
-/** Compiling a bundle is a third of a cold hook. V8 compiles it anyway where it has no cache or refuses the one there. */
-function load(bundle: string): unknown {
+/** Compiling a bundle is a third of a cold hook, and half of a command. V8 compiles it anyway where it has no cache or refuses the one there. */
+export function load(bundle: string): unknown {
   if (!bundle.endsWith('.cjs')) return require(bundle);
   const known = loaded.get(bundle);
   if (known) return known.exports;

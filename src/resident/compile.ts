@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Hook } from '../agents/adapter.js';
-import { codeCacheIn, loadColdPath, loaded } from './code-cache.js';
+import { codeCacheIn, load, loadColdPath, loaded } from './code-cache.js';
 
 const COMMANDS = [
   'cd src && git status --short && npm test 2>&1 | tail -20',
@@ -44,6 +44,7 @@ async function compile(home: string): Promise<void> {
       }
     }
   }
+  load('commands.cjs');
   for (const [bundle, { script }] of loaded) {
     const cache = codeCacheIn(__dirname, bundle);
     writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
