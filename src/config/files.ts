@@ -4,11 +4,11 @@ import leven from 'leven';
 import * as v from 'valibot';
 import { sha256Hex } from '../crypto/digest.js';
 import { faultAt, isMissing, readBytes, statOf } from '../platform/read.js';
+import { whileUnchanged } from '../platform/unchanged.js';
 import { decode } from '../text/decode.js';
 import { label, visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
 import { messageOf, Problem } from '../text/problem.js';
-import { recent } from './recent.js';
 
 /** How a schema's complaint about a key goes on. */
 export const KNOWN_KEYS = 'unknown key; the keys here are ';
@@ -30,19 +30,19 @@ export interface ConfigFile {
   digest: string;
 }
 
-function namesIn(folder: string): string[] {
+const listed = whileUnchanged<readonly string[]>();
+const stamped = whileUnchanged<ConfigFile>();
+
+function namesIn(folder: string): readonly string[] {
   try {
-    return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
+    const stats = statSync(folder, { throwIfNoEntry: false });
+    return stats?.isDirectory() ? listed(folder, stats, () => readdirSync(folder).sort()) : [];
   } catch (error) {
     // A folder that is closed to us may hold a `deny`.
     if (isMissing(error)) return [];
     throw faultAt(folder, error);
   }
 }
-
-/** File times are coarse: two writes this close together can leave the same stamp. */
-const SETTLED_MS = 2500;
-const stamped = recent<ConfigFile>();
 
 /** The file as it is now. One that has not changed since it was last read is not read again. */
 function currentFile(root: string, name: string): ConfigFile {
@@ -53,13 +53,12 @@ function currentFile(root: string, name: string): ConfigFile {
     return { name, path, bytes, digest: sha256Hex(bytes) };
   };
   const stats = statOf(path);
-  if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return read();
-  return stamped(`${path} ${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, read);
+  return stats ? stamped(path, stats, read) : read();
 }
 
 /** Where a layer's files are kept. */
 export interface Shelf {
-  namesIn(folder: string): string[];
+  namesIn(folder: string): readonly string[];
   currentFile(root: string, name: string): ConfigFile;
 }
 
@@ -68,13 +67,17 @@ export function layerReader(
   root: string,
   shelf: Shelf = { namesIn, currentFile },
 ): (sectionPath: string, isWanted?: (name: string) => boolean) => ConfigFile[] {
-  const present = ['governance', 'cost-controls'].flatMap((folder) =>
-    shelf.namesIn(join(root, folder)).map((name) => `${folder}/${name}`),
-  );
+  const spellings = new Map<string, string[]>();
+  for (const folder of ['governance', 'cost-controls']) {
+    for (const name of shelf.namesIn(join(root, folder))) {
+      const usual = `${folder}/${name.toLowerCase().replace(YAML_ENDING, '.yml')}`;
+      spellings.set(usual, [...(spellings.get(usual) ?? []), `${folder}/${name}`]);
+    }
+  }
   return (sectionPath, isWanted = () => true) => {
-    const names = present.filter((name) => name.toLowerCase().replace(YAML_ENDING, '.yml') === `${sectionPath}.yml`);
+    const names = [...(spellings.get(`${sectionPath}.yml`) ?? [])];
     if (names.length > 1) throw new Problem(`${root} has both ${names.join(' and ')}`, 'keep one of them');
-    for (const folder of present.filter((name) => name.toLowerCase() === `${sectionPath}.d` && isWanted(`${name}/`))) {
+    for (const folder of spellings.get(`${sectionPath}.d`)?.filter((name) => isWanted(`${name}/`)) ?? []) {
       const inside = shelf
         .namesIn(join(root, folder))
         .filter((name) => YAML_ENDING.test(name) && !name.startsWith('.'));

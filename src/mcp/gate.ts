@@ -1,5 +1,5 @@
 import { canonicalJson } from '../crypto/canonical.js';
-import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { randomId, sha256Hex } from '../crypto/digest.js';
 import type { Effect, ToolCall } from '../effects/effect.js';
 import { commitAnswer } from '../guard/commit.js';
 import { handle } from '../guard/handle.js';
@@ -92,7 +92,7 @@ export class Gate {
     const { context, pass } = this.sessions.forCall({ name, input: rounded });
     if (pass) return { message, context, pass, call: { ...pass.call, input: rounded } };
 
-    const call = { name, input, cwd: this.cwd, id: `mcp-${randomHex(6)}` };
+    const call = { name, input, cwd: this.cwd, id: `mcp-${randomId()}` };
     const canAsk = this.client.canAsk && message.text.length <= MAX_SHOWN_CHARS;
     const ruling = handle({ kind: 'call', call, canAsk }, context);
     const asked = { message, context, call, effects: ruling.effects, ruling };

@@ -1,22 +1,29 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { randomHex } from '../crypto/digest.js';
+import { randomId } from '../crypto/digest.js';
 import { tried } from '../text/outcome.js';
 import { fixFor, Problem } from '../text/problem.js';
 import type { Folder } from './folder.js';
 import { namesIn } from './listings.js';
 import { HOLDER, holderRecord, isAbandoned, LONGEST_HOLD_MS } from './lock-holder.js';
-import { codeOf, isMissing, readBytes } from './read.js';
+import { codeOf, isMissing, orElse, readBytes } from './read.js';
+import { whileUnchanged } from './unchanged.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDWR } = fs.constants;
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 const PRIVATE_FILE = { flag: 'wx', mode: 0o600 };
 const NEWLINE = 10;
+/** Keys and a session's record, which every event reads, are far below this. */
+const MAX_KEPT_BYTES = 1024;
+
+const kept = whileUnchanged<string | undefined>();
 
 /** State on disk. Nothing below `base` may be a symbolic link, since a repository can ship one. */
 export class DiskFolder implements Folder {
   readonly path: string;
   private readonly sound = new Set<string>();
+  /** Enough for reading. The folder itself is sound only once it is also fit for writing. */
+  private isThere = false;
 
   constructor(
     private readonly base: string,
@@ -28,7 +35,13 @@ export class DiskFolder implements Folder {
   }
 
   read(name: string): string | undefined {
-    return this.look(name, (file) => readBytes(file, MAX_FILE_BYTES, O_NOFOLLOW)?.toString());
+    return this.look(name, (file) => {
+      const read = (): string | undefined => readBytes(file, MAX_FILE_BYTES, O_NOFOLLOW)?.toString();
+      // Where we may not look, reading says why.
+      const stats = orElse(null, file, () => fs.lstatSync(file, { throwIfNoEntry: false }));
+      if (stats === undefined) return undefined;
+      return stats?.isFile() && stats.size <= MAX_KEPT_BYTES ? kept(file, stats, read) : read();
+    });
   }
 
   list(name: string): readonly string[] {
@@ -116,7 +129,7 @@ export class DiskFolder implements Folder {
 
   private viaDraft<Result>(name: string, text: string, publish: (draft: string, file: string) => Result): Result {
     return this.change(name, (file) => {
-      const draft = `${file}.${randomHex(6)}.tmp`;
+      const draft = `${file}.${randomId()}.tmp`;
       try {
         fs.writeFileSync(draft, text, PRIVATE_FILE);
         return publish(draft, file);
@@ -128,9 +141,9 @@ export class DiskFolder implements Folder {
 
   /** Whether a folder exists, as a real folder all the way down from the base. */
   private reach(folder: string, make: boolean): boolean {
-    if (this.sound.has(folder)) return true;
+    if (this.sound.has(folder) || (!make && this.isThere && folder === this.path)) return true;
     if (folder === this.base) {
-      if (make && !this.isInProject) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+      if (make && !this.isInProject && !this.isThere) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
       return true;
     }
     if (!this.reach(dirname(folder), make)) return false;
@@ -140,6 +153,7 @@ export class DiskFolder implements Folder {
     stats ??= fs.lstatSync(folder);
     if (!stats.isDirectory()) throw new Problem(`${folder} is a link or a file, not a folder`, 'remove it');
     if (folder === this.path) {
+      this.isThere = true;
       if (!make) return true;
       if (stats.mode & 0o077) fs.chmodSync(folder, stats.mode & 0o700);
       if (this.isInProject) ignoreAll(join(folder, '.gitignore'));
@@ -168,6 +182,7 @@ export class DiskFolder implements Folder {
       if (!mayRetry || codeOf(error) !== 'ENOENT') throw this.problem(file, error);
       // Another process has pruned a folder since we saw it.
       this.sound.clear();
+      this.isThere = false;
       return this.change(name, work, false);
     }
   }

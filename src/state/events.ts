@@ -1,8 +1,9 @@
-import { randomHex, sha256Hex } from '../crypto/digest.js';
+import { randomId, sha256Hex } from '../crypto/digest.js';
 import { mac, macOfMany } from '../crypto/mac.js';
 import { record } from '../platform/folder.js';
 import { visibleJson } from '../text/display.js';
 import { parseObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
 import { userSecret } from './keys.js';
 import { rotateIfFull } from './logs.js';
 import type { Store } from './store.js';
@@ -44,22 +45,30 @@ export function eventVerifier(store: Store): (line: string) => boolean {
   return (line) => line.slice(-ENDING_CHARS) === ending(macOf(line.slice(0, -ENDING_CHARS)));
 }
 
+/** Renaming costs far less than making one file and deleting another. It fails if a parallel hook was first. */
+function moveHeads({ user }: Store, folder: string, named: readonly string[], id: string): void {
+  const [first] = named;
+  const isMoved = first !== undefined && !tried(() => user.rename(`${folder}/${first}`, `${folder}/${id}`)).fault;
+  if (!isMoved) user.mark(`${folder}/${id}`, '');
+  for (const old of named.slice(isMoved ? 1 : 0)) user.remove(`${folder}/${old}`);
+}
+
 function append(store: Store, event: string, fields: object): void {
   const time = new Date();
-  const id = `${time.getTime()}-${randomHex(6)}`;
+  const id = `${time.getTime()}-${randomId()}`;
   const entry = { ts: time.toISOString(), event, ...fields, id };
-  let line = visibleJson(record(entry));
+  const heads = headsFolder(store);
+  let line: string | undefined;
   let after: readonly string[];
   try {
-    after = headsOf(store);
+    after = store.user.list(heads);
     const body = visibleJson(record({ ...entry, after })).slice(0, -1);
     line = body + ending(mac(eventKey(store), LABEL, [body]).toString('hex'));
   } finally {
     // An event that cannot be signed is still worth having.
-    store.project.appendLine(EVENTS, line);
+    store.project.appendLine(EVENTS, line ?? visibleJson(record(entry)));
   }
-  store.user.mark(`${headsFolder(store)}/${id}`, '');
-  for (const named of after) store.user.remove(`${headsFolder(store)}/${named}`);
+  moveHeads(store, heads, after, id);
 }
 
 /** Says, in a signed line, up to when lines may be missing because their file was rotated away. */

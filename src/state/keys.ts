@@ -1,3 +1,4 @@
+import { recent } from '../config/recent.js';
 import { randomHex } from '../crypto/digest.js';
 import { mac } from '../crypto/mac.js';
 import type { Folder } from '../platform/folder.js';
@@ -32,14 +33,14 @@ export function replaceProjectKey(store: Store): void {
   store.project.replace(PROJECT_KEY, randomHex(16));
 }
 
+const derived = recent<Buffer>();
+
 /** A key that lapses when the project's key rotates or the session's epoch ends. */
 export function workingKey(store: Store, purpose: 'envelope' | 'approval', epoch: string): Buffer {
-  return mac(Buffer.from(userSecret(store), 'hex'), 'devops/working-key/v1', [
-    purpose,
-    projectKey(store),
-    store.root,
-    epoch,
-  ]);
+  const secret = userSecret(store);
+  const fields = [purpose, projectKey(store), store.root, epoch];
+  const derive = (): Buffer => mac(Buffer.from(secret, 'hex'), 'devops/working-key/v1', fields);
+  return derived(JSON.stringify([secret, fields]), derive);
 }
 
 /** A key that outlives rotation, as claims do. */
