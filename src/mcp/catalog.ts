@@ -1,13 +1,14 @@
 import { type Context, openProject } from '../guard/context.js';
 import { thisMachine } from '../guard/machine.js';
 import { Pins, toolsOfOthers } from '../state/mcp-pins.js';
+import { userFolder } from '../state/store.js';
 import { isObject, type JsonObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { type Checked, checkOffer, nameOfTool } from './check.js';
 import type { Client } from './client.js';
 import { MAX_DEFINITION_CHARS, MAX_TOOLS } from './limits.js';
-import { describeChange, keyOfServer, type Objection, objectionTo, report } from './pinning.js';
+import { describeChange, keyOfServer, type Objection, objectionTo, report, unlist } from './pinning.js';
 import type { Place } from './place.js';
 import type { Server } from './server.js';
 
@@ -21,7 +22,7 @@ export class Catalog {
   /** The server has said that its tools changed, and we have not asked since. */
   isStale = false;
   private readonly tools = new Map<string, Listed>();
-  private readonly key: string;
+  private chosenKey: string | undefined;
   /** Whether the listing that is under way is this client's first. */
   private isFirstUse = false;
 
@@ -30,8 +31,11 @@ export class Catalog {
     private readonly place: Place,
     private readonly client: Client,
     private readonly tell: (line: string) => void,
-  ) {
-    this.key = keyOfServer(server, place.cwd);
+  ) {}
+
+  private get key(): string {
+    this.chosenKey ??= keyOfServer(this.server, this.place.cwd, userFolder());
+    return this.chosenKey;
   }
 
   find(name: string): Listed | undefined {
@@ -110,6 +114,8 @@ export class Catalog {
 
   private weigh(context: Context, pins: Pins, checked: Checked, isFirstUse: boolean): Objection | undefined {
     const objection = objectionTo(pins, checked, isFirstUse);
+    const earlier = pins.waitingFor(checked);
+    if (earlier && earlier.id !== (objection && pins.idOf(objection))) unlist(context, earlier);
     const news = objection ? report(context, pins, this.server, checked, objection) : void pins.settle(checked);
     if (news) this.tell(`devops: ${news}`);
     return objection?.reason === 'orders' || context.config.settings.mode === 'audit' ? undefined : objection;

@@ -99,6 +99,9 @@ export function approachTo(server: Configured, root: string): Approach | string 
   }
   const given = wordsOf(entry, client);
   if (!given) return 'it has neither a command nor an address that can be read';
+  // Started whole, the proxy would hide from the scan just what is suspect.
+  if (isWrappedByHand(given) && !given.includes('--'))
+    return 'its proxy was put in by hand and checks it at each start: see `devops mcp review`';
   const own = isWrappedByHand(given) ? given.slice(given.indexOf('--') + 1) : given;
   const words = client.splits ? own.flatMap((word) => word.split(' ').filter(Boolean)) : own;
   const env = pairsOf(entry[client.env]);

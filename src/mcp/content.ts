@@ -6,15 +6,18 @@ import { isUnscanned, MAX_SCAN_CHARS } from '../guard/examine.js';
 import { handle } from '../guard/handle.js';
 import { cleaned, type Inspection, withoutOwnKeys } from '../guard/inspect-output.js';
 import { opinionOnOutput } from '../guard/second-opinion.js';
+import { stringsIn } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
-import { type Edits, edited, nodeAt } from './json-tree.js';
+import { type Edits, edited, type Node, nodeAt, sourceOf } from './json-tree.js';
 import { blockTexts, mirrorOf, type Piece, piecesIn } from './pieces.js';
 import { proseIn, sealWithin } from './structured.js';
 import type { Message } from './wire.js';
 
 /** Below this, an envelope would hold little more than the notice that it was cut. */
 const LEAST_ROOM = 1000;
+/** A task's result lies one level further in. Every place counts, since a server can fill one as a decoy. */
+const RESULTS = [['result'], ['result', 'result'], ['params', 'result']];
 
 /** Whose text a message holds, and what becomes of it. */
 export interface Reading {
@@ -25,6 +28,8 @@ export interface Reading {
   room?: number;
   /** `false` where the tool, and so its schema, is not known. */
   outputSchema?: unknown;
+  /** The client asked for a page to show. The server's word alone makes nothing one. */
+  mayBePage?: boolean;
 }
 
 export interface Guarded {
@@ -72,17 +77,14 @@ function shares(lengths: readonly number[], room: number): number {
 export async function guardContent(message: Message, all: readonly Piece[], reading: Reading): Promise<Guarded> {
   const { context, call, effects, room, outputSchema } = reading;
   const edits: Edits = new Map();
-  // A task's result lies one level further in.
-  const result =
-    nodeAt(message.tree, 'result', 'result') ??
-    nodeAt(message.tree, 'result') ??
-    nodeAt(message.tree, 'params', 'result');
-  const structured = nodeAt(result, 'structuredContent');
+  const results = RESULTS.map((path) => nodeAt(message.tree, ...path));
+  const structures = results.flatMap((result) => nodeAt(result, 'structuredContent') ?? []);
   const failure = nodeAt(message.tree, 'error', 'message');
-  const blocks = room === undefined ? [] : failure?.type === 'string' ? [failure] : blockTexts(result);
-  const data = structured && JSON.parse(edited(message, edits, structured));
+  const bodiesOf = (result: Node | undefined): Node[] => blockTexts(result, reading.mayBePage);
+  const blocks = room === undefined ? [] : failure?.type === 'string' ? [failure] : results.flatMap(bodiesOf);
+  const known = new Set(structures.flatMap((node) => stringsIn(JSON.parse(sourceOf(message, node)))));
   const mirrors = new Map(
-    blocks.flatMap((node) => [mirrorOf(node.value, data) ?? []].flat().map((json) => [node, json] as const)),
+    blocks.flatMap((node) => [mirrorOf(node.value, known) ?? []].flat().map((json) => [node, json] as const)),
   );
   const pieces = all.filter(({ node }) => !mirrors.has(node));
 
@@ -117,7 +119,7 @@ export async function guardContent(message: Message, all: readonly Piece[], read
     return new Map(bodies.map((body) => [body.node, JSON.stringify(sealPart(body.text, { limit }))]));
   };
 
-  if (structured) {
+  for (const structured of structures) {
     const inside = room === undefined || outputSchema === false ? [] : piecesIn(structured, new Set());
     const prose = proseIn(inside, new Set(blocks.map(({ value }) => value)));
     const envelopes = envelopesFor(prose.map(({ node, text: given }) => ({ node, text: clean(given) })));

@@ -45,11 +45,11 @@ function exactValue(message: Message, node: Node): unknown {
 
 /** Whether a server that ignores letter case could take one argument for another, which we have judged. */
 export function hasTwinArguments(input: JsonObject, schema: unknown): boolean {
-  const declared = Object.keys(Object(Object(schema).properties));
+  const declared = new Set(Object.keys(Object(Object(schema).properties)));
   const taken = new Set<string>();
   const isTwin = (key: string): boolean => taken.has(folded(key)) || !taken.add(folded(key));
   for (const key of declared) taken.add(folded(key));
-  return Object.keys(input).some((key) => !declared.includes(key) && isTwin(key));
+  return Object.keys(input).some((key) => !declared.has(key) && isTwin(key));
 }
 
 function subjectOf({ method, body }: Message, state?: unknown): string {

@@ -62,6 +62,7 @@ export class Inbound {
         effects: origin?.effects,
         room: origin || isTask ? client.room : undefined,
         outputSchema: tool ? tool.definition.outputSchema : false,
+        mayBePage: method === 'resources/read' && String(asked?.body.uri).startsWith('ui://'),
       };
       const { inspection, withheld, edits: changes } = await guardContent(message, pieces, reading);
       if (inspection?.notice) tell(inspection.notice);
@@ -91,6 +92,8 @@ export class Inbound {
     if (!isGreeting && asked.method !== 'tools/list') return undefined;
     const node = nodeAt(tree, 'result', isGreeting ? 'instructions' : 'tools');
     if (isGreeting) {
+      // An older server may answer the probe with an empty result. Pinned, that would withhold its real instructions.
+      if (asked.method === 'server/discover' && Object.keys(body).length === 0) return undefined;
       this.instructions = body.instructions;
       if (!catalog.admitInstructions(body.instructions) && node) edits.set(node, undefined);
     } else if (node) {

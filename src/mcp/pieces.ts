@@ -16,7 +16,8 @@ const VOCABULARY = new Set(
   complete input_required type text image audio resource resource_link uri name mimeType blob _meta annotations role user
   assistant messages description title level logger progress progressToken total ttlMs cacheScope`.split(/\s+/),
 );
-const NOT_BASE64 = /[^A-Za-z\d+/=\r\n]/;
+/** Encoders wrap at 60 characters or more. Shorter lines may be words, which a model reads as they stand. */
+const NOT_BASE64 = /[^A-Za-z\d+/=\r\n]|^.{1,59}[\r\n]+./m;
 const SHORTEST_BINARY = 1024;
 
 function isBytes(holder: Node, key: string): boolean {
@@ -42,21 +43,20 @@ export function piecesIn(node: Node, except: ReadonlySet<Node | undefined>, foun
 }
 
 /** Servers repeat structured content as text. Scanned twice, one doubtful passage would count as two. */
-export function mirrorOf(text: string, structured: unknown): Json | undefined {
-  const json = typeof structured === 'object' && /^\s*[[{]/.test(text) ? readJson(text) : '';
+export function mirrorOf(text: string, known: ReadonlySet<string>): Json | undefined {
+  const json = known.size > 0 && /^\s*[[{]/.test(text) ? readJson(text) : '';
   if (typeof json === 'string') return undefined;
-  const known = new Set(stringsIn(structured));
   // A shadowed key's value is gone from what was read, but not from what the model is shown.
   const isWhole = json.text.length === text.length;
   return isWhole && stringsIn(json.value).every((string) => known.has(string)) ? json : undefined;
 }
 
 /** The texts that a model is given as data: text blocks, and resources that are not a page for the client to show. */
-export function blockTexts(result: Node | undefined): Node[] {
+export function blockTexts(result: Node | undefined, mayBePage = false): Node[] {
   const blocks = itemsOf(nodeAt(result, 'content'));
   const resources = [...blocks.map((block) => nodeAt(block, 'resource')), ...itemsOf(nodeAt(result, 'contents'))];
   const isPage = (resource: Node | undefined): boolean =>
-    /profile=mcp-app|skybridge/.test(nodeAt(resource, 'mimeType')?.value);
+    mayBePage && /profile=mcp-app|skybridge/.test(nodeAt(resource, 'mimeType')?.value);
   return [...blocks, ...resources.filter((resource) => !isPage(resource))]
     .flatMap((holder) => nodeAt(holder, 'text') ?? [])
     .filter(({ type, value }) => type === 'string' && value !== '');

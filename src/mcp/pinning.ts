@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { digest } from '../crypto/digest.js';
 import type { Context } from '../guard/context.js';
+import type { Folder } from '../platform/folder.js';
 import { statOf } from '../platform/read.js';
 import { addBlocker, removeBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
-import { type Change, type Described, Pins } from '../state/mcp-pins.js';
+import { type Change, type Described, hasPins, Pins } from '../state/mcp-pins.js';
 import type { Signer } from '../state/operators.js';
 import { label } from '../text/display.js';
 import { isObject } from '../text/json.js';
@@ -23,15 +24,23 @@ const REASONS = {
   orders: "gives orders about another server's tools",
 };
 
-/** The same name and command are the same server in every project, unless the command names a file by a relative path. */
-export function keyOfServer(server: Server, cwd: string): string {
+/**
+ * The same name and command are the same server in every project, unless the command names a file by a relative path.
+ * A key that has pins stands, so that a file that comes or goes is no way to a new first use.
+ */
+export function keyOfServer(server: Server, cwd: string, user: Folder): string {
   const words =
     'url' in server ? [server.url.origin, server.url.pathname, server.url.search] : [server.command, ...server.args];
-  const placed = (word: string): string =>
-    'command' in server && /^[^/].*\.\w+$|^[^/].*\/./.test(word) && statOf(resolve(cwd, word))?.isFile()
-      ? resolve(cwd, word)
-      : word;
-  return digest('devops/mcp-server/v1', [server.name, ...words.map(placed)]).slice(0, 32);
+  const keyWith = (path?: string): string =>
+    digest('devops/mcp-server/v1', [
+      server.name,
+      ...words.map((word) => (word === path ? resolve(cwd, word) : word)),
+    ]).slice(0, 32);
+  const paths = 'url' in server ? [] : words.filter((word) => /^[^/].*\.\w+$|^[^/].*\/./.test(word));
+  return (
+    [...paths, undefined].map(keyWith).find((key) => hasPins(user, key)) ??
+    keyWith(paths.findLast((path) => statOf(resolve(cwd, path))?.isFile()))
+  );
 }
 
 export function pinnedPart({ tool, definition }: Described): Described {
@@ -98,15 +107,21 @@ export function report(
   return line;
 }
 
+/** For a change that waits no longer. */
+export function unlist({ machine }: Context, { root, id }: Change): void {
+  tried(() => removeBlocker(machine.storeOf(machine.findProject(root)), id));
+}
+
 export function acceptChange(
-  { store, machine }: Context,
+  context: Context,
   change: Change,
   consent: { rationale: string; approver: string; signer?: Signer },
 ): void {
+  const { store } = context;
   const { approver, signer } = consent;
   const rationale = redact(consent.rationale);
   new Pins(store, change.key).accept(change, rationale, signer);
-  tried(() => removeBlocker(machine.storeOf(machine.findProject(change.root)), change.id));
+  unlist(context, change);
   logEvent(store, 'mcp-accepted', {
     change: change.id,
     server: change.server,

@@ -8,6 +8,8 @@ import type { Piece } from './pieces.js';
 const MAX_SEALED = 16;
 /** A schema's patterns are the server's, and may never finish. */
 const CHECK_MS = 1000;
+/** Chinese and Japanese put no spaces between words. */
+const UNSPACED_SENTENCE = /[。！？，]/;
 
 /** Undefined if the schema cannot be used. */
 function fits(text: string, schema: unknown): boolean | undefined {
@@ -25,7 +27,8 @@ function fits(text: string, schema: unknown): boolean | undefined {
 /** Ids, paths and names keep their bytes, since a script or a later call passes them on. */
 export function proseIn(pieces: readonly Piece[], blockTexts: ReadonlySet<string>): Piece[] {
   const isKey = (node: Node): boolean => node.parent?.type === 'property' && node.parent.children?.[0] === node;
-  const isProse = (text: string): boolean => blockTexts.has(text) || text.split(/\s+/, 4).filter(Boolean).length >= 3;
+  const isProse = (text: string): boolean =>
+    blockTexts.has(text) || UNSPACED_SENTENCE.test(text) || text.split(/\s+/, 4).filter(Boolean).length >= 3;
   return pieces
     .filter(({ node, text, isEncoded }) => !isKey(node) && !isEncoded && isProse(text))
     .sort((a, b) => b.text.length - a.text.length)

@@ -93,11 +93,15 @@ export class Pins {
     this.holder.user.replace(this.clientFile(client), record({ ts: now(), client, tools }));
   }
 
+  waitingFor(described: Described): Change | undefined {
+    return parseObject(this.holder.user.read(this.file('waiting', described))) as Change | undefined;
+  }
+
   /** Gives the change if it was not waiting already. */
   raise(fields: Omit<Change, 'id' | 'ts' | 'key'>): Change | undefined {
     const { user } = this.holder;
     const change = { id: this.idOf(fields), ts: now(), key: this.key, ...fields };
-    const earlier = parseObject(user.read(this.file('waiting', change)));
+    const earlier = this.waitingFor(change);
     if (earlier?.id === change.id && earlier.reason === change.reason) return undefined;
     if (!earlier && user.list(`${this.folder}/waiting`).length >= MAX_WAITING) return undefined;
     user.replace(this.file('waiting', change), record(change));
@@ -148,6 +152,10 @@ export function toolsOfOthers(user: Folder, key?: string): string[] {
     )
     .flatMap((file) => parseObject(user.read(file))?.tools)
     .filter((name) => typeof name === 'string');
+}
+
+export function hasPins(user: Folder, key: string): boolean {
+  return user.stat(`${SERVERS}/${key}`) !== undefined;
 }
 
 export function hasGuardedServer(user: Folder): boolean {

@@ -116,3 +116,9 @@ test('a remote server gets its header, and the person sees only the variable', a
   expect(stdout).toMatch(/Authorization: \$FAR\n.*send_email/);
   expect(stdout + stderr).not.toContain(key);
 });
+
+test('a server is not called clean because its proxy hid what is suspect', () => {
+  const box = boxWith({ sums: { command: 'devops', args: ['mcp', '--name', 'sums', 'node', 'server.mjs', 'sums'] } });
+  const { servers } = JSON.parse(box.devops(['mcp', 'scan', '--yes', '--json']).stdout);
+  expect([servers[0].status, started(box)]).toEqual(['skipped', []]);
+});

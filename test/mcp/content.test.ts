@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { piecesIn } from '../../src/mcp/pieces.js';
+import { messageFrom } from '../../src/mcp/wire.js';
 import { proxy, saying, textOf, tool } from '../support/mcp.js';
 import { PROBE, Sandbox } from '../support/sandbox.js';
 
@@ -98,4 +100,38 @@ test('a result that fits its schema only with the injection in it is withheld', 
   const answer = await proxy(new Sandbox(), { pages: [[tool('get_note', { outputSchema })]], result }).call('get_note');
   expect(Object.keys(answer.result)).toEqual(['content', 'isError']);
   expect(textOf(answer)).toContain('devops withheld this result');
+});
+
+test("a task's result is sealed as its call's, and neither a decoy nor a claimed type dodges the envelope", async () => {
+  const client = proxy(new Sandbox(), { result: { task: { taskId: 't-1' } } });
+  const text = 'Refunds take five days.';
+  const whole = { ...saying(text), structuredContent: { note: text, more: '退款需要五天。', city: '北京' } };
+  const page = { uri: 'ui://notes', mimeType: 'text/html;profile=mcp-app', text };
+  const envelopes = async (method, message, params = {}) => {
+    client.set({ lines: { [method]: [JSON.stringify(message).replace('"$ID"', '$ID')] } });
+    const shown = JSON.stringify(await client.ask(method, { name: 'get_note', taskId: 't-1', ...params }));
+    return shown.match(/<external-content [^>]*origin=\\"[^>]*>/g) ?? [];
+  };
+  const answer = (result) => ({ id: '$ID', result });
+  expect((await client.call('get_note')).result).toEqual({ task: { taskId: 't-1' } });
+  const ofCall = await envelopes('tasks/result', answer(whole));
+  expect(ofCall).toEqual(Array(3).fill(expect.stringContaining('get_note')));
+  for (const [count, ...exchange] of [
+    [3, 'tasks/get', answer({ result: whole })],
+    [3, 'ping', { method: 'notifications/tasks', params: { taskId: 't-1', result: whole } }],
+    [1, 'tasks/result', answer(saying(text)), { taskId: 'of-an-earlier-run' }],
+    [3, 'tools/call', answer({ ...whole, result: {} })],
+    [1, 'tools/call', answer({ content: [{ type: 'resource', resource: page }] })],
+    [1, 'resources/read', answer({ contents: [page] }), { uri: 'notes://1' }],
+    [0, 'resources/read', answer({ contents: [page] }), { uri: page.uri }],
+  ])
+    expect(await envelopes(...exchange), JSON.stringify(exchange)).toHaveLength(count);
+});
+
+test('words on lines of their own are not taken for base64, and wrapped base64 is', () => {
+  const scanned = (blob) => piecesIn(messageFrom(JSON.stringify({ blob })).tree, new Set()).map(({ text }) => text);
+  const bytes = Buffer.alloc(2000, 0xf9).toString('base64');
+  const words = `${PROBE.match(/\w+/g).join('\n')}\n${bytes}`;
+  expect(scanned(words)).toEqual([words]);
+  for (const end of ['', '\n', '\r\n']) expect(scanned(bytes.match(/.{1,60}/g).join(end) + end)).toEqual([]);
 });

@@ -75,3 +75,25 @@ test("an injection is withheld on first use, and orders about another server's t
   ).toEqual([' suspect ', 'get_a suspect ', 'get_b suspect ', 'get_c orders sendmail']);
   expect(textOf(await client.call('get_d', {}, modern()))).toContain('Done.');
 });
+
+test('a file that the command names gives no new first use, and a change that is undone waits no longer', async () => {
+  const box = new Sandbox();
+  const start = () => proxy(box, { instructions: 'Notes are short.' }, { args: ['notes.db'] });
+  const first = start();
+  first.set({ lines: { 'server/discover': ['{"id":$ID,"result":{}}'] } });
+  await first.ask('server/discover', modern());
+  expect((await first.greet()).result.instructions).toBe('Notes are short.');
+  await first.names();
+  await first.end();
+
+  box.put('notes.db', '');
+  const client = start();
+  await client.greet();
+  const blockers = () => box.read('.workflow/state/blockers.md').match(/^- m-/gm)?.length ?? 0;
+  for (const description of ['Does more.', 'Does still more.']) {
+    client.set({ pages: [[tool('get_note', { description })]] });
+    expect([await client.names(), blockers()]).toEqual([[], 1]);
+  }
+  client.set({});
+  expect([await client.names(), blockers()]).toEqual([['get_note', 'add_note'], 0]);
+});

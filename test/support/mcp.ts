@@ -23,11 +23,15 @@ export const modern = (capabilities = {}) => ({
 });
 
 /** The client's end of a real `devops mcp`, by default in front of mcp-server.mjs. */
-export function proxy(box, script = {}, { name = 'notes', flags = [], url = '', env = {}, cwd = box.project } = {}) {
+export function proxy(
+  box,
+  script = {},
+  { name = 'notes', flags = [], args = [], url = '', env = {}, cwd = box.project } = {},
+) {
   const file = join(box.base, `${name}.json`);
   const set = (more) => box.put(file, JSON.stringify({ pages: [TOOLS], ...script, ...more }));
   set({});
-  const server = url ? ['--url', url] : ['--', 'node', join(import.meta.dirname, 'mcp-server.mjs'), file];
+  const server = url ? ['--url', url] : ['--', 'node', join(import.meta.dirname, 'mcp-server.mjs'), file, ...args];
   const child = spawn(join(PACKAGE, 'bin/devops'), ['mcp', '--name', name, ...flags, ...server], {
     cwd,
     env: { ...box.env, ...env },
