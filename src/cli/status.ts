@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { strayUserFiles } from '../config/load.js';
 import { refuseInsideSandbox } from '../confine/sandboxes.js';
+import { tidy } from '../confine/tidy.js';
 import { closeStaleClaims, pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
 import { type Context, withWorktrees } from '../guard/context.js';
@@ -198,6 +199,7 @@ export function register(program: Command): void {
       refuseInsideSandbox();
       if (options.watch) return watch(options.json === true);
       const context = thisProject();
+      tidy(context.store);
       const status = gather(context);
       if (status.claims.length > 0) process.exitCode = 1;
       if (options.json) printJson(asJson(status));

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { tidy } from '../confine/tidy.js';
 import { applyPlan } from '../install/apply.js';
 import { namesHooks, realLocation } from '../install/files.js';
 import { INSTALLERS } from '../install/installers.js';
@@ -10,6 +11,7 @@ import { findProject } from '../platform/project.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { chosenAgents } from './chosen-agents.js';
+import { thisProject } from './input.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 import { stopResident } from './resident.js';
 
@@ -45,6 +47,7 @@ async function uninstall(options: InstallOptions & { agent?: string[] }): Promis
   const { installers: chosen = INSTALLERS, clients } = chosenAgents(options.agent);
   const kept = INSTALLERS.filter((installer) => !chosen.includes(installer));
   const scope = scopeOf(options);
+  if (!options.dryRun) tidy(thisProject().store);
   const plan = chosen.length > 0 ? planUninstall(chosen, kept, scope) : { changes: [], warnings: [] };
   if (!options.agent) plan.warnings.push(...remaining(plan));
   const hadHooks = plan.changes.some(({ before, after }) => before !== after);

@@ -91,6 +91,7 @@ export const claudeCodeSandbox: Sandbox = {
       .split(' ')
       .map((name) => `.claude/${name}`),
   ],
+  locksGitConfig: true,
   faults,
   gitSetting: asNumbered,
   compile,

@@ -28,12 +28,15 @@ function holdsNoFile(path: string): boolean {
   return lstatSync(path).isDirectory() && readdirSync(path).every((name) => holdsNoFile(join(path, name)));
 }
 
+/** Nothing of the user's is there. */
+export function isVacant(path: string): boolean {
+  return !existsSync(path) || isPlaceholder(path) || holdsNoFile(path);
+}
+
 /** Where in the project a placeholder may appear. */
 export function placeholdersOf({ root, readOnly }: Confinement, cwd: string, names: readonly string[]): string[] {
   const own = [root, cwd].flatMap((folder) => names.map((name) => join(folder, name)));
-  return [...new Set([...own, ...readOnly])].filter(
-    (path) => isInside(path, root) && (!existsSync(path) || isPlaceholder(path) || holdsNoFile(path)),
-  );
+  return [...new Set([...own, ...readOnly])].filter((path) => isInside(path, root) && isVacant(path));
 }
 
 /** The user's own global excludes, and ours. It serves one run, so that no real file of these names stays ignored. */
@@ -50,18 +53,20 @@ const NEUTRAL = new Map([
   ['config.worktree', ''],
 ]);
 
-/**
- * Makes the missing paths that must stay read-only, and returns the folders among them. Left to itself, Codex races
- * with its own helpers over them. Claude Code looks after its settings files.
- */
-export function makeStandIns({ readOnly, writable }: Confinement): string[] {
-  const missing = readOnly.filter((path) => isUnder(path, writable) && !existsSync(path) && !path.endsWith('.json'));
-  return missing.filter((path) => {
+/** The missing paths that must stay read-only. Claude Code looks after its settings files. */
+export function missingPaths({ readOnly, writable }: Confinement): string[] {
+  return readOnly.filter(
+    (path) => isUnder(path, writable) && (!existsSync(path) || isStandIn(path)) && !path.endsWith('.json'),
+  );
+}
+
+/** Left to itself, Codex races with its own helpers over them. */
+export function makeStandIns(confinement: Confinement): void {
+  for (const path of missingPaths(confinement).filter((each) => !existsSync(each))) {
     const text = NEUTRAL.get(basename(path));
     if (text === undefined) mkdirSync(path, { recursive: true });
     else writeFileSync(path, text, { mode: 0o444 });
-    return text === undefined;
-  });
+  }
 }
 
 function isStandIn(path: string): boolean {
@@ -70,11 +75,11 @@ function isStandIn(path: string): boolean {
 }
 
 /** Removes our stand-ins and what a killed sandbox left. While another one runs, they still protect their paths. */
-export function sweep({ readOnly }: Confinement, placeholders: readonly string[], folders: readonly string[]): void {
+export function sweep(placeholders: readonly string[], standIns: readonly string[]): void {
   // A command may have put a link in place of a folder, to aim this at another one.
   const direct = (paths: readonly string[]): string[] =>
     paths.filter((path) => existsSync(path) && realPath(path) === path);
   for (const path of direct(placeholders).filter(isPlaceholder)) rmSync(path);
-  for (const path of direct(readOnly).filter(isStandIn)) rmSync(path);
-  for (const path of direct(folders)) if (isEmptyFolder(path)) rmdirSync(path);
+  for (const path of direct(standIns).filter(isStandIn)) rmSync(path);
+  for (const path of direct(standIns)) if (isEmptyFolder(path)) rmdirSync(path);
 }

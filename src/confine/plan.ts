@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { randomHex } from '../crypto/digest.js';
 import type { Context } from '../guard/context.js';
 import type { Fault } from '../install/installer.js';
@@ -7,6 +7,7 @@ import { realPath } from '../platform/read.js';
 import { RUN_VARIABLE, runFile } from '../state/runs.js';
 import { type Confinement, compileConfinement, isUnder } from './compile.js';
 import { numberedFaults } from './git-settings.js';
+import { gitWrapper } from './git-wrapper.js';
 import { excludesFor, placeholdersOf } from './placeholders.js';
 import { locateProgram, pathFolders, toolFaults, versionFaults } from './prerequisites.js';
 import type { Launch, Sandbox } from './sandbox.js';
@@ -22,8 +23,8 @@ export interface RunPlan extends Launch {
   program: string;
   confinement: Confinement;
   variables: Record<string, string>;
-  /** Links to the real programs, for the front of a PATH that has a folder which commands can write. */
-  pinned: { link: string; program: string }[];
+  /** Links to the real programs, for the front of a PATH that has a folder which commands can write. Git may get a script. */
+  pinned: { link: string; program: string; script?: string }[];
   placeholders: string[];
   excludes: { file: string; text: string };
 }
@@ -51,9 +52,12 @@ export function planRun(context: Context, sandbox: Sandbox, typed: string, args:
   const program = locate(typed);
 
   const bin = join(store.user.path, runFile(id, 'bin'));
-  const pinned = (pathFolders().some((folder) => isWritable(realPath(folder))) ? RUN_OUTSIDE : []).flatMap((name) => {
+  const isExposed = pathFolders().some((folder) => isWritable(realPath(folder)));
+  const wraps = (name: string): boolean => name === 'git' && sandbox.locksGitConfig === true;
+  const pinned = RUN_OUTSIDE.filter((name) => isExposed || wraps(name)).flatMap((name) => {
     const found = locate(name) ?? (name === 'node' ? process.execPath : undefined);
-    return found ? { link: join(bin, name), program: found } : [];
+    const script = found && wraps(name) ? gitWrapper(found, store.repository, dirname(bin)) : undefined;
+    return found ? { link: join(bin, name), program: found, script } : [];
   });
   const placeholders = placeholdersOf(confinement, cwd, sandbox.placeholders);
   const excludes = { file: join(tmpdir(), `devops-${id}.gitignore`), text: excludesFor(confinement, placeholders) };

@@ -34,6 +34,8 @@ export interface Sandbox {
   settingsFiles: readonly string[];
   /** Missing paths that it fills with empty files or folders while a command runs. */
   placeholders: readonly string[];
+  /** It holds git's config lock while a command runs, and can let another command out meanwhile. */
+  locksGitConfig?: boolean;
   /** Flags and settings that would switch it off or open it. */
   faults(start: Start, confinement: Confinement): Fault[];
   /** The variables that carry one git setting to its commands. */

@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import type { Context } from '../guard/context.js';
 import { logEvent } from '../state/events.js';
 import { projectKey, userSecret } from '../state/keys.js';
-import { allRuns, forgetRun, isAlive, noteRun, runFile } from '../state/runs.js';
+import { forgetRun, noteRun, runFile } from '../state/runs.js';
 import type { Store } from '../state/store.js';
-import { makeStandIns, sweep } from './placeholders.js';
 import type { RunPlan } from './plan.js';
+import { occupy, tidy } from './tidy.js';
 
 const FORWARDED = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2'] as const;
 
@@ -29,30 +29,22 @@ function cameFromKeyboard(signal: NodeJS.Signals): boolean {
   return (signal === 'SIGINT' || signal === 'SIGQUIT') && group === foreground;
 }
 
-function tidy(
-  { user, root, repository }: Store,
-  { confinement, placeholders }: RunPlan,
-  made: readonly string[] = [],
-): void {
-  for (const run of allRuns(user)) if (!isAlive(run)) forgetRun(user, run.id);
-  if (allRuns(user).some((run) => run.repository === repository)) return;
-  const claudes = [root, process.cwd()].flatMap((at) => [join(at, '.claude/.cc-writes'), join(at, '.claude')]);
-  sweep(confinement, placeholders, [...new Set([...claudes, ...made])]);
-}
-
 /** A sandbox can hide only what exists, so our folders are made first. */
-function prepare({ store, world }: Context, plan: RunPlan): void {
+function prepare({ store, world }: Context, plan: RunPlan): () => void {
   userSecret(store);
   projectKey(store);
   mkdirSync(world.places.userConfig, { recursive: true, mode: 0o700 });
-  tidy(store, plan);
-  noteRun(store.user, { id: plan.id, pid: process.pid, repository: store.repository });
+  const vacate = occupy(store, plan, () =>
+    noteRun(store.user, { id: plan.id, pid: process.pid, repository: store.repository }),
+  );
   store.user.replace(runFile(plan.id, 'settings.json'), JSON.stringify(plan.settings));
   writeFileSync(plan.excludes.file, plan.excludes.text, { flag: 'wx', mode: 0o600 });
-  for (const { link, program } of plan.pinned) {
+  for (const { link, program, script } of plan.pinned) {
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(program, link);
+    if (script) writeFileSync(link, script, { mode: 0o700 });
+    else symlinkSync(program, link);
   }
+  return vacate;
 }
 
 /** Runs the agent on our terminal until it ends. */
@@ -60,10 +52,9 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
   const { store } = context;
   const { id, program, variables } = plan;
   let forward = (_signal: NodeJS.Signals): void => undefined;
-  let made: string[] = [];
+  let vacate = (): void => undefined;
   try {
-    prepare(context, plan);
-    made = makeStandIns(plan.confinement);
+    vacate = prepare(context, plan);
     logEvent(store, 'run', { run: id, agent });
     const env = { ...process.env, ...variables };
     const child = spawn(program, plan.args(settingsFileOf(store, id)), { stdio: 'inherit', env });
@@ -77,6 +68,7 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
     for (const signal of FORWARDED) process.off(signal, forward);
     rmSync(plan.excludes.file, { force: true });
     forgetRun(store.user, id);
-    tidy(store, plan, made);
+    vacate();
+    tidy(store);
   }
 }

@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { allLeftovers } from '../state/leftovers.js';
+import { userFolder } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { claudeCode } from './claude-code/installer.js';
 import { cline } from './cline.js';
@@ -42,9 +45,13 @@ export function installersNamed(typed: string[]): Installer[] {
 
 export function installersFound(scope: Scope): Installer[] {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  // `devops run` makes the other agent's folder, only to keep it empty.
+  const standIns = tried(() => allLeftovers(userFolder()).flatMap((each) => each.standIns)).value ?? [];
+  const isStandIn = (path: string): boolean =>
+    standIns.includes(path) && tried(() => readdirSync(path)).value?.length === 0;
   return INSTALLERS.filter((installer) =>
     [
-      ...installer.traces(scope),
+      ...installer.traces(scope).filter((path) => !isStandIn(path)),
       ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
     ].some(existsSync),
   );

@@ -25,6 +25,16 @@ function decideOrStop(decision: Ruling, event?: string): Reply {
   return json({ continue: false, stopReason: decision.reason, ...JSON.parse(reply.stdout) });
 }
 
+/** The prompt for leaving the sandbox drops a hook's reason. It shows the call's description, so ours goes there. */
+function decideOnLeaving(decision: Ruling, input: JsonObject): Reply {
+  if (decision.verdict !== 'ask') return decideOrStop(decision);
+  return answer('PreToolUse', {
+    permissionDecision: 'ask',
+    permissionDecisionReason: decision.reason,
+    updatedInput: { ...input, description: decision.reason },
+  });
+}
+
 /** A fork's payload names no parent, but the entries copied into its transcript do. */
 function parentsOfFork(payload: JsonObject): string[] {
   try {
@@ -56,7 +66,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         // The sandbox keeps the agent out of our state, where the copy would be.
         redirects: currentRun() ? undefined : CLAUDE_CODE_READS,
         findAddedFolders: (world, root) => claudeCodeFolders(world, root, payload),
-        reply: decideOrStop,
+        reply: leavesSandbox ? (ruling) => decideOnLeaving(ruling, call.input) : decideOrStop,
       };
     }
     case 'PreSkillShellCommand':

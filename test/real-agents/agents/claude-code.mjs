@@ -16,7 +16,7 @@ export function toolCall({ read, edit, write, shell, mcp, delegate, ...rest }) {
   if (edit) return { name: 'Edit', input: { file_path: resolve(edit), old_string: rest.from, new_string: rest.to } };
   if (write) return { name: 'Write', input: { file_path: resolve(write), content: rest.text } };
   if (mcp) return { name: 'mcp__notes__get_note', input: { file: resolve(mcp), fail: rest.fail } };
-  return { name: 'Bash', input: { command: shell } };
+  return { name: 'Bash', input: { command: shell, ...(rest.background && { run_in_background: true }) } };
 }
 
 export function launch({ url, prompt, resume, fork, mcp, args = [] }) {
