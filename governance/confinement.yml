@@ -16,6 +16,9 @@ hosts:
   - "=index.rubygems.org"
   - "=repo.maven.apache.org"
 
+# A server that a command starts on one of these, such as 5173, is reached by other commands and from this machine.
+ports: []
+
 # Written as well as the project and the temp folder.
 writable:
   - ~/.npm
@@ -27,6 +30,7 @@ writable:
   - ~/.cargo/registry
 
 # Never written. npx keeps programs there that run outside the sandbox, such as MCP servers.
+# Commands get an npx cache of their own, for one run.
 read_only: [~/.npm/_npx]
 
 # Never read, even if they appear later. The credentials of paths.yml that exist at the start are hidden too.

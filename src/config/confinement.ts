@@ -2,12 +2,16 @@ import * as v from 'valibot';
 import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { entryOf } from './egress.js';
-import { fields, listOf, name, type Section } from './section.js';
+import { fields, listOf, name, numberIn, type Section } from './section.js';
 
 const LISTS = ['hosts', 'writable', 'read_only', 'hidden', 'readable', 'secret_variables', 'kept_variables'] as const;
 const LOOSENING: readonly string[] = ['hosts', 'writable', 'readable', 'kept_variables'];
 
-export type ConfinementRules = Readonly<Record<(typeof LISTS)[number], readonly string[]>>;
+type Lists = Readonly<Record<(typeof LISTS)[number], readonly string[]>>;
+export type ConfinementRules = Lists & { readonly ports: readonly number[] };
+
+/** Inside Claude Code's sandbox, its proxies listen there. */
+const PROXY_PORTS = [1080, 3128];
 
 /** A sandbox sees no paths. */
 const withPort = (typed: string): string => entryOf(typed).replace(/\/.*/, '');
@@ -15,6 +19,11 @@ const withPort = (typed: string): string => entryOf(typed).replace(/\/.*/, '');
 const hosts = listOf(v.pipe(name, v.transform(withPort), v.nonEmpty('expected a host, such as db.example.com:5432')));
 const paths = listOf(v.pipe(name, v.regex(/^[^*?\p{Cc}]+$/u, 'expected a path without wildcards')));
 const variables = listOf(v.pipe(name, v.regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')));
+const port = v.pipe(
+  numberIn(1024, 65535),
+  v.integer('expected a whole number'),
+  v.check((each) => !PROXY_PORTS.includes(each), "the sandbox's own proxy has this port"),
+);
 const schema = fields({
   hosts,
   remove: hosts,
@@ -24,16 +33,17 @@ const schema = fields({
   readable: paths,
   secret_variables: variables,
   kept_variables: variables,
+  ports: listOf(port),
 });
 
-function byList(value: (list: (typeof LISTS)[number]) => readonly string[]): ConfinementRules {
-  return Object.fromEntries(LISTS.map((list) => [list, value(list)])) as ConfinementRules;
+function byList(value: (list: (typeof LISTS)[number]) => readonly string[]): Lists {
+  return Object.fromEntries(LISTS.map((list) => [list, value(list)])) as Lists;
 }
 
 export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules> = {
   path: 'governance/confinement',
   schema,
-  empty: byList(() => []),
+  empty: { ...byList(() => []), ports: [] },
   merge(base, file, layer) {
     const merged = byList((list) => [
       ...base[list],
@@ -43,6 +53,8 @@ export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules
     ]);
     const isRemoved = (entry: string): boolean =>
       file.remove.includes(entry) || isListed(partsOfEntry(entry).host, file.remove);
-    return { ...merged, hosts: merged.hosts.filter((entry) => !isRemoved(entry)) };
+    const added = file.ports.filter((each) => !base.ports.includes(each) && layer.mayLoosen(`ports: ${each}`));
+    const ports = [...new Set([...base.ports, ...added])];
+    return { ...merged, ports, hosts: merged.hosts.filter((entry) => !isRemoved(entry)) };
   },
 };

@@ -1,6 +1,6 @@
 import { claudeCode } from '../install/claude-code/installer.js';
 import { MANAGED_SETTINGS } from '../install/claude-code/switches.js';
-import { settingsFiles } from '../install/claude-code/wiring.js';
+import { settingsFiles, userSettingsFile } from '../install/claude-code/wiring.js';
 import type { Fault } from '../install/installer.js';
 import { loadedFrom, sandboxFaults } from './claude-code-settings.js';
 import { type Confinement, secretsAmong } from './compile.js';
@@ -15,6 +15,7 @@ import {
   type Sandbox,
   type Start,
 } from './sandbox.js';
+import { preludeVariables, scratchOf } from './scratch.js';
 
 const FLAGS: [string, string][] = [
   ['--bare --safe-mode --restricted --setting-sources', 'can switch our hooks off'],
@@ -49,7 +50,8 @@ function rules(tool: string, paths: readonly string[]): string[] {
   return paths.map((path) => `${tool}(/${path})`);
 }
 
-function compile(confinement: Confinement, { args, cwd, context }: Start, variables: Record<string, string>): Launch {
+function compile(confinement: Confinement, start: Start, variables: Record<string, string>): Launch {
+  const { id, args, cwd, context } = start;
   const { root, hosts, writable, readOnly, hidden } = confinement;
   const { domains, leftOut } = domainsOf(hosts, true);
   const denied = RESIDENT_HOSTS.filter((host) => !domains.some((domain) => domain.startsWith(`${host}:`)));
@@ -60,15 +62,20 @@ function compile(confinement: Confinement, { args, cwd, context }: Start, variab
   // Our hook makes leaving a claim. With nobody there, an ask rule would refuse even an approved one.
   const isHeadless = beforeDashes(args).some((arg) => /^(?:--print|-c?pc?)$/.test(arg));
   const asks = !isHeadless || context.config.settings.onError === 'pass';
+  const prelude = preludeVariables(
+    start,
+    'CLAUDE_ENV_FILE',
+    Object(loadedFrom(userSettingsFile()).env).CLAUDE_ENV_FILE,
+  );
   const settings = {
     disableAllHooks: false,
-    env: { ...variables, ...asParameters(...NO_GIT_HOOKS) },
+    env: { ...variables, ...prelude, ...asParameters(...NO_GIT_HOOKS) },
     sandbox: {
       enabled: true,
       failIfUnavailable: true,
       autoAllowBashIfSandboxed: false,
       network: { allowedDomains: domains, deniedDomains: denied, strictAllowlist: true },
-      filesystem: { allowWrite: writable, denyWrite: readOnly, denyRead: hidden },
+      filesystem: { allowWrite: [...writable, scratchOf(id)], denyWrite: readOnly, denyRead: hidden },
       credentials: { envVars: withheld.map((name) => ({ name, mode: 'deny' })) },
     },
     permissions: {

@@ -24,6 +24,7 @@ import {
   type Sandbox,
   type Start,
 } from './sandbox.js';
+import { preludeVariables, scratchOf } from './scratch.js';
 
 const FLAGS: [string, string][] = [
   [
@@ -168,7 +169,7 @@ function compile(confinement: Confinement, start: Start): Launch {
   const pinned = [...readOnly, ...hidden].flatMap((path) => foldersAbove(path, writable));
   const filesystem = {
     // Codex keeps .git read-only unless it is named.
-    ...each(isReadOnly ? [] : [...writable, context.store.repository, ...pinned], 'write'),
+    ...each(isReadOnly ? [] : [...writable, scratchOf(id), context.store.repository, ...pinned], 'write'),
     ...(isKept('/tmp') ? { ':slash_tmp': 'read' } : {}),
     ...(isKept(realPath(tmpdir())) ? { ':tmpdir': 'read' } : {}),
     ...each(
@@ -178,6 +179,7 @@ function compile(confinement: Confinement, start: Start): Launch {
     ...each(hidden, 'deny'),
   };
   const excluded = all.flatMap((layer) => tableAt(layer, 'shell_environment_policy').exclude ?? []);
+  const ownPrelude = all.map((layer) => tableAt(layer, 'shell_environment_policy', 'set').BASH_ENV).find(Boolean);
   // Codex joins tables of one name across its files, so the profile has a name that no repository can know.
   const profile = `devops-${id}`;
   const settings = {
@@ -196,6 +198,7 @@ function compile(confinement: Confinement, start: Start): Launch {
     approval_policy: approvalPolicy(own, all),
     approvals_reviewer: 'user',
     'shell_environment_policy.exclude': [...new Set([...excluded, ...secrets])],
+    'shell_environment_policy.set': preludeVariables(start, 'BASH_ENV', ownPrelude),
     ...Object.fromEntries(Object.entries(FEATURES).map(([name, isOn]) => [`features.${name}`, isOn])),
   };
   const overrides = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]);

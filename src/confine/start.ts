@@ -8,6 +8,8 @@ import { projectKey, userSecret } from '../state/keys.js';
 import { forgetRun, noteRun, runFile } from '../state/runs.js';
 import type { Store } from '../state/store.js';
 import type { RunPlan } from './plan.js';
+import { sharePorts } from './port-hub.js';
+import { makeScratch, removeScratch, scratchOf } from './scratch.js';
 import { occupy, tidy } from './tidy.js';
 
 const FORWARDED = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2'] as const;
@@ -53,8 +55,13 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
   const { id, program, variables } = plan;
   let forward = (_signal: NodeJS.Signals): void => undefined;
   let vacate = (): void => undefined;
+  let closePorts: (() => Promise<void>) | undefined;
   try {
     vacate = prepare(context, plan);
+    makeScratch(id, context, plan.confinement);
+    closePorts = sharePorts(scratchOf(id), context.config.confinement.ports, (port) =>
+      logEvent(store, 'port-taken', { run: id, port }),
+    );
     logEvent(store, 'run', { run: id, agent });
     const env = { ...process.env, ...variables };
     const child = spawn(program, plan.args(settingsFileOf(store, id)), { stdio: 'inherit', env });
@@ -67,6 +74,8 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
   } finally {
     for (const signal of FORWARDED) process.off(signal, forward);
     rmSync(plan.excludes.file, { force: true });
+    await closePorts?.();
+    removeScratch(id);
     forgetRun(store.user, id);
     vacate();
     tidy(store);

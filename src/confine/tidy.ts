@@ -10,6 +10,7 @@ import { excludeOnly } from './exclude-block.js';
 import { CONFIG_LOCK } from './git-wrapper.js';
 import { isVacant, makeStandIns, missingPaths, sweep } from './placeholders.js';
 import type { RunPlan } from './plan.js';
+import { removeScratch } from './scratch.js';
 
 const LOCK_WAIT_MS = 5000;
 const REFRESH_MS = 2000;
@@ -36,7 +37,10 @@ function ignorePlaceholders(store: Store): void {
 /** While any run in the repository is alive, what the others left may be protecting a path for it. */
 function removeLeftovers(store: Store, more: readonly Leftovers[] = []): void {
   const { user, repository } = store;
-  for (const run of allRuns(user)) if (!isAlive(run)) forgetRun(user, run.id);
+  for (const { id } of allRuns(user).filter((run) => !isAlive(run))) {
+    removeScratch(id);
+    forgetRun(user, id);
+  }
   if (allRuns(user).some((run) => run.repository === repository)) return;
   for (const { id, placeholders, standIns } of [...leftoversOf(store), ...more]) {
     sweep(placeholders, standIns);
