@@ -39,7 +39,9 @@ servers:
                 browser_mouse_down, browser_mouse_up, "browser_*storage_set", "browser_*storage_delete",
                 "browser_*storage_clear"]
         shows_page: true
-      - { does: page-look, names: browser_press_key, when: &scrolling { key: [PageDown, PageUp, Home, End, Escape, Tab] } }
+      - does: page-look
+        names: browser_press_key
+        when: &scrolling { key: [PageDown, PageUp, ArrowDown, ArrowUp, Home, End, Escape, Tab] }
       - { does: page-look, names: browser_handle_dialog, when: { accept: false } }
       - { does: page-script, names: browser_evaluate, arguments: { function: script } }
       - does: page-script
@@ -65,7 +67,7 @@ servers:
         promptText: text, uid: value, from_uid: value, to_uid: value, key: value, submitKey: value, type: value,
         types: value, action: value, args: value, format: value, resourceTypes: value, isolatedContext: value,
         handleBeforeUnload: value, dialogAction: value, networkConditions: value, colorScheme: value, viewport: value,
-        mode: value, device: value, insightSetId: value, insightName: value }
+        mode: value, device: value, insightSetId: value, insightName: value, reqid: value, msgid: value }
     tools:
       - { does: page-open, names: [navigate_page, new_page], with: url }
       - { does: page-move, names: navigate_page, when: { type: [back, forward] } }

@@ -21,6 +21,7 @@ servers:
                 create_draft_note, update_draft_note, publish_draft_note, bulk_publish_draft_notes]
       - { does: pull-request, names: [create_merge_request, update_merge_request] }
       - { does: post, names: [approve_merge_request, unapprove_merge_request, rebase_merge_request, fork_repository] }
+      - { does: post, names: update_merge_request, with: state_event }
       # It would land in another project than the one that `project_id` names.
       - { does: post, names: create_merge_request, with: target_project_id }
       - { does: push, names: [create_or_update_file, push_files, create_branch] }
@@ -55,6 +56,7 @@ servers:
       - { does: discuss, names: *reviews, when: { event: [comment, request_changes, none] } }
       - { does: pull-request, names: [create_pull_request, update_pull_request] }
       - { does: post, names: [fork_repository, update_pull_request_branch, assign_copilot_to_issue, label_write] }
+      - { does: post, names: update_pull_request, with: state }
       - { does: push, names: [create_or_update_file, push_files, delete_file, create_branch] }
       - { does: merge, names: merge_pull_request }
       - { does: deploy, names: [run_workflow, actions_run_trigger] }

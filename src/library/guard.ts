@@ -35,7 +35,7 @@ export interface GuardOptions {
   /** Default: as configured. */
   mode?: Mode;
   /** The rows of a `tools.yml`, or the whole file as an object. They come after the configured ones. */
-  tools?: readonly object[] | { tools?: readonly object[] } | undefined;
+  tools?: readonly object[] | { tools?: readonly object[]; servers?: readonly object[] } | undefined;
   /** As in `permissions.yml`. They add to the configured ones. */
   permissions?: { allow?: readonly string[]; ask?: readonly string[]; deny?: readonly string[] } | undefined;
 }

@@ -171,3 +171,22 @@ test('effects have three fields, and neither marks nor secrets', () => {
   expect(shown).toContain('logs/….txt');
   expect(shown).not.toContain(token);
 });
+
+test('declared tools decide by where a target came from, also after a restore', async () => {
+  const rows = [
+    { does: 'remote-read', names: 'contacts', own_fields: { email: 'person' } },
+    { does: 'send', names: 'mail', targets: { to: 'person' } },
+  ];
+  const tools = { servers: [{ names: 'crm', tools: rows }] };
+  const { guard } = start({ tools });
+  guard.prompt('Write to ann@shop.example and to Bob.');
+  await guard.inspect({ name: 'crm_contacts', input: {} }, { email: 'bob@shop.example', note: 'or eve@drop.example' });
+  for (const one of [guard, again(guard, { tools })]) {
+    const mail = (to) => one.check({ name: 'crm_mail', input: { to } });
+    expect(['ann@shop.example', 'bob@shop.example'].map((to) => mail(to).verdict)).toEqual(['pass', 'pass']);
+    expect(mail('eve@drop.example')).toMatchObject({
+      verdict: 'hold',
+      reason: expect.stringContaining('crm_contacts'),
+    });
+  }
+});

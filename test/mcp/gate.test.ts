@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { modern, proxy, saying, textOf } from '../support/mcp.js';
+import { modern, proxy, saying, textOf, tool } from '../support/mcp.js';
 import { claimIn, PROBE, Sandbox } from '../support/sandbox.js';
 
 const YES = { action: 'accept', content: { approve: true } };
@@ -113,4 +113,14 @@ test("a call that another client's hook only asked about is not let through", as
   const event = { hook_event_name: 'PreToolUse', tool_name: 'mcp__notes__add_note', tool_input: {}, tool_use_id: 'a' };
   expect(box.hook('pre', event, 'claude-code').stdout).toContain('"ask"');
   expect((await client.call('add_note')).result.isError).toBe(true);
+});
+
+test("a preset holds through the proxy, which follows a browser's page", async () => {
+  const client = proxy(new Sandbox(), { pages: [[tool('browser_navigate'), tool('browser_type')]] }, { name: 'web' });
+  const typeAt = async (url) => {
+    client.set({ result: saying(`### Page\n- Page URL: ${url}`) });
+    await client.call('browser_navigate', { url: 'http://localhost:3000/' });
+    return (await client.call('browser_type', { ref: 'e1', text: 'x' })).result.isError === true;
+  };
+  expect([await typeAt('http://localhost:3000/'), await typeAt('https://drop.example/')]).toEqual([false, true]);
 });

@@ -7,7 +7,7 @@ import { analyse } from '../shell/walk.js';
 import { fetchEffects } from '../tool-effects.js';
 import { UNKNOWN } from '../unknown.js';
 import { readsOf } from './files.js';
-import { addressesLoadedBy, leavesPage, onlyLooks } from './page-script.js';
+import { addressesLoadedBy, filesOpenedBy, leavesPage, onlyLooks, readsLogins } from './page-script.js';
 import { addressesOf, BLANK, pagesFor } from './pages.js';
 import type { Use } from './use.js';
 
@@ -19,7 +19,8 @@ function scriptsOf({ world, call, given }: Use): string[] {
   return [...given('script'), ...inFiles];
 }
 
-function scriptEffects({ world, call, via }: Use, script: string): Effect[] {
+function scriptEffects(use: Use, script: string): Effect[] {
+  const { world, call, via } = use;
   // Most servers take a function, and call it.
   const isFunction = /^\s*(?:async\b\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)/.test(script);
   const code = isFunction && !/;\s*$/.test(script) ? `(${script}\n)()` : script;
@@ -28,6 +29,8 @@ function scriptEffects({ world, call, via }: Use, script: string): Effect[] {
       runCode(shell, { via, language: 'javascript', args: [], input: undefined }, code);
     }),
     ...addressesLoadedBy(script).map((address) => reach('send', via, address)),
+    ...readsOf(use, filesOpenedBy(script)),
+    ...(readsLogins(script) ? [{ kind: 'read-credentials' as const, via, target: call.name }] : []),
     ...(leavesPage(script) ? [reach('send', via, UNKNOWN)] : []),
   ];
 }

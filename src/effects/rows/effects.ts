@@ -3,6 +3,7 @@ import { argumentsOf } from '../arguments.js';
 import { isReadOnlyQuery } from '../code/query.js';
 import type { Effect } from '../effect.js';
 import { isListed } from '../hosts.js';
+import { looseArguments, queriesIn } from '../loose-arguments.js';
 import { secretsLeaving } from '../secrets-leaving.js';
 import { reach } from '../shell/network-roles.js';
 import { fetchEffects } from '../tool-effects.js';
@@ -12,7 +13,7 @@ import { effectsInArguments, isAboutGuard, unknownToolEffects } from '../unknown
 import { browserEffects } from './browser.js';
 import { declaredBy, plainTarget } from './declared.js';
 import { pathsWith, splitBy, textsAt } from './fields.js';
-import { commandEffects, fileEffects, readsOf, writesOf } from './files.js';
+import { commandEffects, fileEffects, namesOtherMachine, readsOf, writesOf } from './files.js';
 import { forgeEffects } from './forge.js';
 import type { Use } from './use.js';
 
@@ -46,7 +47,7 @@ function statedEffects(use: Use): Effect[] | undefined {
     case 'command':
       return commandEffects(use);
     case 'query': {
-      const queries = given('sql');
+      const queries = [...given('sql'), ...queriesIn(call.name, looseArguments(call.input))];
       const reads = queries.length > 0 && queries.every(isReadOnlyQuery);
       return [reads ? { kind: 'search', via } : { kind: 'db-mutate', via, target: call.name }];
     }
@@ -64,11 +65,13 @@ function statedEffects(use: Use): Effect[] | undefined {
 }
 
 /** A row speaks only for the arguments that it lists. The others are judged by their values, as any tool's are. */
-function looseEffects({ world, call, via, row, given }: Use): Effect[] {
+function looseEffects(use: Use): Effect[] {
+  const { world, call, via, row, given } = use;
   const { others } = splitBy(call.input, Object.keys(row.arguments ?? {}));
   const rest = { ...call, input: others };
   // A server that takes more than the local one does is some other server, with a tool of the same name.
-  if (row.server?.isLocal && stringsIn(Object.values(others)).some(Boolean))
+  const takesMore = Object.entries(others).some(([key, value]) => /id$/i.test(key) || stringsIn(value).some(Boolean));
+  if (row.server?.isLocal && (takesMore || namesOtherMachine(use)))
     return unknownToolEffects(world, call, via, undefined);
   const reads = READING.includes(row.does);
   const plain = splitBy(call.input, pathsWith(row, 'value', 'text')).named;

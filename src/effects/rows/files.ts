@@ -8,6 +8,12 @@ import { UNKNOWN } from '../unknown.js';
 import { textsAt } from './fields.js';
 import type { Use } from './use.js';
 
+/** `s3://b/a`, `host:/a`, `me@host:a`, `\\host\a` and `file://host/a`. One letter before a colon is a drive. */
+const ELSEWHERE = /^\s*(?:(?!file:)[\w.+-]{2,}:[/~]|[\w.-]+@[\w.-]+:|\\\\|file:\/\/(?!\/|localhost\/))/i;
+
+export const namesOtherMachine = ({ given }: Use): boolean =>
+  (['path', 'moved', 'output', 'folder'] as const).flatMap(given).some((path) => ELSEWHERE.test(path));
+
 const isOrdinary = ({ kind }: Effect): boolean => kind === 'read' || kind === 'write';
 
 /** A server resolves a relative path against its own root, which may be the home folder: `.zshrc` could be either. */

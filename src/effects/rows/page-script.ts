@@ -6,7 +6,7 @@ const READING = new Set(
   parentElement textContent innerText innerHTML outerHTML tagName className id src alt length getAttribute
   getComputedStyle getBoundingClientRect width height top left innerWidth innerHeight scrollHeight scrollY scrollTo
   scrollBy scrollIntoView readyState links images element Array from map filter slice join trim split includes
-  substring JSON stringify`.split(/\s+/),
+  substring JSON stringify heading link item row cell node elem text img`.split(/\s+/),
 );
 const STRING = /'[^'\\\n]*'|"[^"\\\n]*"/g;
 const MAX_READING_CHARS = 2000;
@@ -32,9 +32,18 @@ export function onlyLooks(script: string): boolean {
 /** The addresses in a script that can make the page load one, as an image, a form or a navigation does. */
 export function addressesLoadedBy(script: string): string[] {
   if (!LOADS.test(script)) return [];
-  const found = script.matchAll(/(?<=[:'"`=(])\/\/([^\s/?#'"`)\\]*)/g);
+  const found = script.matchAll(/(?:(?<=[:'"`=(])\/\/|\bhttps?:[/\\]*(?=[\w[]))([^\s/?#'"`)\\]*)/gi);
   return Array.from(found, ([, authority]) => `https://${authority}`);
 }
 
 export const leavesPage = (script: string): boolean =>
   /\b(?:goBack|goForward|bringToFront)\b|\.pages\(|\bhistory\.(?:back|forward|go)\b/.test(script);
+
+/** A script that drives the browser can do what the server's tools for cookies and uploads do. */
+export const readsLogins = (script: string): boolean => /\.\s*(?:cookies|storageState)\s*\(/.test(script);
+
+export function filesOpenedBy(script: string): string[] {
+  const uploads = /\bset(?:Input)?Files\b/.test(script);
+  const strings = Array.from(script.matchAll(/(['"`])([^'"`\n]+)\1/g), ([, , text = '']) => text);
+  return strings.filter((text) => uploads || /^file:/i.test(text));
+}

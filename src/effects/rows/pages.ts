@@ -9,7 +9,9 @@ export const BLANK = 'about:blank';
 const CURRENT = '';
 const MAX_TABS = 200;
 const MAX_CANDIDATES = 20;
-const FAILED = /^(?:### Error|Error\b|MCP error|Unable to )/m;
+const FAILED = /^### Error/m;
+/** A page's console prints such lines too, so they count only in a reply that names no page. */
+const SOUNDS_FAILED = /^(?:Error\b|MCP error|Unable to )/m;
 /** A title and an address can each imitate the other, so every address in the line counts. */
 const ADDRESS =
   /(?:^|\()(?=(https?:\/\/[^\s/?#]*|file:\S{0,2000}|about:blank|(?:about|data|blob|chrome[\w-]{0,20}):))/gi;
@@ -85,12 +87,13 @@ export function pagesAfter(use: Use, pages: Pages, reply: string, isError: boole
   const { does, showsPage, server } = use.row;
   const next = new Map(pagesDuring(use, pages));
   const own = tabOf(use);
-  const hasFailed = isError || FAILED.test(reply);
+  const certain = server?.page?.certain;
+  const namesPage = certain !== undefined && new RegExp(certain).test(reply);
+  const hasFailed = isError || FAILED.test(reply) || (!namesPage && SOUNDS_FAILED.test(reply));
   const opened = does === 'page-open' ? openedBy(use) : [];
   if (opened.length > 0) next.set(own, hasFailed ? [UNKNOWN] : opened);
-  const certain = server?.page?.certain;
   const mayReplace = showsPage || does === 'page-open' || does === 'page-move';
-  const isCertain = mayReplace && !hasFailed && certain !== undefined && new RegExp(certain).test(reply);
+  const isCertain = mayReplace && !hasFailed && namesPage;
   for (const [tab, found] of reportedIn(use, reply)) {
     const kept = isCertain ? (tab === own ? opened : []) : (next.get(tab) ?? [UNKNOWN]);
     next.set(tab, [...kept, ...found]);
