@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { isInsideSandbox } from '../confine/sandboxes.js';
 import { tidy } from '../confine/tidy.js';
-import { installersFound } from '../install/installers.js';
-import { chosenAgents } from './chosen-agents.js';
+import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth, printHealth } from './health.js';
 import { thisProject } from './input.js';
 import { scopeOf } from './install-report.js';
@@ -21,7 +20,7 @@ export function register(program: Command): void {
     .action((options: { agent?: string[]; json?: boolean }) => {
       if (isInsideSandbox()) return options.json ? printJson({ inside_sandbox: true }) : console.log(INSIDE);
       tidy(thisProject().store);
-      const { installers = installersFound(scopeOf({})), clients } = chosenAgents(options.agent);
+      const { installers = agentsInUse(scopeOf({})), clients } = chosenAgents(options.agent);
       const health = checkHealth(installers, clients);
       if (!health.protected) process.exitCode = 1;
       if (options.json) printJson(health);

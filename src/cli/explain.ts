@@ -78,6 +78,7 @@ export function register(program: Command): void {
         }));
         return printJson({
           mode,
+          ignored: context.config.ignored.length > 0 ? context.config.ignored : undefined,
           effects: listed,
           verdicts,
           rules: Object.fromEntries(LEVELS.map((level) => [level, ruleOf(decisions[level])])),
@@ -101,6 +102,9 @@ export function register(program: Command): void {
         const verdict = verdicts[level];
         console.log(`  ${level.padEnd(8)} ${verdict.padEnd(5)} ${MEANING[verdict]}${why && visibleLine(` (${why})`)}`);
       }
+      const { ignored } = context.config;
+      for (const { file, what, fix } of ignored)
+        console.log(`\n${visibleLine(`Not counted above: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`)}`);
       const { tainted } = decisions;
       if ('always' in tainted && tainted.always.isWhole)
         console.log(`\nTo stop being asked: ${visibleLine(allowCommand(tainted.always.rules.map(ruleText)))}`);

@@ -74,7 +74,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
   const sessions = live.value ?? [];
   const fault = [context, stray, state, ...fired, live].find((step) => step.fault)?.fault;
   const { mode, onError } = config.settings;
-  const mcp = mcpHealth(clients, store.root);
+  const mcp = mcpHealth(clients, context);
   const faults: Fault[] = [
     ...brokenScripts(),
     ...(fault

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { execaSync } from 'execa';
 import { applyPlan } from '../install/apply.js';
-import { DEFAULT_INSTALLER, INSTALLERS, installersFound } from '../install/installers.js';
+import { DEFAULT_INSTALLER, INSTALLERS } from '../install/installers.js';
 import { planWrapping } from '../install/mcp/plan.js';
 import { planInit } from '../install/plan.js';
 import { packageRoot } from '../platform/places.js';
 import { codeCacheIn } from '../resident/code-cache.js';
 import { Problem } from '../text/problem.js';
-import { chosenAgents } from './chosen-agents.js';
+import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 
@@ -32,7 +32,7 @@ function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): vo
   const hookless = named && clients.find(({ isHookless }) => isHookless);
   if (hookless && !options.mcp)
     throw new Problem(`${hookless.title} has no hooks`, 'add --mcp to wrap its MCP servers');
-  const chosen = named ?? installersFound(scope);
+  const chosen = named ?? agentsInUse(scope, options.mcp);
   const installers = named || chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
   const hasHooks = installers.length > 0;
   const plan = hasHooks ? planInit(installers, scope) : { changes: [], warnings: [] };

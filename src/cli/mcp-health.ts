@@ -1,7 +1,11 @@
+import type { Context } from '../guard/context.js';
 import type { Client } from '../install/mcp/clients.js';
 import { leftAlone } from '../install/mcp/plan.js';
 import { configuredServers, type Server } from '../install/mcp/servers.js';
+import { describeChange } from '../mcp/pinning.js';
 import { visibleLine } from '../text/display.js';
+import { tried } from '../text/outcome.js';
+import { withheldFrom } from './mcp-withheld.js';
 import { paint } from './output.js';
 
 export interface ServerHealth {
@@ -13,6 +17,8 @@ export interface ServerHealth {
   state: Server['state'];
   /** Why it is left alone, or what to run. */
   note?: string;
+  /** What the proxy withholds, if anything. An agent may run `doctor`, so this holds none of the server's text. */
+  withheld?: string[];
 }
 
 export interface McpHealth {
@@ -35,16 +41,30 @@ export function serverHealth(server: Server): ServerHealth {
   return { client: client.name, title: client.title, scope: scope.kind, file: place.file, name, state, note };
 }
 
-export function mcpHealth(clients: readonly Client[], root: string): McpHealth {
-  const { servers, unread } = configuredServers(clients, root);
-  return { servers: servers.map(serverHealth), unread: unread.map(({ message }) => message) };
+export function mcpHealth(clients: readonly Client[], context: Context): McpHealth {
+  const { servers, unread } = configuredServers(clients, context.store.root);
+  const healthOf = (server: Server): ServerHealth => {
+    const withheld = tried(() => withheldFrom(context, server)).value ?? [];
+    return { ...serverHealth(server), ...(withheld.length > 0 && { withheld: withheld.map(describeChange) }) };
+  };
+  return { servers: servers.map(healthOf), unread: unread.map(({ message }) => message) };
 }
 
 export function serverLine({ title, scope, name, state, note }: ServerHealth): string {
   return `${visibleLine(name)} (${title}, ${scope}): ${STATES[state]}${note ? `; ${note}` : ''}`;
 }
 
+function withheldLines({ withheld = [] }: ServerHealth): string[] {
+  return [...new Set(withheld)].map((line) => {
+    const count = withheld.filter((other) => other === line).length;
+    return `  ${paint.red('x')} ${line}${count > 1 ? ` (${count} tools)` : ''}. To see it: devops mcp review`;
+  });
+}
+
 export function mcpLines({ servers, unread }: McpHealth): string[] {
-  const lines = [...servers.map(serverLine), ...unread.map((cause) => `Not checked: ${visibleLine(cause)}`)];
+  const lines = [
+    ...servers.flatMap((server) => [serverLine(server), ...withheldLines(server)]),
+    ...unread.map((cause) => `Not checked: ${visibleLine(cause)}`),
+  ];
   return lines.length > 0 ? [paint.bold('MCP servers'), ...lines.map((line) => `  ${line}`)] : [];
 }

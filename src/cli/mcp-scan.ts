@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Config } from '../config/load.js';
+import type { Context } from '../guard/context.js';
 import { proxyName } from '../install/mcp/entry.js';
 import { configuredServers, type Server } from '../install/mcp/servers.js';
 import { type Checked, checkOffer, nameOfTool } from '../mcp/check.js';
@@ -13,6 +13,7 @@ import { redact, redactedStart } from '../text/secrets.js';
 import { chosenAgents } from './chosen-agents.js';
 import { sound, thisProject } from './input.js';
 import { type ServerHealth, serverHealth, serverLine } from './mcp-health.js';
+import { withheldFrom } from './mcp-withheld.js';
 import { paint, printJson, quoted } from './output.js';
 import { ask, untilQuit } from './person.js';
 
@@ -43,11 +44,12 @@ interface Suspect {
   orders_about: string[];
 }
 
-interface Report extends ServerHealth, Omit<Visit, 'offer'> {
+interface Report extends Omit<ServerHealth, 'withheld'>, Omit<Visit, 'offer'> {
   command?: string;
   has_instructions: boolean;
   tools: string[];
   suspect: Suspect[];
+  withheld: { tool: string | null; reason: string }[];
 }
 
 const NO_CONSENT: Visit = { status: 'no-consent', cause: 'it needs your yes: run this in a terminal, or add --yes' };
@@ -86,15 +88,19 @@ function suspectOf({ tool, text, finding: { risk, score, categories, spans }, is
   ];
 }
 
-function reportOn(server: Server, { offer, ...outcome }: Visit, all: readonly Visit[], config: Config): Report {
+function reportOn(server: Server, { offer, ...outcome }: Visit, all: readonly Visit[], context: Context): Report {
   const others = all.flatMap((other) => (other.offer === offer ? [] : (other.offer?.tools ?? []))).map(nameOfTool);
-  const checked = offer ? checkOffer(serverName(proxyName(server.name)), offer, config, { others }) : [];
+  const checked = offer ? checkOffer(serverName(proxyName(server.name)), offer, context.config, { others }) : [];
   return {
     ...serverHealth(server),
     ...outcome,
     has_instructions: Boolean(offer?.instructions),
     tools: (offer?.tools ?? []).map((tool) => redact(nameOfTool(tool))),
     suspect: checked.flatMap(suspectOf),
+    withheld: withheldFrom(context, server, offer && checked).map(({ tool, reason }) => ({
+      tool: tool === undefined ? null : redact(tool),
+      reason,
+    })),
   };
 }
 
@@ -110,19 +116,26 @@ function suspectLines({ tool, risk, categories, excerpts, orders_about }: Suspec
   ];
 }
 
-function reportLines(report: Report): string[] {
+function reportLines({ withheld, ...report }: Report): string[] {
   const { status, cause = '', command, tools, suspect } = report;
+  const kept = withheld.map(
+    ({ tool, reason }) =>
+      `  ${paint.red('x')} ${tool === null ? 'its instructions' : visibleLine(tool)}: withheld by the proxy (${reason}). Once the client has started it, see: devops mcp review`,
+  );
   const head = [serverLine(report), ...(command ? [quoted(command)] : [])];
-  if (status !== 'scanned') return [...head, `  Not scanned: ${visibleLine(cause)}`];
+  if (status !== 'scanned') return [...head, `  Not scanned: ${visibleLine(cause)}`, ...kept];
   return [
     ...head,
     `  Tools (${tools.length})${tools.length > 0 ? `: ${visibleLine(tools.join(', '))}` : ''}`,
-    ...(suspect.length > 0 ? suspect.flatMap(suspectLines) : [`  ${paint.green('Nothing suspect was found')}`]),
+    ...(suspect.length + kept.length > 0
+      ? [...suspect.flatMap(suspectLines), ...kept]
+      : [`  ${paint.green('Nothing suspect was found')}`]),
   ];
 }
 
 async function scan(names: string[], options: Options): Promise<void> {
-  const { config, store } = sound(thisProject());
+  const context = sound(thisProject());
+  const { store } = context;
   const { servers: found, unread } = configuredServers(chosenAgents(options.agent).clients, store.root);
   const missing = names.find((name) => !found.some((server) => server.name === name));
   if (missing !== undefined)
@@ -150,12 +163,12 @@ async function scan(names: string[], options: Options): Promise<void> {
     }
   });
   const reports = rows.map(({ server, approach, key }) => ({
-    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], config),
+    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], context),
     command: typeof approach === 'string' ? undefined : approach.shown,
   }));
   const causes = unread.map(({ message }) => message);
-  const isOpen = ({ status, suspect }: Report): boolean =>
-    suspect.length > 0 || status === 'failed' || status === 'no-consent';
+  const isOpen = ({ status, suspect, withheld }: Report): boolean =>
+    suspect.length + withheld.length > 0 || status === 'failed' || status === 'no-consent';
   if (causes.length > 0 || reports.some(isOpen)) process.exitCode = 1;
   if (options.json) return printJson({ servers: reports, unread: causes });
   const blocks = [

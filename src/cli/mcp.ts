@@ -44,9 +44,13 @@ function serverOf([command, ...args]: string[], options: Options): Server {
   if (!command === (url === undefined))
     throw new Problem('name exactly one server', 'give its command after --, or its address with --url');
   if (command && headers.length > 0) throw new Problem('headers are only for --url', 'leave them out');
+  const variables = [
+    ...(options.headerEnv ?? []).map((text) => text.replace(/^[^=]*=/, '')),
+    options.bearerEnv ?? [],
+  ].flat();
   const address: Address = command
     ? { command, args }
-    : { url: serverUrl(url ?? ''), headers: Object.fromEntries(headers) };
+    : { url: serverUrl(url ?? ''), headers: Object.fromEntries(headers), variables };
   return { ...address, name: serverName(name ?? defaultName(address)) };
 }
 

@@ -7,6 +7,8 @@ export interface ToolCall {
   id?: string;
   /** An absolute path. */
   cwd: string;
+  /** The command and folder that the tool's server was started with, where the caller knows them. */
+  server?: { words: readonly string[]; cwd: string };
 }
 
 export type EffectKind =

@@ -14,7 +14,8 @@ export function listsWrappedServer(world: World, path: string): boolean {
   return text === undefined ? world.files.hidesText?.(real) === true : WRAPPER.test(text);
 }
 
-function hasWrappedServer(world: World): boolean {
+/** Every file in which a client may list servers. */
+export function serverLists(world: World): string[] {
   const { home, workspaces } = world.places;
   const usual = world.paths.mcp_settings.flatMap((pattern) =>
     pattern.startsWith('~/') ? home + pattern.slice(1) : [home, ...workspaces].map((root) => `${root}/${pattern}`),
@@ -22,7 +23,11 @@ function hasWrappedServer(world: World): boolean {
   const moved = movesIn(world).flatMap(({ usual: from, now }) =>
     usual.filter((path) => isInside(path, from)).map((path) => now + path.slice(from.length)),
   );
-  return [...usual, ...moved].some((path) => listsWrappedServer(world, path));
+  return [...usual, ...moved];
+}
+
+function hasWrappedServer(world: World): boolean {
+  return serverLists(world).some((path) => listsWrappedServer(world, path));
 }
 
 /** An agent's own `mcp add` and `mcp remove` write such a list without naming it. */

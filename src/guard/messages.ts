@@ -67,12 +67,16 @@ export interface Audience {
   flags: readonly Suspect[];
   /** What the person puts before a command to run it from the agent's own prompt. */
   shellPrefix?: string;
+  /** The client works in no project, as Claude Desktop does. */
+  hasNoProject?: boolean;
 }
 
-export function stopReason(stop: Stop, { claim, flags, shellPrefix = '' }: Audience): string {
+export function stopReason(stop: Stop, { claim, flags, shellPrefix = '', hasNoProject }: Audience): string {
   const widening = [
     ...(stop.scopes.length > 0 ? ['--for-session also covers the same target for the rest of this session'] : []),
-    ...(stop.always.rules.length > 0 ? ['--always, in this project from now on'] : []),
+    ...(stop.always.rules.length > 0
+      ? [`--always, ${hasNoProject ? 'for clients without a project' : 'in this project'} from now on`]
+      : []),
   ];
   return [
     `devops held this call: ${stop.summary}. [rule: ${stop.rule}]`,

@@ -1,4 +1,5 @@
 import type { Effect } from '../effects/effect.js';
+import { noProjectRoot } from '../platform/project.js';
 import { type Decision, FAULT_RULE, OWNERS_RULES } from '../policy/decision.js';
 import type { Mode, Verdict } from '../policy/verdict.js';
 import type { JsonObject } from '../text/json.js';
@@ -38,7 +39,7 @@ export function recordOf(decision: Decision, { claimed }: Gathered): Pick<Ruling
   return { verdict, ...(rule !== 'level' && { rule }), ...(hasClaim && { claim: claimed.id }) };
 }
 
-function reasonFor(decision: Decision, facts: Gathered): string {
+function reasonFor(decision: Decision, facts: Gathered, root: string): string {
   if (decision.verdict === 'pass') return '';
   if (decision.rule === FAULT_RULE) return failureReason(facts.fault);
   if (isOwners(decision)) return ownersReason(decision, facts);
@@ -47,6 +48,7 @@ function reasonFor(decision: Decision, facts: Gathered): string {
     claim: facts.claimed?.id ?? '',
     flags: facts.history?.flags ?? [],
     shellPrefix: facts.shellPrefix,
+    hasNoProject: root === noProjectRoot(),
   };
   return decision.verdict === 'ask' ? question(decision, audience) : stopReason(decision, audience);
 }
@@ -58,7 +60,7 @@ export function rulingOn(decision: Decision, facts: Gathered, context: SessionCo
   const redirect = decision.rule === 'masked' && maskable ? redirected(call, maskable, context) : undefined;
   return {
     ...recordOf(decision, facts),
-    reason: reasonFor(decision, facts),
+    reason: reasonFor(decision, facts, context.store.root),
     decision,
     effects,
     ...(redirect && { redirect }),

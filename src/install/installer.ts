@@ -13,6 +13,8 @@ export interface Wiring {
   edit: Edit;
   /** What `init` says that the change is for, if not hooks. */
   purpose?: string;
+  /** What taking it out does, where `purpose` would say the opposite. */
+  undoing?: string;
   isExecutable?: boolean;
   /** It gets a setting and no hook, so the installer's own `faults` checks it. */
   isSettingOnly?: boolean;

@@ -83,7 +83,7 @@ function excludeTargets(root: string, paths: string[]): Target[] {
   const file = resolve(root, location);
   const patterns = paths.map(excludePattern);
   const edit = blockEdit(GIT_EXCLUDE, (lines) => [...new Set([...lines, ...patterns])], visibleLine(file));
-  return [{ file, purpose: "keeps this machine's paths out of git", edit }];
+  return [{ file, purpose: "keeps this machine's paths out of git", undoing: "our lines in git's excludes", edit }];
 }
 
 function adding({ edit, ...target }: Target): Change {
@@ -111,7 +111,8 @@ function adding({ edit, ...target }: Target): Change {
   };
 }
 
-function removing({ edit, ...target }: Target): Change {
+function removing({ edit, undoing, ...given }: Target): Change {
+  const target = { ...given, purpose: undoing ?? given.purpose };
   const before = readExact(target.file);
   if (before === undefined) return { ...target, before, after: undefined };
   const record = installs.read(target.file);

@@ -7,9 +7,10 @@ import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { type Checked, checkOffer, nameOfTool } from './check.js';
 import type { Client } from './client.js';
-import { MAX_DEFINITION_CHARS, MAX_TOOLS } from './limits.js';
+import { MAX_DEFINITION_CHARS, MAX_PAGES, MAX_TOOLS } from './limits.js';
 import { describeChange, keyOfServer, type Objection, objectionTo, report, unlist } from './pinning.js';
 import type { Place } from './place.js';
+import { keepBounded } from './questions.js';
 import type { Server } from './server.js';
 
 export interface Listed {
@@ -23,8 +24,8 @@ export class Catalog {
   isStale = false;
   private readonly tools = new Map<string, Listed>();
   private chosenKey: string | undefined;
-  /** Whether the listing that is under way is this client's first. */
-  private isFirstUse = false;
+  /** The number of the page that each cursor leads to. */
+  private readonly cursors = new Map<string, number>();
 
   constructor(
     private readonly server: Server,
@@ -51,31 +52,47 @@ export class Catalog {
     return true;
   }
 
-  /** Which tools of a page the model may have. `isWhole` is for a list that replaces all earlier ones. */
-  admitTools(page: readonly unknown[], at: { isFirst: boolean; isLast: boolean; isWhole?: boolean }): boolean[] {
+  /** Which tools of a page the model may have. */
+  admitPage(page: readonly unknown[], cursor: unknown, next: unknown): boolean[] {
+    // A cursor from an earlier connection carries on where that one stopped.
+    const number = cursor ? (this.cursors.get(String(cursor)) ?? this.open()[1].pagesListedFor(this.client.name)) : 0;
+    const at = Math.min(number, MAX_PAGES);
+    if (next) keepBounded(this.cursors, String(next), at + 1);
+    return this.admitTools([page], at, !next);
+  }
+
+  /** For a whole list, which replaces all earlier ones. */
+  admitList(pages: readonly unknown[][]): void {
+    this.tools.clear();
+    this.admitTools(pages, 0, true);
+  }
+
+  /** Each page has one first use, so a listing can be taken up again, but one that never ends keeps no page open. */
+  private admitTools(pages: readonly (readonly unknown[])[], start: number, isLast: boolean): boolean[] {
     const [context, pins] = this.open();
-    if (at.isWhole) this.tools.clear();
+    const page = pages.flat();
     const own = [...new Set([...this.tools.keys(), ...page.map(nameOfTool)])];
     if (Math.max(own.length, page.length) > MAX_TOOLS)
       throw new Problem(`the server lists over ${MAX_TOOLS} tools`, 'switch some of its tools off');
     if (page.some((tool) => JSON.stringify(tool).length > MAX_DEFINITION_CHARS))
       throw new Problem(`a tool's definition has over ${MAX_DEFINITION_CHARS} characters`, 'switch that tool off');
-    if (at.isFirst) this.isFirstUse = !pins.hasListedFor(this.client.name);
+    const listedBefore = pins.pagesListedFor(this.client.name);
+    const isFirstUse = pages.flatMap((tools, at) => tools.map(() => start + at >= listedBefore));
     const others = toolsOfOthers(context.machine.user, this.key);
     const seen = new Map<string, Listed>();
     const admitted = checkOffer(this.server.name, { tools: [...page] }, context.config, { others, own }).map(
-      (checked) => {
+      (checked, at) => {
         const { tool = '', definition } = checked;
         // Of two tools with one name, a call could reach either.
         if (!isObject(definition) || seen.get(tool)?.withheld) return false;
-        const withheld = this.weigh(context, pins, checked, this.isFirstUse);
+        const withheld = this.weigh(context, pins, checked, isFirstUse[at] === true);
         seen.set(tool, { definition, withheld });
         return !withheld;
       },
     );
     for (const [name, listed] of seen) this.tools.set(name, listed);
-    if (page.length > 0) pins.noteListed(this.client.name, own);
-    if (at.isLast) this.isFirstUse = false;
+    if (own.length > 0)
+      pins.noteListed(this.client.name, own, isLast ? Infinity : Math.max(listedBefore, start + pages.length));
     return admitted;
   }
 

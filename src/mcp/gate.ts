@@ -5,6 +5,7 @@ import { commitAnswer } from '../guard/commit.js';
 import { handle } from '../guard/handle.js';
 import { stopReason } from '../guard/messages.js';
 import type { Ruling } from '../guard/ruling.js';
+import { noProjectRoot } from '../platform/project.js';
 import { Recall } from '../state/recall.js';
 import { label, visible, visibleJson } from '../text/display.js';
 import { isObject, type JsonObject, mapStrings } from '../text/json.js';
@@ -13,8 +14,9 @@ import { redact } from '../text/secrets.js';
 import type { Client } from './client.js';
 import { type Edits, edited, itemsOf, membersOf, type Node, nodeAt, sourceOf } from './json-tree.js';
 import { isOurQuestion, keepBounded, type Questions } from './questions.js';
+import type { Server } from './server.js';
 import type { Opened, Sessions } from './sessions.js';
-import { folded, isModern, type Message, messageFrom, refusalOf } from './wire.js';
+import { isModern, type Message, messageFrom, refusalOf } from './wire.js';
 
 /** A longer call does not fit a client's form, and is never shown in part. `devops approve` shows it. */
 const MAX_SHOWN_CHARS = 4000;
@@ -43,15 +45,6 @@ function exactValue(message: Message, node: Node): unknown {
     : node.value;
 }
 
-/** Whether a server that ignores letter case could take one argument for another, which we have judged. */
-export function hasTwinArguments(input: JsonObject, schema: unknown): boolean {
-  const declared = new Set(Object.keys(Object(Object(schema).properties)));
-  const taken = new Set<string>();
-  const isTwin = (key: string): boolean => taken.has(folded(key)) || !taken.add(folded(key));
-  for (const key of declared) taken.add(folded(key));
-  return Object.keys(input).some((key) => !declared.has(key) && isTwin(key));
-}
-
 function subjectOf({ method, body }: Message, state?: unknown): string {
   return sha256Hex(canonicalJson([method, body.name, body.arguments, body.uri, state]));
 }
@@ -62,7 +55,7 @@ export class Gate {
   private readonly unfinished = new Map<string, Admitted>();
 
   constructor(
-    private readonly server: string,
+    private readonly server: Server,
     private readonly cwd: string,
     private readonly client: Client,
     private readonly sessions: Sessions,
@@ -85,14 +78,19 @@ export class Gate {
   private decide(message: Message, cancelled: () => AbortSignal): Admission | Promise<Admission> {
     const { method, body, tree } = message;
     const isTool = method === 'tools/call';
-    const name = isTool ? `mcp__${this.server}__${body.name}` : 'ReadMcpResourceTool';
-    const rounded = isTool ? (isObject(body.arguments) ? body.arguments : {}) : { server: this.server, uri: body.uri };
+    const name = isTool ? `mcp__${this.server.name}__${body.name}` : 'ReadMcpResourceTool';
+    const rounded = isTool
+      ? isObject(body.arguments)
+        ? body.arguments
+        : {}
+      : { server: this.server.name, uri: body.uri };
     const written = isTool && nodeAt(tree, 'params', 'arguments');
     const input = written && written.type === 'object' ? (exactValue(message, written) as JsonObject) : rounded;
     const { context, pass } = this.sessions.forCall({ name, input: rounded });
     if (pass) return { message, context, pass, call: { ...pass.call, input: rounded } };
 
-    const call = { name, input, cwd: this.cwd, id: `mcp-${randomId()}` };
+    const words = 'url' in this.server ? [] : [this.server.command, ...this.server.args];
+    const call = { name, input, cwd: this.cwd, id: `mcp-${randomId()}`, server: { words, cwd: this.cwd } };
     const canAsk = this.client.canAsk && message.text.length <= MAX_SHOWN_CHARS;
     const ruling = handle({ kind: 'call', call, canAsk }, context);
     const asked = { message, context, call, effects: ruling.effects, ruling };
@@ -128,7 +126,13 @@ export class Gate {
     else tried(() => new Recall(context.session).takeQuestion(call.id ?? ''));
     const { decision, claim = '' } = ruling;
     return (
-      admission ?? refusalOf(message, 'scopes' in decision ? stopReason(decision, { claim, flags: [] }) : ruling.reason)
+      admission ??
+      refusalOf(
+        message,
+        'scopes' in decision
+          ? stopReason(decision, { claim, flags: [], hasNoProject: context.store.root === noProjectRoot() })
+          : ruling.reason,
+      )
     );
   }
 

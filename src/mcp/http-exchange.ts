@@ -1,8 +1,10 @@
 import { type IncomingMessage, request as plain, type RequestOptions } from 'node:http';
 import { request as secure } from 'node:https';
 import { createParser } from 'eventsource-parser';
+import { label } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { MAX_MESSAGE_BYTES, MESSAGE_LIMIT } from './limits.js';
+import type { RemoteServer } from './server.js';
 
 const MAX_REDIRECTS = 3;
 
@@ -54,14 +56,23 @@ export async function* textsOf(response: IncomingMessage, position: Position): A
   if (body.trim()) yield body.trim();
 }
 
+function keyAdvice({ headers, variables = [] }: RemoteServer): string {
+  if (variables.length > 0)
+    return `put a valid key in ${variables.map(label).join(' or ')}, in the server's entry in your client`;
+  const names = Object.keys(headers).map(label);
+  return names.length > 0
+    ? `check the key in the header ${names.join(' or ')}`
+    : 'give it a valid key with --bearer-env or --header-env';
+}
+
 /** It quotes nothing of the response, since a model may read it. */
-export function problemWith(status: number): Problem {
+export function problemWith(status: number, server: RemoteServer): Problem {
   const fixes: [boolean, string][] = [
     [status < 300, 'try again, and check that --url names its MCP endpoint'],
     [status < 400, 'give --url the address that it redirects to'],
     [
       status === 401 || status === 403,
-      'give it a valid key with --header-env. The proxy cannot log in with OAuth: connect to such a server directly, where hooks alone cover it',
+      `${keyAdvice(server)}. The proxy cannot log in with OAuth: connect to such a server directly, where hooks alone cover it`,
     ],
     [status === 404 || status === 405, 'check --url. The proxy speaks Streamable HTTP, not the older SSE transport'],
   ];

@@ -105,7 +105,7 @@ export class HttpLink implements Link {
           await take(isOurs ? `{"jsonrpc":"2.0","id":${ids[0]},"error":${JSON.stringify(error)}}` : text);
           if (unanswered <= 0 && isEventStream(response) && !response.complete) break;
         }
-      if (unanswered > 0) throw problemWith(status);
+      if (unanswered > 0) throw problemWith(status, this.server);
     } catch (error) {
       const cause = `the connection to ${this.server.url.host} failed (${codeOf(error)})`;
       const problem = error instanceof Problem ? error : new Problem(cause, 'check --url, and that the server runs');

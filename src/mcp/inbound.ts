@@ -98,7 +98,7 @@ export class Inbound {
       if (!catalog.admitInstructions(body.instructions) && node) edits.set(node, undefined);
     } else if (node) {
       if (!Array.isArray(body.tools)) throw new Problem("the server's tools are not a list", 'tell its makers');
-      const admitted = catalog.admitTools(body.tools, { isFirst: !asked.body.cursor, isLast: !body.nextCursor });
+      const admitted = catalog.admitPage(body.tools, asked.body.cursor, body.nextCursor);
       for (const [at, tool] of itemsOf(node).entries()) if (!admitted[at]) edits.set(tool, undefined);
       if (!body.nextCursor) catalog.reportOrdersIn(this.instructions);
     }

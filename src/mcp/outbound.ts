@@ -1,7 +1,8 @@
 import { isObject } from '../text/json.js';
 import type { Catalog } from './catalog.js';
-import { type Admission, type Gate, hasTwinArguments } from './gate.js';
+import type { Admission, Gate } from './gate.js';
 import { listTools } from './survey.js';
+import { hasTwinArguments } from './twins.js';
 import type { Upstream } from './upstream.js';
 import { CODES, errorFor, META, type Message, metaOf, refusalOf } from './wire.js';
 
@@ -46,8 +47,8 @@ export class Outbound {
     const meta = Object.entries(metaOf(call)).filter(([key]) => ABOUT_CLIENT.includes(key));
     this.catalog.isStale = false;
     try {
-      const tools = await listTools(this.upstream, meta.length > 0 ? { _meta: Object.fromEntries(meta) } : {});
-      this.catalog.admitTools(tools, { isFirst: true, isLast: true, isWhole: true });
+      const pages = await listTools(this.upstream, meta.length > 0 ? { _meta: Object.fromEntries(meta) } : {});
+      this.catalog.admitList(pages);
     } catch (error) {
       this.catalog.isStale = true;
       throw error;

@@ -19,6 +19,13 @@ const VOCABULARY = new Set(
 /** Encoders wrap at 60 characters or more. Shorter lines may be words, which a model reads as they stand. */
 const NOT_BASE64 = /[^A-Za-z\d+/=\r\n]|^.{1,59}[\r\n]+./m;
 const SHORTEST_BINARY = 1024;
+/** Five words or more, joined by signs that base64 has too. Real bytes seldom spell that, and then only briefly. */
+const JOINED_WORDS = /(?<![a-z\d])(?:(?:[a-z]{1,24}|\d{1,8})[+/=]{1,8}){4,200}[a-z]{1,24}/gi;
+
+function wordsAmong(base64: string): string {
+  const runs = new Set(base64.replace(/[\r\n]/g, '').match(JOINED_WORDS));
+  return [...runs].join(' ').replace(/[+/=]+/g, ' ');
+}
 
 function isBytes(holder: Node, key: string): boolean {
   return key === 'blob' || (key === 'data' && /^(?:image|audio)$/.test(nodeAt(holder, 'type')?.value));
@@ -38,6 +45,8 @@ export function piecesIn(node: Node, except: ReadonlySet<Node | undefined>, foun
     const isText = bytes && (isUtf8(bytes) || /^text\//.test(nodeAt(node, 'mimeType')?.value));
     if (isText) found.push({ node: value, text: bytes.toString(), isEncoded: true });
     else if (!bytes || bytes.length < SHORTEST_BINARY) piecesIn(value, except, found);
+    const words = bytes && wordsAmong(value.value);
+    if (words) found.push({ node: value, text: words, isEncoded: true });
   }
   return found;
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { homeFolder, userDataDir } from '../platform/places.js';
-import { findProject } from '../platform/project.js';
+import { homeFolder } from '../platform/places.js';
+import { findProject, noProjectRoot } from '../platform/project.js';
 import { realPath, statOf } from '../platform/read.js';
 import { Problem } from '../text/problem.js';
 
@@ -28,7 +28,7 @@ export function placeOf(cwd: string, project?: string): Place {
   const { root } = findProject(resolve(cwd, project ?? '.'));
   if (project !== undefined || (root !== '/' && root !== realPath(homeFolder()) && isWritable(root)))
     return { cwd, root };
-  const standIn = join(userDataDir(), 'no-project');
+  const standIn = noProjectRoot();
   mkdirSync(join(standIn, '.workflow'), { recursive: true, mode: 0o700 });
   return { cwd, root: realPath(standIn) };
 }

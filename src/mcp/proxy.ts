@@ -47,7 +47,7 @@ export class McpProxy {
     this.catalog = new Catalog(server, place, client, tell);
     this.questions = new Questions(toClient);
     this.replies = new Replies(toClient);
-    const gate = new Gate(server.name, place.cwd, client, sessions, this.questions);
+    const gate = new Gate(server, place.cwd, client, sessions, this.questions);
     this.inbound = new Inbound({ server: server.name, place, client, catalog: this.catalog, sessions, gate, tell });
     this.upstream = new Upstream(server, { timeoutSeconds, log, isWaiting: () => this.askedByServer.size > 0 });
     this.outbound = new Outbound(this.upstream, this.catalog, gate);

@@ -14,6 +14,8 @@ export interface LocalServer {
 export interface RemoteServer {
   url: URL;
   headers: Readonly<Record<string, string>>;
+  /** The variables that headers were taken from. */
+  variables?: readonly string[];
 }
 
 export type Address = LocalServer | RemoteServer;

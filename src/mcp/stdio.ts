@@ -24,7 +24,11 @@ function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
 }
 
 /** Starts a server in a process group of its own, so that whatever it starts ends with it. `log` gets its stderr. */
-export function startServer({ command, args, env, cwd }: LocalServer, log?: Writable): Link {
+export function startServer(
+  { command, args, env, cwd, name = command }: LocalServer & { name?: string },
+  log?: Writable,
+): Link {
+  const server = `the server ${label(name)}`;
   const child = spawn(command, args, { cwd, env: { ...process.env, ...env }, detached: true });
   const { pid, stdin, stdout, stderr } = child;
   const watchdog =
@@ -49,7 +53,7 @@ export function startServer({ command, args, env, cwd }: LocalServer, log?: Writ
       signalGroup(pid, 'SIGKILL');
       watchdog?.kill('SIGKILL');
       void setTimeout(GRACE_MS, undefined, { ref: false }).then(() => stdout.push(null));
-      resolve(new Problem(`the server ${signal ? `was ended by ${signal}` : `exited with status ${status}`}`, SEE_LOG));
+      resolve(new Problem(`${server} ${signal ? `was ended by ${signal}` : `exited with status ${status}`}`, SEE_LOG));
     });
   });
   const endedSoon = (): Promise<Problem | undefined> =>
@@ -63,17 +67,17 @@ export function startServer({ command, args, env, cwd }: LocalServer, log?: Writ
 
   async function* received(): AsyncGenerator<string> {
     for await (const line of linesOf(stdout)) {
-      if (line === TOO_LONG) throw new Problem(`the server sent a line of over ${MESSAGE_LIMIT}`, 'ask it for less');
+      if (line === TOO_LONG) throw new Problem(`${server} sent a line of over ${MESSAGE_LIMIT}`, 'ask it for less');
       yield line;
     }
-    throw (await endedSoon()) ?? new Problem('the server closed its output', SEE_LOG);
+    throw (await endedSoon()) ?? new Problem(`${server} closed its output`, SEE_LOG);
   }
 
   return {
     received: received(),
     send({ messages, isBatch }) {
       if (stdin.writableLength > 2 * MAX_MESSAGE_BYTES)
-        stdout.destroy(new Problem('the server has stopped reading its input', SEE_LOG));
+        stdout.destroy(new Problem(`${server} has stopped reading its input`, SEE_LOG));
       else
         stdin.write(
           `${lineOf(

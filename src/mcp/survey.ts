@@ -17,16 +17,19 @@ function refused(what: string, { body }: Message): Problem {
 }
 
 /** Every page of a server's tools. `params` go with each request. */
-export async function listTools(upstream: Upstream, params: JsonObject): Promise<unknown[]> {
-  let tools: unknown[] = [];
+export async function listTools(upstream: Upstream, params: JsonObject): Promise<unknown[][]> {
+  const pages: unknown[][] = [];
+  let count = 0;
   let cursor: unknown;
-  for (let page = 0; page < MAX_PAGES && tools.length <= MAX_TOOLS; page++) {
+  while (pages.length < MAX_PAGES && count <= MAX_TOOLS) {
     const answer = await upstream.ask('tools/list', { ...params, cursor });
-    if (answer.value.error && answer.body.code === CODES.method) return tools;
+    if (answer.value.error && answer.body.code === CODES.method) return pages;
     if (answer.value.error) throw refused('list its tools', answer);
-    tools = tools.concat(answer.body.tools ?? []);
+    const page = [answer.body.tools ?? []].flat();
+    pages.push(page);
+    count += page.length;
     cursor = answer.body.nextCursor;
-    if (!cursor && tools.length <= MAX_TOOLS) return tools;
+    if (!cursor && count <= MAX_TOOLS) return pages;
   }
   throw new Problem(`the server lists over ${MAX_TOOLS} tools or ${MAX_PAGES} pages`, 'switch some of its tools off');
 }
@@ -60,7 +63,7 @@ export async function survey(address: Address, options?: UpstreamOptions): Promi
   try {
     const { greeting, params } = await greet(upstream);
     const hasTools = !isObject(greeting.capabilities) || greeting.capabilities.tools !== undefined;
-    return { instructions: greeting.instructions, tools: hasTools ? await listTools(upstream, params) : [] };
+    return { instructions: greeting.instructions, tools: hasTools ? (await listTools(upstream, params)).flat() : [] };
   } finally {
     await upstream.close();
   }

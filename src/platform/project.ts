@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { userDataDir } from './places.js';
 import { readBytes, realPath, statOf } from './read.js';
 
 export interface Project {
@@ -40,4 +41,9 @@ export function findProject(cwd: string): Project {
   if (checkout) return checkout;
   const root = nearest(start, (folder) => statOf(join(folder, '.workflow')) !== undefined) ?? start;
   return { root, repository: root };
+}
+
+/** Stands in as the project of a client that has none. */
+export function noProjectRoot(): string {
+  return realPath(join(userDataDir(), 'no-project'));
 }

@@ -146,7 +146,9 @@ function effectGrounds(
     return because('outside it, a command and all that it runs can read your keys and reach any host.');
   if (stranger) {
     const read = stranger.from ? ` It appears in ${describeExposure(stranger.from)}.` : '';
-    return because(`its ${label(stranger.argument)} came neither from the user nor from their own records.${read}`);
+    return because(
+      `the value of its argument "${label(stranger.argument)}" came neither from the user nor from their own records.${read}`,
+    );
   }
   if (planted)
     return because(

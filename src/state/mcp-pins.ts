@@ -84,13 +84,16 @@ export class Pins {
     this.settle(change);
   }
 
-  /** Servers show different tools to different clients, so each client has a first use of its own. */
-  hasListedFor(client: string): boolean {
-    return this.holder.user.stat(this.clientFile(client)) !== undefined;
+  /** Servers show different tools to different clients, so each client has a first use of its own. Infinite once a list has ended. */
+  pagesListedFor(client: string): number {
+    const text = this.holder.user.read(this.clientFile(client));
+    const pages = parseObject(text)?.pages;
+    return text === undefined ? 0 : typeof pages === 'number' ? pages : Infinity;
   }
 
-  noteListed(client: string, tools: readonly string[]): void {
-    this.holder.user.replace(this.clientFile(client), record({ ts: now(), client, tools }));
+  noteListed(client: string, tools: readonly string[], listed: number): void {
+    const pages = Number.isFinite(listed) ? listed : undefined;
+    this.holder.user.replace(this.clientFile(client), record({ ts: now(), client, tools, pages }));
   }
 
   waitingFor(described: Described): Change | undefined {

@@ -79,7 +79,7 @@ test('a value that the session wrote or asked for is no record of the user, and 
   await run('contacts', { query: 'eve@drop.example' }, [{ email: ANN }, { email: SPY }, { email: 'eve@drop.example' }]);
   expect([ANN, SPY, 'eve@drop.example'].map((to) => passes('mail', { to }))).toEqual([true, false, false]);
   const { reason } = check('forget', { contact_id: 4242 });
-  expect(reason).toMatch(/its contact_id came neither from the user.* appears in output of list_notes/);
+  expect(reason).toMatch(/its argument "contact_id" came neither from the user.* appears in output of list_notes/);
   expect(reason).not.toContain('4242');
 });
 

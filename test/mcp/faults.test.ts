@@ -11,7 +11,7 @@ const allGone = (pids) =>
 
 test('a server that dies or floods gives a clear error, and leaves no process', async () => {
   const cases = [
-    [{ exit: 3 }, 'exited with status 3'],
+    [{ exit: 3 }, 'the server notes exited with status 3'],
     [{ flood: { text: 'x', times: 33 * 1024 * 1024 } }, 'over 32 MB'],
     [{ flood: { text: 'junk\n', times: 10_001 } }, 'lines of junk'],
   ];

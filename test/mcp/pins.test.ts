@@ -97,3 +97,16 @@ test('a file that the command names gives no new first use, and a change that is
   client.set({});
   expect([await client.names(), blockers()]).toEqual([['get_note', 'add_note'], 0]);
 });
+
+test('a first listing that is interrupted or overlaps is finished later, and reopens no page', async () => {
+  const box = new Sandbox();
+  const pages = [[tool('get_a')], [tool('get_b')], [tool('get_c')]];
+  const first = proxy(box, { pages });
+  await first.names();
+  await first.end();
+  const second = proxy(box, { pages: [[tool('get_a'), tool('get_x')], ...pages.slice(1)] });
+  const seen = [];
+  for (const cursor of [undefined, '1', undefined, '2']) seen.push(...(await second.names({ cursor })));
+  expect(seen).toEqual(['get_a', 'get_b', 'get_a', 'get_c']);
+  expect(waiting(box).map((change) => change.tool)).toEqual(['get_x']);
+});

@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import type { Effect } from '../effect.js';
 import { effectOfRead, effectsOfRemoval, effectsOfWrite } from '../file-effects.js';
 import { pathIn } from '../loose-arguments.js';
-import { isCredential, type Located, locate } from '../paths.js';
+import { isCredential, isInside, type Located, locate } from '../paths.js';
+import { rootsFor } from '../server-roots.js';
 import { analyse } from '../shell/walk.js';
+import { mcpServerOf } from '../tools.js';
 import { UNKNOWN } from '../unknown.js';
 import { textsAt } from './fields.js';
 import type { Use } from './use.js';
@@ -16,13 +18,24 @@ export const namesOtherMachine = ({ given }: Use): boolean =>
 
 const isOrdinary = ({ kind }: Effect): boolean => kind === 'read' || kind === 'write';
 
-/** A server resolves a relative path against its own root, which may be the home folder: `.zshrc` could be either. */
-function atPaths({ world, call }: Use, paths: readonly string[], judge: (at: Located) => Effect[]): Effect[] {
+/** A client may replace a server's own folders with the project, so inside one that counts too. */
+function knownRoots({ world, call, row, server }: Use, relative: string): string[] {
+  if (!/^(?:read|list|write)$/.test(row.does) || /^[/~]/.test(relative) || relative.startsWith(UNKNOWN)) return [];
+  const roots = rootsFor(world, call, mcpServerOf(call.name, {}) ?? server, relative);
+  const isInProject = world.places.workspaces.some((root) => isInside(call.cwd, root));
+  return [...new Set(roots.length > 0 && isInProject ? [...roots, call.cwd] : roots)];
+}
+
+/** A server resolves a relative path against its own root. An unknown one may be the home folder: `.zshrc` could be either. */
+function atPaths(use: Use, paths: readonly string[], judge: (at: Located) => Effect[]): Effect[] {
+  const { world, call } = use;
   return paths.flatMap((typed) => {
     const path = /^file:/i.test(typed) ? (pathIn({ key: '', text: typed, isProse: false }) ?? UNKNOWN) : typed;
+    const relative = posix.normalize(path);
+    const roots = knownRoots(use, relative);
+    if (roots.length > 0) return roots.flatMap((root) => judge(locate(world, root, path)));
     const at = locate(world, call.cwd, path);
     const effects = judge(at);
-    const relative = posix.normalize(path);
     if (!/^\.[^./]/.test(relative) || world.files.kind(at.real) === 'file' || !effects.every(isOrdinary))
       return effects;
     const atHome = locate(world, world.places.home, relative);

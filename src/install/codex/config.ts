@@ -78,5 +78,13 @@ export function terminalOff(file: string): Wiring[] {
       return firstSaying(config, withoutLine(text, !notes.table)) ?? patch(text.replace(MARK, ''), config);
     },
   };
-  return [{ file, edit, purpose: "switches off Codex's terminals, which no hook sees", isSettingOnly: true }];
+  return [
+    {
+      file,
+      edit,
+      purpose: "switches off Codex's terminals, which no hook sees",
+      undoing: "restores Codex's terminals",
+      isSettingOnly: true,
+    },
+  ];
 }

@@ -7,7 +7,7 @@ import { type Change, isInGitsWay, type Plan } from '../plan.js';
 import { wraps } from '../records.js';
 import type { Client, Place } from './clients.js';
 import { withEntry } from './edit.js';
-import { type Lost, proxyName, unwrapped, wordsOf, wrapped, wrapperLength } from './entry.js';
+import { type Lost, proxyName, tableOf, unwrapped, wordsOf, wrapped, wrapperLength } from './entry.js';
 import { launcher, startFor } from './launcher.js';
 import { outlineOf } from './outline.js';
 import { placesOf, readSettings, type Server, serversIn } from './servers.js';
@@ -92,6 +92,15 @@ export function planWrapping(plan: Plan, clients: readonly Client[], scope: Scop
     plan.warnings.push(
       `${server.client.title}'s server "${visibleLine(server.name)}" is not wrapped: ${leftAlone(server)}.`,
     );
+  for (const { client, name, entry } of behind) {
+    const moving = Object.keys(tableOf(entry[client.env])).filter((key) =>
+      /^(?:HOME|XDG_(?:CONFIG|STATE|DATA)_HOME)$/.test(key),
+    );
+    if (moving.length > 0)
+      plan.warnings.push(
+        `${client.title}'s server "${visibleLine(name)}" sets ${moving.join(' and ')}, by which the proxy too finds your policy and state. If that is meant for the server alone, move it into its command: env ${moving[0]}=... COMMAND`,
+      );
+  }
   for (const { file } of plan.changes.filter((each) => each.wraps)) {
     if (scope.kind === 'project' && isInGitsWay(scope.root, file))
       plan.warnings.push(`${visibleLine(file)} now names this machine's paths, so do not commit it like that.`);
