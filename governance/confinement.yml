@@ -28,6 +28,10 @@ writable:
   - ~/.cache/go-build
   - ~/go/pkg/mod
   - ~/.cargo/registry
+  - ~/Library/Caches/Yarn
+  - ~/Library/Caches/pip
+  - ~/Library/Caches/go-build
+  - ~/Library/pnpm/store
 
 # Never written. npx keeps programs there that run outside the sandbox, such as MCP servers.
 # Commands get an npx cache of their own, for one run.

@@ -44,6 +44,8 @@ export type Exchange =
   | (StartEvent & {
       /** A new process has just loaded Claude Code's settings. Later changes are compared with them. */
       hasLoadedSettings?: boolean;
+      /** `devops run` can start this agent, and the session has yet to be told whether it did. */
+      saysIfConfined?: boolean;
       /** The warning begins with the standing policy. */
       reply(remarks: Remarks): Reply;
     })

@@ -34,8 +34,9 @@ export function answer(hookEventName: string, specific: JsonObject, systemMessag
   return json({ systemMessage, hookSpecificOutput: hasSpecific ? { hookEventName, ...specific } : undefined });
 }
 
-export function remarkOn(event: string, { warning, notice }: Remarks): Reply {
-  return answer(event, { additionalContext: warning }, notice);
+export function remarkOn(event: string, { warning, notice, refused }: Remarks, more: JsonObject = {}): Reply {
+  const withRefused = (text?: string): string | undefined => [text, refused].filter(Boolean).join('\n') || undefined;
+  return answer(event, { ...more, additionalContext: withRefused(warning) }, withRefused(notice));
 }
 
 export function decide({ verdict, reason, redirect }: Ruling, event = 'PreToolUse'): Reply {

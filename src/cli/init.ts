@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { execaSync } from 'execa';
+import { offerFor } from '../confine/choose.js';
 import { applyPlan } from '../install/apply.js';
 import { DEFAULT_INSTALLER, INSTALLERS } from '../install/installers.js';
 import { planWrapping } from '../install/mcp/plan.js';
@@ -11,6 +12,7 @@ import { codeCacheIn } from '../resident/code-cache.js';
 import { Problem } from '../text/problem.js';
 import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
+import { thisProject } from './input.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 
 /** Only for speed, so an install that we may not write to is left as it is. */
@@ -48,7 +50,9 @@ function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): vo
   const hooks = hasHooks ? [`Hooks are ${hooksChange ? '' : 'already '}wired for ${titles}.`] : [];
   const closing = (changed: boolean): string =>
     [...hooks, ...wrapped, ...(changed ? [] : ['Nothing to change.'])].join(' ');
-  printPlan(plan, options, closing, options.dryRun ? undefined : checkHealth(installers, clients));
+  if (options.dryRun) printPlan(plan, options, closing);
+  else
+    printPlan(plan, options, closing, checkHealth(installers, clients), offerFor(installers, thisProject().store.root));
   if (hasHooks && !options.dryRun && !options.json)
     console.log(
       'To see which rules would have spared you most questions so far: devops replay ~/.claude/projects --suggest',

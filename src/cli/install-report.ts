@@ -1,3 +1,5 @@
+import type { Offer } from '../confine/choose.js';
+import { UNTESTED } from '../confine/prerequisites.js';
 import type { Scope } from '../install/installer.js';
 import type { Change, Plan } from '../install/plan.js';
 import { findProject } from '../platform/project.js';
@@ -21,12 +23,26 @@ function actionOf({ before, after }: Change): keyof typeof DONE {
   return after === undefined ? 'delete' : 'update';
 }
 
+function offerText({ available, tested, commands, faults }: Offer): string {
+  if (!available) {
+    const needs = faults.map(({ problem, fix }) => visibleLine(`${problem} (${fix})`));
+    return `Confinement, which also holds code that hides what it does, cannot work here yet: ${needs.join('; ')}.`;
+  }
+  const start = commands.length > 1 ? commands.join('` or `') : 'devops run';
+  return [
+    `Hooks cannot see what a test or script does once it runs. To confine those too, start your agent with \`${start}\`:`,
+    'its commands then reach only listed hosts, and cannot read your credentials or switch the guard off.',
+    ...(tested ? [] : [UNTESTED]),
+  ].join('\n');
+}
+
 /** Prints what `init` or `uninstall` did. `closing` words the last line, given whether any file changed. */
 export function printPlan(
   plan: Plan,
   options: InstallOptions,
   closing: (changed: boolean) => string,
   health?: Health,
+  confinement?: Offer,
 ): void {
   const changes = plan.changes
     .filter(({ before, after }) => before !== after)
@@ -35,7 +51,15 @@ export function printPlan(
     const agents = [...new Set(plan.changes.flatMap(({ installer }) => installer?.name ?? []))];
     const scope = options.user ? 'user' : 'project';
     console.log(
-      JSON.stringify({ scope, dry_run: Boolean(options.dryRun), agents, changes, warnings: plan.warnings, health }),
+      JSON.stringify({
+        scope,
+        dry_run: Boolean(options.dryRun),
+        agents,
+        changes,
+        warnings: plan.warnings,
+        health,
+        confinement,
+      }),
     );
     return;
   }
@@ -47,4 +71,5 @@ export function printPlan(
   if (!health) return;
   console.log();
   printHealth(health, false);
+  if (confinement) console.log(offerText(confinement));
 }

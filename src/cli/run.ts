@@ -1,6 +1,8 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
+import { projectAgent } from '../confine/choose.js';
 import { planRun } from '../confine/plan.js';
+import { isMacOs, isTested, UNTESTED } from '../confine/prerequisites.js';
 import { sandboxFor } from '../confine/sandboxes.js';
 import { settingsFileOf, startAgent } from '../confine/start.js';
 import { visibleLine } from '../text/display.js';
@@ -10,6 +12,14 @@ import { checkHealth, faultLines } from './health.js';
 import { sound, thisProject } from './input.js';
 import { printJson } from './output.js';
 
+/** A flag in the agent's place is an argument for the project's agent. */
+function agentAndArguments(first: string | undefined, rest: string[]): [string, string[]] {
+  if (first !== undefined && !first.startsWith('-')) return [first, withoutSeparator(rest)];
+  const program = projectAgent(thisProject().store);
+  console.error(`devops: this project's agent is ${sandboxFor(program).installer.title}.`);
+  return [program, first === undefined ? [] : [first, ...rest]];
+}
+
 async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
   const sandbox = sandboxFor(typed);
   const { name, title } = sandbox.installer;
@@ -18,6 +28,7 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   const health = checkHealth([sandbox.installer]);
   const faults = [...plan.faults, ...health.faults, ...health.agents.flatMap((agent) => agent.faults)];
   const notes = [
+    ...(isMacOs() ? [UNTESTED] : []),
     ...health.ignored.map(({ file, what, fix }) => `${what} in ${file} is ignored. Fix: ${fix}.`),
     ...plan.leftOut.map(
       (host) =>
@@ -28,7 +39,9 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   if (dryRun) {
     const { program, settings, variables } = plan;
     const command = [program, ...plan.args(settingsFileOf(context.store, plan.id))];
-    printJson(mapStrings({ agent: name, command, environment: variables, settings, faults }, redact));
+    printJson(
+      mapStrings({ agent: name, tested: isTested(), command, environment: variables, settings, faults }, redact),
+    );
   }
   if (faults.length > 0) {
     const heading = `devops: ${title} ${dryRun ? 'would not be' : 'was not'} started, because it cannot be confined.`;
@@ -52,13 +65,13 @@ export function register(program: Command): void {
     .command('run')
     .description("start Claude Code or Codex with our policy compiled into the agent's own sandbox")
     .passThroughOptions()
-    .usage('[--dry-run] -- AGENT [ARGUMENT...]')
-    .argument('<agent>', 'claude or codex, or the path of one')
+    .usage('[--dry-run] [-- AGENT [ARGUMENT...]]')
+    .argument('[agent]', "claude or codex, or the path of one; default: this project's")
     .argument('[arguments...]', "the agent's own")
     .option('--dry-run', 'print the command and the settings as JSON and start nothing; exit 1 if it would refuse')
     .option('--json', 'the same as --dry-run')
     .addHelpText('after', "\nExample:\n  devops run -- claude --continue\n\nThe exit status is the agent's.")
-    .action((typed: string, given: string[], options: { dryRun?: boolean; json?: boolean }) =>
-      run(typed, withoutSeparator(given), { dryRun: options.dryRun || options.json }),
+    .action((typed: string | undefined, given: string[], options: { dryRun?: boolean; json?: boolean }) =>
+      run(...agentAndArguments(typed, given), { dryRun: options.dryRun || options.json }),
     );
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { strayUserFiles } from '../config/load.js';
-import { refuseInsideSandbox } from '../confine/sandboxes.js';
+import { isInsideSandbox, refuseInsideSandbox } from '../confine/sandboxes.js';
 import { tidy } from '../confine/tidy.js';
 import { closeStaleClaims, pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
@@ -16,6 +16,7 @@ import { lastContact, readLink } from '../state/link.js';
 import { waitingChanges } from '../state/mcp-pins.js';
 import { HALTED, haltOf } from '../state/orders.js';
 import { storedPermissions } from '../state/permissions.js';
+import { isConfined } from '../state/runs.js';
 import { Session, sessionsOf } from '../state/session.js';
 import { pinned } from '../state/store.js';
 import { telemetryTrouble } from '../telemetry/observer.js';
@@ -47,7 +48,15 @@ function gather(context: Context) {
   const sessions = stores.flatMap((home) =>
     sessionsOf(home).map(({ id, agent, began }) => {
       const session = new Session(home, id);
-      return { id, agent, began, level: session.level(), live: session.isLive(), halt: haltOf(pinned(home), id) };
+      return {
+        id,
+        agent,
+        began,
+        level: session.level(),
+        live: session.isLive(),
+        confined: isConfined(home.user, id),
+        halt: haltOf(pinned(home), id),
+      };
     }),
   );
   const findings = stores.flatMap(openFindings);
@@ -112,7 +121,8 @@ function show({
   section(
     'Sessions',
     shown.map(
-      ({ id, agent, level, live }) => `${level.padEnd(8)} ${visibleLine(`${id} (${agent}${live ? '' : ', ended'})`)}`,
+      ({ id, agent, level, live, confined }) =>
+        `${level.padEnd(8)} ${visibleLine(`${id} (${agent}${live ? '' : ', ended'})`)}${live ? ` ${confined ? '' : 'not '}confined` : ''}`,
     ),
   );
   section(
@@ -196,6 +206,7 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops status --json')
     .action((options: { json?: boolean; watch?: boolean }) => {
+      if (options.json && isInsideSandbox()) printJson({ inside_sandbox: true, confined: true });
       refuseInsideSandbox();
       if (options.watch) return watch(options.json === true);
       const context = thisProject();

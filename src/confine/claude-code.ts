@@ -5,6 +5,7 @@ import type { Fault } from '../install/installer.js';
 import { loadedFrom, sandboxFaults } from './claude-code-settings.js';
 import { type Confinement, secretsAmong } from './compile.js';
 import { asNumbered, asParameters, GIT_PARAMETERS } from './git-settings.js';
+import { isMacOs } from './prerequisites.js';
 import {
   beforeDashes,
   domainsOf,
@@ -30,6 +31,9 @@ const SUBCOMMANDS: [string, string][] = [['agents attach respawn remote-control 
  * confined commands do not, so hooks run inside the sandbox and never in a command that was let out.
  */
 const NO_GIT_HOOKS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false'];
+
+/** On macOS a command's loopback is the machine's, with the resident on it. */
+const NO_LOOPBACK = { allowLocalBinding: false };
 
 function faults({ args, cwd, context }: Start, { hidden }: Confinement): Fault[] {
   const flags = beforeDashes(args).map((arg) => (/^-[cp]*w/.test(arg) ? '-w' : arg.replace(/=.*/s, '')));
@@ -74,7 +78,7 @@ function compile(confinement: Confinement, start: Start, variables: Record<strin
       enabled: true,
       failIfUnavailable: true,
       autoAllowBashIfSandboxed: false,
-      network: { allowedDomains: domains, deniedDomains: denied, strictAllowlist: true },
+      network: { allowedDomains: domains, deniedDomains: denied, strictAllowlist: true, ...(isMacOs() && NO_LOOPBACK) },
       filesystem: { allowWrite: [...writable, scratchOf(id)], denyWrite: readOnly, denyRead: hidden },
       credentials: { envVars: withheld.map((name) => ({ name, mode: 'deny' })) },
     },

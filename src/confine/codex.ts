@@ -13,6 +13,7 @@ import { isObject, type JsonObject } from '../text/json.js';
 import { type Confinement, isUnder } from './compile.js';
 import { existing } from './find.js';
 import { asParameters } from './git-settings.js';
+import { isMacOs } from './prerequisites.js';
 import {
   beforeDashes,
   domainsOf,
@@ -164,13 +165,18 @@ function compile(confinement: Confinement, start: Start): Launch {
     Object.fromEntries(keys.map((key) => [key, value]));
   const { home, installed, userState } = context.world.places;
   const isKept = (folder: string): boolean => [home, installed, userState].some((path) => isUnder(path, [folder]));
-  const opened = [...writable, '/tmp', realPath(tmpdir()), ...valuesOf(args, 'add-dir').map((path) => realPath(path))];
+  const opened = [
+    ...writable,
+    realPath('/tmp'),
+    realPath(tmpdir()),
+    ...valuesOf(args, 'add-dir').map((path) => realPath(path)),
+  ];
   // A folder that is named cannot be renamed, which would carry what is protected in it away from its rule.
   const pinned = [...readOnly, ...hidden].flatMap((path) => foldersAbove(path, writable));
   const filesystem = {
     // Codex keeps .git read-only unless it is named.
     ...each(isReadOnly ? [] : [...writable, scratchOf(id), context.store.repository, ...pinned], 'write'),
-    ...(isKept('/tmp') ? { ':slash_tmp': 'read' } : {}),
+    ...(isKept(realPath('/tmp')) ? { ':slash_tmp': 'read' } : {}),
     ...(isKept(realPath(tmpdir())) ? { ':tmpdir': 'read' } : {}),
     ...each(
       readOnly.filter((path) => isUnder(path, opened)),
@@ -189,8 +195,8 @@ function compile(confinement: Confinement, start: Start): Launch {
       filesystem,
       network: {
         enabled: true,
-        // A command's loopback is its own. Without this, clients take a test's own server to the proxy.
-        allow_local_binding: true,
+        // On Linux a command's loopback is its own. Without this, clients take a test's own server to the proxy.
+        allow_local_binding: !isMacOs(),
         dangerously_allow_all_unix_sockets: false,
         domains: { ...each(domains, 'allow'), ...each(RESIDENT_HOSTS, 'deny') },
       },

@@ -19,6 +19,8 @@ export interface Confinement {
   writable: string[];
   readOnly: string[];
   hidden: string[];
+  /** The hidden paths that `readable` would open. */
+  openable: string[];
   /** The names of the variables to withhold. */
   secrets: string[];
 }
@@ -61,10 +63,9 @@ export function secretsAmong(rules: ConfinementRules, variables: Record<string, 
     isSecretName(name.toUpperCase()) || findSecrets(String(value)).length > 0;
   // The sandbox puts its own proxy in these.
   const found = Object.entries(variables).filter((entry) => !/_proxy$/i.test(entry[0]) && isSecret(entry));
-  return [
-    ...found.map(([name]) => name).filter((name) => !rules.kept_variables.includes(name)),
-    ...rules.secret_variables.filter((name) => name in variables),
-  ];
+  return [...found.map(([name]) => name), ...rules.secret_variables.filter((name) => name in variables)].filter(
+    (name) => !rules.kept_variables.includes(name),
+  );
 }
 
 /** An operator's key and passphrase, where they are kept outside our own folders. */
@@ -138,11 +139,14 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   const readable = paths(rules.readable);
   const credentials = [...found.map((path) => realPath(path)), ...paths(rules.hidden)];
   const states = [root, dirname(repository)].map((folder) => join(folder, '.workflow/state'));
-  const hidden = outermost([
+  const ours = [
     userState,
     userConfig,
     ...operatorFiles(),
     ...states.filter((state, index) => index === 0 || existsSync(state)),
+  ];
+  const hidden = outermost([
+    ...ours,
     ...credentials.filter((path) => !isUnder(path, readable) && !isInside(root, path) && !path.startsWith('/dev/')),
   ]);
 
@@ -154,6 +158,8 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
     ...existing([...world.paths.guard_settings, '.mcp.json'], home, [home, root, cwd]),
   ];
   refuseLinks(settings, root);
+  // A client starts what these name, outside the sandbox. People often link one to another, so that is not refused.
+  settings.push(...existing(world.paths.mcp_settings, home, [home, root, cwd]));
   const readOnly = [...settings, ...gitControls(root), installed, process.execPath, ...paths(rules.read_only)];
 
   // A sandbox sees no paths, so an entry with one would open its whole host.
@@ -166,6 +172,7 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
     writable: writable.filter((path) => path === root || !isUnder(path, hidden)),
     readOnly: outermost(readOnly.map((path) => realPath(path))).filter((path) => !isUnder(path, hidden)),
     hidden,
+    openable: hidden.filter((path) => !ours.includes(path)),
     secrets: secretsAmong(rules, process.env).sort(),
   };
 }

@@ -9,7 +9,7 @@ import { type Confinement, compileConfinement, isUnder } from './compile.js';
 import { numberedFaults } from './git-settings.js';
 import { gitWrapper } from './git-wrapper.js';
 import { excludesFor, placeholdersOf } from './placeholders.js';
-import { locateProgram, pathFolders, toolFaults, versionFaults } from './prerequisites.js';
+import { isMacOs, locateProgram, pathFolders, toolFaults, versionFaults } from './prerequisites.js';
 import type { Launch, Sandbox } from './sandbox.js';
 
 /** What our hooks and the agent itself start by name, outside the sandbox. */
@@ -53,13 +53,13 @@ export function planRun(context: Context, sandbox: Sandbox, typed: string, args:
 
   const bin = join(store.user.path, runFile(id, 'bin'));
   const isExposed = pathFolders().some((folder) => isWritable(realPath(folder)));
-  const wraps = (name: string): boolean => name === 'git' && sandbox.locksGitConfig === true;
+  const wraps = (name: string): boolean => name === 'git' && sandbox.locksGitConfig === true && !isMacOs();
   const pinned = RUN_OUTSIDE.filter((name) => isExposed || wraps(name)).flatMap((name) => {
     const found = locate(name) ?? (name === 'node' ? process.execPath : undefined);
     const script = found && wraps(name) ? gitWrapper(found, store.repository, dirname(bin)) : undefined;
     return found ? { link: join(bin, name), program: found, script } : [];
   });
-  const placeholders = placeholdersOf(confinement, cwd, sandbox.placeholders);
+  const placeholders = isMacOs() ? [] : placeholdersOf(confinement, cwd, sandbox.placeholders);
   const excludes = { file: join(tmpdir(), `devops-${id}.gitignore`), text: excludesFor(confinement, placeholders) };
   const variables = {
     [RUN_VARIABLE]: id,

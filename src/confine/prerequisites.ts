@@ -16,6 +16,27 @@ const TRIALS = [
   { program: 'socat', name: 'socat', args: ['-V'], fix: 'reinstall socat' },
 ];
 
+const MACOS_TRIALS = [
+  {
+    program: 'sandbox-exec',
+    name: 'sandbox-exec',
+    args: ['-p', '(version 1)(allow default)', '/usr/bin/true'],
+    fix: 'start outside any other sandbox, with /usr/bin on the PATH',
+  },
+];
+
+export const UNTESTED =
+  "Confinement on macOS is untested: its settings follow the agents' documentation. Commands cannot serve on local ports there.";
+
+/** Its sandbox has rules in place of mounts, and shares the machine's loopback. */
+export function isMacOs(): boolean {
+  return process.platform === 'darwin';
+}
+
+export function isTested(): boolean {
+  return process.platform === 'linux';
+}
+
 export function pathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).map((folder) => resolve(folder));
 }
@@ -34,11 +55,17 @@ function attempt(program: string, args: string[]) {
 
 /** Each tool is tried, since one that is installed may still be unable to work. */
 export function toolFaults(locate: (name: string) => string | undefined): Fault[] {
-  if (process.platform !== 'linux')
-    return [{ problem: 'Confinement is built for Linux only', fix: 'use a Linux machine, container or WSL 2' }];
-  return TRIALS.flatMap(({ program, name, args, fix }) => {
+  if (!isTested() && !isMacOs())
+    return [
+      { problem: 'Confinement is built for Linux and macOS only', fix: 'use a Linux machine, container or WSL 2' },
+    ];
+  return (isMacOs() ? MACOS_TRIALS : TRIALS).flatMap(({ program, name, args, fix }) => {
     const file = locate(program);
-    if (!file) return { problem: `${name} is not installed`, fix: `install it: \`sudo apt-get install ${name}\`` };
+    if (!file)
+      return {
+        problem: `${name} is not installed`,
+        fix: isMacOs() ? fix : `install it: \`sudo apt-get install ${name}\``,
+      };
     const { failed, stderr } = attempt(file, args);
     return failed
       ? { problem: `${name} does not work here (${String(stderr).slice(0, 200) || 'no answer'})`, fix }

@@ -42,5 +42,8 @@ export function isInsideSandbox(): boolean {
 /** Inside, a command that reads our state would report an empty one. */
 export function refuseInsideSandbox(): void {
   if (isInsideSandbox())
-    throw new Problem("the sandbox of `devops run` hides the guard's state", 'run this in a terminal of your own');
+    throw new Problem(
+      "this session is confined, and the sandbox of `devops run` hides the guard's state, so that no command can read its keys or forge an approval",
+      'no setting opens it, so run this in a terminal of your own',
+    );
 }

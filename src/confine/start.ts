@@ -7,6 +7,7 @@ import { logEvent } from '../state/events.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { forgetRun, noteRun, runFile } from '../state/runs.js';
 import type { Store } from '../state/store.js';
+import { noteClosed } from './closed.js';
 import type { RunPlan } from './plan.js';
 import { sharePorts } from './port-hub.js';
 import { makeScratch, removeScratch, scratchOf } from './scratch.js';
@@ -25,14 +26,17 @@ export function settingsFileOf({ user }: Store, id: string): string {
 
 /** The terminal sends its keys' signals to the agent as well, which would take a second one for "quit now". */
 function cameFromKeyboard(signal: NodeJS.Signals): boolean {
+  if (signal !== 'SIGINT' && signal !== 'SIGQUIT') return false;
+  if (process.platform !== 'linux') return process.stdin.isTTY;
   const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'utf8')
     .replace(/^.*\) /s, '')
     .split(' ');
-  return (signal === 'SIGINT' || signal === 'SIGQUIT') && group === foreground;
+  return group === foreground;
 }
 
 /** A sandbox can hide only what exists, so our folders are made first. */
-function prepare({ store, world }: Context, plan: RunPlan): () => void {
+function prepare(context: Context, plan: RunPlan): () => void {
+  const { store, world } = context;
   userSecret(store);
   projectKey(store);
   mkdirSync(world.places.userConfig, { recursive: true, mode: 0o700 });
@@ -41,6 +45,7 @@ function prepare({ store, world }: Context, plan: RunPlan): () => void {
   );
   store.user.replace(runFile(plan.id, 'settings.json'), JSON.stringify(plan.settings));
   writeFileSync(plan.excludes.file, plan.excludes.text, { flag: 'wx', mode: 0o600 });
+  noteClosed(context, plan.id, plan.confinement);
   for (const { link, program, script } of plan.pinned) {
     mkdirSync(dirname(link), { recursive: true });
     if (script) writeFileSync(link, script, { mode: 0o700 });

@@ -7,6 +7,8 @@ export interface Remarks {
   notice?: string;
   /** For the model, where the content reaches it unsealed. */
   warning?: string;
+  /** For both: what the proxy of `devops run` refused meanwhile. */
+  refused?: string;
   /** The first thing that could not be read or recorded. The notice names it. */
   fault?: Problem;
 }

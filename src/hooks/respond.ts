@@ -4,14 +4,18 @@ import { parsePayload } from '../agents/payload.js';
 import { universal } from '../agents/universal.js';
 import { standingPolicy } from '../config/standing-policy.js';
 import { opensSandbox } from '../confine/claude-code-settings.js';
+import { hintOnClosed } from '../confine/closed.js';
+import { greeting } from '../confine/greeting.js';
 import type { Conversation } from '../guard/context.js';
 import { openSession, type SessionContext } from '../guard/context.js';
+import type { OutputEvent } from '../guard/events.js';
 import { handle } from '../guard/handle.js';
 import { previewRead } from '../guard/inspect-output.js';
 import { flagLostScans } from '../guard/lost-scans.js';
 import { thisMachine } from '../guard/machine.js';
 import { failureReason } from '../guard/messages.js';
 import { noteUnscanned } from '../guard/read-unhooked.js';
+import { joinRemarks } from '../guard/remarks.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { rememberSettings, switchesUsOff } from '../install/claude-code/settings.js';
@@ -67,6 +71,11 @@ function noteSandbox(
   for (const refusal of adapter.refusals?.(payload) ?? []) noteRefusal(store, run, session.id, refusal);
 }
 
+function metBySandbox(context: SessionContext, { call, text }: OutputEvent): string | undefined {
+  const run = currentRun();
+  return run && tried(() => hintOnClosed(context, run, call, text)).value;
+}
+
 function checkSettings({ store, session }: SessionContext, file: string): Reply {
   const reason = switchesUsOff(file, store.root) ?? opensSandbox(store.root);
   if (!reason) return SILENCE;
@@ -95,12 +104,15 @@ function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exch
     }
     case 'output':
       return exchange.reply(
-        handle({ ...exchange, opinion }, context),
+        { ...handle({ ...exchange, opinion }, context), refused: metBySandbox(context, exchange) },
         handle({ kind: 'instructions', paths: exchange.instructions ?? [] }, context),
       );
     case 'start': {
       const { fault } = tried(() => exchange.hasLoadedSettings && rememberSettings(context.store.root));
-      const { warning, notice } = handle(exchange, { ...context, fault: context.fault ?? fault });
+      const { warning, notice } = joinRemarks([
+        handle(exchange, { ...context, fault: context.fault ?? fault }),
+        (exchange.saysIfConfined && tried(() => greeting(context)).value) || {},
+      ]);
       return exchange.reply({ warning: warning ? `${standingPolicy()}\n\n${warning}` : standingPolicy(), notice });
     }
     case 'settings':

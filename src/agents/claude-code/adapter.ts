@@ -84,7 +84,11 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         links: call.name === 'WebSearch' ? linksOfEntries(payload.tool_response) : undefined,
         reply: (inspection) =>
           replace && inspection.replacement !== undefined
-            ? answer(event, { updatedToolOutput: replace(inspection.replacement) }, inspection.notice)
+            ? remarkOn(
+                event,
+                { ...inspection, warning: undefined },
+                { updatedToolOutput: replace(inspection.replacement) },
+              )
             : remark(inspection),
       };
     }
@@ -116,6 +120,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
         kind: 'start',
         // Compaction and /clear start no new process, so they must not make a refused change the new normal.
         hasLoadedSettings: payload.source !== 'compact' && payload.source !== 'clear',
+        saysIfConfined: payload.source !== 'compact' || currentRun() !== undefined,
         parents: payload.source === 'fork' ? parentsOfFork(payload) : undefined,
         reply: remark,
       };

@@ -3,6 +3,7 @@ import type { ToolCall } from '../../effects/effect.js';
 import type { Inspection } from '../../guard/inspect-output.js';
 import type { Remarks } from '../../guard/remarks.js';
 import { readBytes } from '../../platform/read.js';
+import { currentRun } from '../../state/runs.js';
 import { asText, isObject, type JsonObject, stringsIn } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply, SILENCE } from '../adapter.js';
 import { eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
@@ -84,6 +85,7 @@ function read(hook: Hook, payload: JsonObject): Exchange {
     case 'SessionStart':
       return {
         kind: 'start',
+        saysIfConfined: payload.source !== 'compact' || currentRun() !== undefined,
         parents: payload.source === 'fork' ? parentsOfFork(payload) : undefined,
         reply: (remarks) => remarkOn(event, remarks),
       };
