@@ -5,6 +5,7 @@ import type { Context } from '../guard/context.js';
 import { realPath } from '../platform/read.js';
 import { currentRun, runFile } from '../state/runs.js';
 import { type Confinement, isUnder } from './compile.js';
+import { isMacOs } from './prerequisites.js';
 import type { Start } from './sandbox.js';
 
 const PRELUDE = 'hooks/confined/prelude.sh';
@@ -50,7 +51,7 @@ export function preludeVariables(
       variable === 'BASH_ENV' ? join(installed, PRELUDE) : join(context.store.user.path, runFile(id, 'prelude.sh')),
     DEVOPS_OWN_PRELUDE: String(own ?? inherited ?? ''),
     DEVOPS_SCRATCH: scratchOf(id),
-    DEVOPS_PORTS: context.config.confinement.ports.join(' '),
+    DEVOPS_PORTS: isMacOs() ? '' : context.config.confinement.ports.join(' '),
     DEVOPS_NODE: process.execPath,
     DEVOPS_RELAY: join(installed, 'dist/port-relay.cjs'),
   };

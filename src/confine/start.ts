@@ -10,6 +10,7 @@ import type { Store } from '../state/store.js';
 import { noteClosed } from './closed.js';
 import type { RunPlan } from './plan.js';
 import { sharePorts } from './port-hub.js';
+import { isMacOs } from './prerequisites.js';
 import { makeScratch, removeScratch, scratchOf } from './scratch.js';
 import { occupy, tidy } from './tidy.js';
 
@@ -64,7 +65,7 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
   try {
     vacate = prepare(context, plan);
     makeScratch(id, context, plan.confinement);
-    closePorts = sharePorts(scratchOf(id), context.config.confinement.ports, (port) =>
+    closePorts = sharePorts(scratchOf(id), isMacOs() ? [] : context.config.confinement.ports, (port) =>
       logEvent(store, 'port-taken', { run: id, port }),
     );
     logEvent(store, 'run', { run: id, agent });
