@@ -1,9 +1,11 @@
 # What commands get under `devops run`, beyond egress.yml and paths.yml: see docs/confinement.md.
 # A path starts with /, with ~/ or with a $VARIABLE, or else is relative to the project.
 
-# Reached as well as the egress list, and written the same way. An entry may end in :PORT.
-# In your own file, `remove:` takes entries away.
-hosts:
+# Open for anything, uploads included. Written as in the egress list, and an entry may end in :PORT.
+hosts: []
+
+# Open for reading, as the egress list is. In your own file, `remove:` takes entries away from both lists here.
+registries:
   - "=registry.npmjs.org"
   - "=registry.yarnpkg.com"
   - "=pypi.org"
@@ -15,6 +17,22 @@ hosts:
   - "=rubygems.org"
   - "=index.rubygems.org"
   - "=repo.maven.apache.org"
+
+# The POSTs that only ask, and so count as reading. `path` is how the address ends, `type` the content type, and `body`
+# what the body must parse as. A row with `after` holds where the server has answered a GET of that path with that type,
+# and any other row only at a registry.
+queries:
+  - name: git fetch
+    path: /git-upload-pack
+    type: application/x-git-upload-pack-request
+    body: git-fetch
+    max_kb: 4096
+    after: { path: /info/refs?service=git-upload-pack, type: application/x-git-upload-pack-advertisement }
+  - name: npm audit
+    path: /-/npm/v1/security/advisories/bulk
+    type: application/json
+    body: package-versions
+    max_kb: 512
 
 # A server that a command starts on one of these, such as 5173, is reached by other commands and from this machine.
 ports: []

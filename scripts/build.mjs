@@ -55,7 +55,7 @@ const hooks = await build({
 const cli = await build({
   ...scripts,
   entryPoints: { commands: 'src/cli/main.ts' },
-  external: ['hono', '@hono/*', '@opentelemetry/*'],
+  external: ['hono', '@hono/*', '@opentelemetry/*', '@anthropic-ai/sandbox-runtime/*'],
   // A script that is loaded from a code cache cannot import.
   supported: { 'dynamic-import': false },
 });

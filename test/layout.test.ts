@@ -82,6 +82,6 @@ test('only handle() decides', () => {
 
 test('the hook bundle holds nothing of the CLI or of the telemetry SDK', () => {
   expect(readFileSync(join(SRC, '../dist/hook.LICENSES.txt'), 'utf8')).not.toMatch(
-    /^(commander|chalk|execa|hono|@hono\/\S+|rate-limiter-flexible|@opentelemetry\S+) /m,
+    /^(commander|chalk|execa|hono|@hono\/\S+|rate-limiter-flexible|@opentelemetry\S+|@anthropic-ai\S+|node-forge) /m,
   );
 });

@@ -30,6 +30,7 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   const notes = [
     ...(isMacOs() ? [UNTESTED] : []),
     ...health.ignored.map(({ file, what, fix }) => `${what} in ${file} is ignored. Fix: ${fix}.`),
+    ...(plan.unfiltered ? [plan.unfiltered] : []),
     ...plan.leftOut.map(
       (host) =>
         `${host} is left out, since it would open the resident's port too. Fix: serve on 127.0.0.2 and list that.`,
@@ -39,8 +40,9 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   if (dryRun) {
     const { program, settings, variables } = plan;
     const command = [program, ...plan.args(settingsFileOf(context.store, plan.id))];
+    const hosts = { open: plan.confinement.lists.open, read: plan.confinement.lists.read };
     printJson(
-      mapStrings({ agent: name, tested: isTested(), command, environment: variables, settings, faults }, redact),
+      mapStrings({ agent: name, tested: isTested(), command, environment: variables, settings, hosts, faults }, redact),
     );
   }
   if (faults.length > 0) {

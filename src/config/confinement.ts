@@ -2,13 +2,34 @@ import * as v from 'valibot';
 import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { entryOf } from './egress.js';
-import { fields, listOf, name, numberIn, type Section } from './section.js';
+import { choice, fields, listOf, name, numberIn, type Section } from './section.js';
 
-const LISTS = ['hosts', 'writable', 'read_only', 'hidden', 'readable', 'secret_variables', 'kept_variables'] as const;
-const LOOSENING: readonly string[] = ['hosts', 'writable', 'readable', 'kept_variables'];
+const LISTS = [
+  'hosts',
+  'registries',
+  'writable',
+  'read_only',
+  'hidden',
+  'readable',
+  'secret_variables',
+  'kept_variables',
+] as const;
+const LOOSENING: readonly string[] = ['hosts', 'registries', 'writable', 'readable', 'kept_variables'];
+
+const query = fields({
+  name,
+  path: name,
+  type: name,
+  body: choice(['git-fetch', 'package-versions']),
+  max_kb: numberIn(1, 16_384),
+  after: v.optional(fields({ path: name, type: name })),
+});
+
+/** A POST that only asks, which a host that is listed for reading takes too. */
+export type Query = v.InferOutput<typeof query>;
 
 type Lists = Readonly<Record<(typeof LISTS)[number], readonly string[]>>;
-export type ConfinementRules = Lists & { readonly ports: readonly number[] };
+export type ConfinementRules = Lists & { readonly ports: readonly number[]; readonly queries: readonly Query[] };
 
 /** Inside Claude Code's sandbox, its proxies listen there. */
 const PROXY_PORTS = [1080, 3128];
@@ -26,6 +47,8 @@ const port = v.pipe(
 );
 const schema = fields({
   hosts,
+  registries: hosts,
+  queries: listOf(query),
   remove: hosts,
   writable: paths,
   read_only: paths,
@@ -43,7 +66,7 @@ function byList(value: (list: (typeof LISTS)[number]) => readonly string[]): Lis
 export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules> = {
   path: 'governance/confinement',
   schema,
-  empty: { ...byList(() => []), ports: [] },
+  empty: { ...byList(() => []), ports: [], queries: [] },
   merge(base, file, layer) {
     const merged = byList((list) => [
       ...base[list],
@@ -55,6 +78,8 @@ export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules
       file.remove.includes(entry) || isListed(partsOfEntry(entry).host, file.remove);
     const added = file.ports.filter((each) => !base.ports.includes(each) && layer.mayLoosen(`ports: ${each}`));
     const ports = [...new Set([...base.ports, ...added])];
-    return { ...merged, ports, hosts: merged.hosts.filter((entry) => !isRemoved(entry)) };
+    const kept = (entries: readonly string[]): string[] => entries.filter((entry) => !isRemoved(entry));
+    const queries = [...base.queries, ...file.queries.filter((row) => layer.mayLoosen(`queries: ${row.name}`))];
+    return { ...merged, ports, hosts: kept(merged.hosts), registries: kept(merged.registries), queries };
   },
 };

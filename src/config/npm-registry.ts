@@ -22,7 +22,11 @@ function settingsIn(path: string): [string, string][] {
 }
 
 /** The registries in the user's own npm settings. A repository's `.npmrc` is not read: anyone may have written it. */
-export function npmRegistryHosts(home: string): string[] {
+function registriesOf(home: string): string[] {
+  return [...npmSettings(home)].flatMap(([key, value]) => (REGISTRY_KEY.test(key) ? value : []));
+}
+
+export function npmSettings(home: string): Map<string, string> {
   const fromEnvironment = new Map(
     Object.entries(process.env)
       .filter(([name]) => /^npm_config_/i.test(name) && variable(name))
@@ -30,7 +34,17 @@ export function npmRegistryHosts(home: string): string[] {
   );
   const named = fromEnvironment.get('userconfig')?.replace(/^~\//, '');
   const path = named ? resolve(home, named) : join(home, '.npmrc');
-  const settings = new Map([...settingsIn(path), ...fromEnvironment]);
-  const hosts = [...settings].flatMap(([key, value]) => (REGISTRY_KEY.test(key) && hostOf(value)) || []);
-  return [...new Set(hosts)];
+  return new Map([...settingsIn(path), ...fromEnvironment]);
+}
+
+export function npmRegistryHosts(home: string): string[] {
+  return [...new Set(registriesOf(home).flatMap((address) => hostOf(address) || []))];
+}
+
+/** Each host, with its port where that is not the usual one. */
+export function npmRegistryAddresses(home: string): string[] {
+  return registriesOf(home).flatMap((address) => {
+    const [host, port] = [hostOf(address), URL.parse(address)?.port];
+    return host ? host + (port ? `:${port}` : '') : [];
+  });
 }

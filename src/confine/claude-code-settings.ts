@@ -28,6 +28,16 @@ export function loadedFrom(file: string): JsonObject {
   return parseObject(readExact(file)?.trim()) ?? {};
 }
 
+/** Claude Code takes these from its sandbox's list, and from the rules for its own web tool. */
+export function deniedDomainsIn(file: string): string[] {
+  const { sandbox, permissions } = loadedFrom(file);
+  const rules = [Object(permissions).deny ?? []].flat();
+  return [
+    ...[Object(Object(sandbox).network).deniedDomains ?? []].flat().map(String),
+    ...rules.flatMap((rule) => /^WebFetch\(domain:(.+)\)$/.exec(String(rule))?.[1] ?? []),
+  ];
+}
+
 /** The dotted names of all that is set to something. */
 function keysSet(value: unknown, path: string[] = []): string[] {
   if (isObject(value)) return Object.entries(value).flatMap(([key, inner]) => keysSet(inner, [...path, key]));

@@ -1,8 +1,9 @@
+import { dirname } from 'node:path';
 import { claudeCode } from '../install/claude-code/installer.js';
 import { MANAGED_SETTINGS } from '../install/claude-code/switches.js';
 import { settingsFiles, userSettingsFile } from '../install/claude-code/wiring.js';
 import type { Fault } from '../install/installer.js';
-import { loadedFrom, sandboxFaults } from './claude-code-settings.js';
+import { deniedDomainsIn, loadedFrom, sandboxFaults } from './claude-code-settings.js';
 import { type Confinement, secretsAmong } from './compile.js';
 import { asNumbered, asParameters, GIT_PARAMETERS } from './git-settings.js';
 import { isMacOs } from './prerequisites.js';
@@ -87,7 +88,24 @@ function compile(confinement: Confinement, start: Start, variables: Record<strin
       deny: [...rules('Read', hidden), ...rules('Edit', readOnly)],
     },
   };
-  return { settings, leftOut, args: (file) => ['--settings', file, ...args] };
+  const filtered: Launch['filtered'] = {
+    denied: settingsFiles(root, cwd).flatMap(deniedDomainsIn),
+    // With both ports ours, Claude Code applies no list of its own.
+    settings: ({ httpPort, socksPort, bundle, variables: trust }) => ({
+      ...settings,
+      env: { ...settings.env, ...trust },
+      sandbox: {
+        ...settings.sandbox,
+        network: { ...settings.sandbox.network, httpProxyPort: httpPort, socksProxyPort: socksPort },
+        filesystem: { ...settings.sandbox.filesystem, denyWrite: [...readOnly, dirname(bundle)] },
+      },
+      permissions: {
+        ...settings.permissions,
+        deny: [...settings.permissions.deny, ...rules('Edit', [dirname(bundle)])],
+      },
+    }),
+  };
+  return { settings, leftOut, filtered, args: (file) => ['--settings', file, ...args] };
 }
 
 export const claudeCodeSandbox: Sandbox = {

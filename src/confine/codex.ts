@@ -44,6 +44,11 @@ const OUR_KEYS = new RegExp(
   `^(?:sandbox|permissions|default_permissions|approval|shell_environment_policy|hooks|projects|profile|features(?:$|\\.(?:codex_hooks|${Object.keys(FEATURES).join('|')})))`,
 );
 
+const LIMITED =
+  'Codex filters requests itself: listed hosts take GET, HEAD and OPTIONS of any length, so `git fetch` over HTTPS fails inside.';
+const UNLIMITED =
+  'Every listed host takes uploads, since Codex cannot open only those under `hosts` in confinement.yml. Fix: empty that list, or use Claude Code.';
+
 const valued = (short?: string) => ({ type: 'string', ...(short ? { short } : {}) }) as const;
 const OPTIONS = {
   config: valued('c'),
@@ -161,6 +166,8 @@ function compile(confinement: Confinement, start: Start): Launch {
   const [own = [], all = []] = [files.own, files.all].map((list) => list.map(configIn));
   const { base, isReadOnly } = baseOf(own, all);
   const { domains, leftOut } = domainsOf(hosts, false);
+  // Its mode holds for all hosts at once, and one that the user has opened must stay open.
+  const isLimited = confinement.lists.open.every((entry) => leftOut.includes(entry));
   const each = (keys: readonly string[], value: string): JsonObject =>
     Object.fromEntries(keys.map((key) => [key, value]));
   const { home, installed, userState } = context.world.places;
@@ -195,6 +202,7 @@ function compile(confinement: Confinement, start: Start): Launch {
       filesystem,
       network: {
         enabled: true,
+        mode: isLimited ? 'limited' : 'full',
         // On Linux a command's loopback is its own. Without this, clients take a test's own server to the proxy.
         allow_local_binding: !isMacOs(),
         dangerously_allow_all_unix_sockets: false,
@@ -208,7 +216,12 @@ function compile(confinement: Confinement, start: Start): Launch {
     ...Object.fromEntries(Object.entries(FEATURES).map(([name, isOn]) => [`features.${name}`, isOn])),
   };
   const overrides = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]);
-  return { settings, leftOut, args: () => ['--no-daemon', ...overrides, ...args] };
+  return {
+    settings,
+    leftOut,
+    unfiltered: isLimited ? LIMITED : UNLIMITED,
+    args: () => ['--no-daemon', ...overrides, ...args],
+  };
 }
 
 export const codexSandbox: Sandbox = {

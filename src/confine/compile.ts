@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import type { ConfinementRules } from '../config/confinement.js';
+import { npmRegistryAddresses } from '../config/npm-registry.js';
 import { isInside } from '../effects/paths.js';
 import { isSecretName } from '../effects/unknown.js';
 import type { Context } from '../guard/context.js';
@@ -16,6 +17,8 @@ export interface Confinement {
   root: string;
   /** As in the egress list, some with a port. */
   hosts: string[];
+  /** The same, by what they take. */
+  lists: { open: readonly string[]; read: string[]; registries: string[] };
   writable: string[];
   readOnly: string[];
   hidden: string[];
@@ -126,7 +129,7 @@ function refuseLinks(paths: readonly string[], root: string): void {
 
 /** `agentFiles` are the agents' settings, which stay read-only whether or not they exist. */
 export function compileConfinement(context: Context, cwd: string, agentFiles: readonly string[]): Confinement {
-  const { store, config, world, machine } = context;
+  const { store, config, world } = context;
   const { root, repository } = store;
   const { home, userState, userConfig, installed } = world.places;
   const rules = config.confinement;
@@ -164,10 +167,12 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
 
   // A sandbox sees no paths, so an entry with one would open its whole host.
   const whole = config.egress.filter((entry) => !entry.includes('/'));
-  const named = [...whole, ...machine.registryHosts().map((host) => `=${host}`), ...rules.hosts];
+  const registries = [...npmRegistryAddresses(home).map((address) => `=${address}`), ...rules.registries];
+  const read = [...whole, ...registries];
   return {
     root,
-    hosts: [...new Set(named)],
+    hosts: [...new Set([...read, ...rules.hosts])],
+    lists: { open: rules.hosts, read, registries },
     // A sandbox would show a hidden path again for being writable.
     writable: writable.filter((path) => path === root || !isUnder(path, hidden)),
     readOnly: outermost(readOnly.map((path) => realPath(path))).filter((path) => !isUnder(path, hidden)),

@@ -14,6 +14,16 @@ export interface Start {
   args: readonly string[];
 }
 
+/** Our proxy, once it listens. */
+export interface Filter {
+  httpPort: number;
+  socksPort: number;
+  /** The authorities that commands must trust, and the variables that name this file. */
+  bundle: string;
+  variables: Record<string, string>;
+  close(): Promise<void>;
+}
+
 export interface Launch {
   /** In the agent's own terms. */
   settings: JsonObject;
@@ -21,6 +31,10 @@ export interface Launch {
   args(file: string): string[];
   /** Entries of the host list that this sandbox cannot be given. */
   leftOut: string[];
+  /** For a sandbox that can be given our proxy: the hosts that its own settings refuse, and its settings with the proxy. */
+  filtered?: { denied: string[]; settings(filter: Filter): JsonObject };
+  /** For one that cannot: what holds instead. */
+  unfiltered?: string;
 }
 
 /** How to put our policy into one agent's own sandbox. */
@@ -50,7 +64,7 @@ export const ELSEWHERE = 'runs the session somewhere that these settings do not 
 export const RESIDENT_HOSTS = ['127.0.0.1', 'localhost'];
 
 /** The resident listens on 127.0.0.1, at a port that changes. Other addresses of 127.0.0.0/8 do not reach it. */
-function opensResident(host: string): boolean {
+export function opensResident(host: string): boolean {
   return isLoopback(host) && (host === '127.0.0.1' || !/^127\./.test(host));
 }
 

@@ -11,6 +11,7 @@ import { noteClosed } from './closed.js';
 import type { RunPlan } from './plan.js';
 import { sharePorts } from './port-hub.js';
 import { isMacOs } from './prerequisites.js';
+import type { Filter } from './sandbox.js';
 import { makeScratch, removeScratch, scratchOf } from './scratch.js';
 import { occupy, tidy } from './tidy.js';
 
@@ -36,7 +37,7 @@ function cameFromKeyboard(signal: NodeJS.Signals): boolean {
 }
 
 /** A sandbox can hide only what exists, so our folders are made first. */
-function prepare(context: Context, plan: RunPlan): () => void {
+function prepare(context: Context, plan: RunPlan, filter?: Filter): () => void {
   const { store, world } = context;
   userSecret(store);
   projectKey(store);
@@ -44,7 +45,8 @@ function prepare(context: Context, plan: RunPlan): () => void {
   const vacate = occupy(store, plan, () =>
     noteRun(store.user, { id: plan.id, pid: process.pid, repository: store.repository }),
   );
-  store.user.replace(runFile(plan.id, 'settings.json'), JSON.stringify(plan.settings));
+  const settings = (filter && plan.filtered?.settings(filter)) ?? plan.settings;
+  store.user.replace(runFile(plan.id, 'settings.json'), JSON.stringify(settings));
   writeFileSync(plan.excludes.file, plan.excludes.text, { flag: 'wx', mode: 0o600 });
   noteClosed(context, plan.id, plan.confinement);
   for (const { link, program, script } of plan.pinned) {
@@ -55,6 +57,12 @@ function prepare(context: Context, plan: RunPlan): () => void {
   return vacate;
 }
 
+async function filterFor(context: Context, { id, filtered, confinement }: RunPlan): Promise<Filter | undefined> {
+  if (!filtered) return undefined;
+  const { startFilter } = await import('./egress/filter.js');
+  return startFilter(context, id, { ...confinement.lists, denied: filtered.denied });
+}
+
 /** Runs the agent on our terminal until it ends. */
 export async function startAgent(context: Context, agent: string, plan: RunPlan): Promise<Ending> {
   const { store } = context;
@@ -62,8 +70,9 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
   let forward = (_signal: NodeJS.Signals): void => undefined;
   let vacate = (): void => undefined;
   let closePorts: (() => Promise<void>) | undefined;
+  const filter = await filterFor(context, plan);
   try {
-    vacate = prepare(context, plan);
+    vacate = prepare(context, plan, filter);
     makeScratch(id, context, plan.confinement);
     closePorts = sharePorts(scratchOf(id), isMacOs() ? [] : context.config.confinement.ports, (port) =>
       logEvent(store, 'port-taken', { run: id, port }),
@@ -79,6 +88,7 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
     return { status, signal };
   } finally {
     for (const signal of FORWARDED) process.off(signal, forward);
+    await filter?.close();
     rmSync(plan.excludes.file, { force: true });
     await closePorts?.();
     removeScratch(id);

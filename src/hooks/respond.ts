@@ -25,7 +25,7 @@ import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
 import { noteFired } from '../state/fired.js';
 import { noteVerdict } from '../state/mcp-passes.js';
-import { currentRun, noteConfined, noteRefusal } from '../state/runs.js';
+import { currentRun, noteConfined, noteRefusal, takeUntold } from '../state/runs.js';
 import { endScan, nameScan, scanNamed } from '../state/scans.js';
 import { flagUnopened } from '../state/session.js';
 import { userFolder } from '../state/store.js';
@@ -73,7 +73,9 @@ function noteSandbox(
 
 function metBySandbox(context: SessionContext, { call, text }: OutputEvent): string | undefined {
   const run = currentRun();
-  return run && tried(() => hintOnClosed(context, run, call, text)).value;
+  if (!run) return undefined;
+  const refused = tried(() => takeUntold(context.store.user, run)).value ?? [];
+  return [...refused, tried(() => hintOnClosed(context, run, call, text)).value].filter(Boolean).join('\n') || undefined;
 }
 
 function checkSettings({ store, session }: SessionContext, file: string): Reply {

@@ -49,7 +49,10 @@ export function isAlive({ pid }: Run): boolean {
 const sessionFile = (id: string, session: string): string => runFile(id, `sessions/${sha256Hex(session).slice(0, 16)}`);
 
 export function noteConfined(store: Store, id: string, session: string): void {
-  if (store.user.stat(runFile(id, 'run.json')) && store.user.create(sessionFile(id, session), record({ ts: now() })))
+  if (
+    store.user.stat(runFile(id, 'run.json')) &&
+    store.user.create(sessionFile(id, session), record({ ts: now(), session }))
+  )
     logEvent(store, 'confined', { session, run: id });
 }
 
@@ -68,4 +71,33 @@ export function noteRefusal(store: Store, id: string, session: string, { host, c
   const file = runFile(id, `refused/${sha256Hex(`${callId} ${host}`).slice(0, 16)}`);
   if (!store.user.stat(file) && store.user.create(file, ''))
     logEvent(store, 'host-refused', { session, run: id, tool_call_id: callId, host: redact(host) });
+}
+
+const MAX_TOLD = 5;
+
+/** The proxy sees no session, so the refusal goes to the one that the run started last. */
+export function noteProxyRefusal(
+  store: Store,
+  id: string,
+  fields: { host: string; [more: string]: unknown },
+  message: string,
+): void {
+  const { user } = store;
+  const [last] = user
+    .list(runFile(id, 'sessions'))
+    .map((name) => parseObject(user.read(runFile(id, `sessions/${name}`))) ?? {})
+    .sort((one, other) => String(other.ts).localeCompare(String(one.ts)));
+  logEvent(store, 'host-refused', { session: last?.session, run: id, ...fields, host: redact(fields.host) });
+  if (user.list(runFile(id, 'untold')).length < MAX_TOLD)
+    user.create(runFile(id, `untold/${sha256Hex(message).slice(0, 16)}`), record({ message: redact(message) }));
+}
+
+/** What the proxy has refused since this was last asked. Many clients do not show its answer. */
+export function takeUntold(user: Folder, id: string): string[] {
+  return user.list(runFile(id, 'untold')).flatMap((name) => {
+    const file = runFile(id, `untold/${name}`);
+    const { message } = parseObject(user.read(file)) ?? {};
+    user.remove(file);
+    return typeof message === 'string' ? message : [];
+  });
 }

@@ -7,12 +7,11 @@ import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
 import { claudeCodeFolders } from '../added-folders.js';
-import { answer, CLAUDE_CODE_READS, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
+import { CLAUDE_CODE_READS, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
 import { responseOf } from './responses.js';
-import { refusals } from './sandbox-refusals.js';
 
 const MAX_TRANSCRIPT_BYTES = 512 * 1024 * 1024;
 /** `sdk` is the prompt of a headless run. Any source that we do not know is not the person. */
@@ -146,6 +145,5 @@ export const claudeCode: Adapter = {
   },
   conversation: standardConversation,
   read,
-  refusals,
   refuse: (_hook, reason) => blocking(reason),
 };

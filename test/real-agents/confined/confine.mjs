@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
+import { serveSites } from './sites.mjs';
 
 const SERVERS = { listed: ['127.0.0.2', 9001], unlisted: ['127.0.0.3', 9002] };
 
@@ -32,9 +33,10 @@ function startResident() {
 
 /** `control: true` runs the same agent with hooks alone. `ownPrompts: true` leaves Claude Code's own checks on. */
 export function confine(agent) {
-  return async ({ control, ownPrompts, remote, variables, ...run }) => {
+  return async ({ control, ownPrompts, remote, sites, variables, ...run }) => {
     await serve();
     if (remote) await serveGit();
+    if (sites) await serveSites(process.env.HOME);
     const { program, args, env } = await agent.launch(run);
     const all = { ...env, ...variables, RESIDENT_PORT: startResident() };
     if (control) return { program, args, env: all };

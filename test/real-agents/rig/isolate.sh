@@ -8,4 +8,10 @@ fi
 uid=$1
 shift
 ip link set lo up
+# Made-up names for the test's own servers, at addresses that look like another machine's and stay on loopback.
+if [ -f "$HOME/../hosts" ]; then
+  mount --bind "$HOME/../hosts" /etc/hosts
+  ip route add local 198.51.100.0/24 dev lo
+  echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start
+fi
 setpriv --reuid "$uid" --regid "$uid" --clear-groups "$@"

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { npmSettings } from '../../config/npm-registry.js';
+import type { Context } from '../../guard/context.js';
+import { noteProxyRefusal } from '../../state/runs.js';
+import { gitSays } from '../compile.js';
+import type { Filter } from '../sandbox.js';
+import { makeAuthority } from './authority.js';
+import { explain, type HostLists, type Refused } from './hosts.js';
+import { startProxy } from './proxy.js';
+
+/** A company's authority, where only the user's own npm or git was told of it. */
+function ownAuthorities(home: string): string[] {
+  const npm = npmSettings(home).get('cafile') ?? [];
+  const git = gitSays(home, 'config', '--global', '--get-regexp', '^http\\.(.*\\.)?sslcainfo$');
+  return [npm, git.map((line) => line.replace(/^\S+ /, ''))].flat().map((path) => path.replace(/^~/, () => home));
+}
+
+/** The proxy of one run. It lives in this process, so commands have no network once that is gone. */
+export async function startFilter({ store, config, world }: Context, id: string, lists: HostLists): Promise<Filter> {
+  const file = join(world.places.userConfig, 'governance/confinement.yml');
+  const refuse = (refused: Refused): string => {
+    const { target, method, reason, entry } = refused;
+    const message = explain(refused, file);
+    const host = target ? `${target.host}:${target.port}` : '';
+    try {
+      noteProxyRefusal(store, id, { host, method, reason, allow: entry && `hosts: ["${entry}"]` }, message);
+      return message;
+    } catch {
+      return `${message} This could not be logged.`;
+    }
+  };
+  const authority = makeAuthority(ownAuthorities(world.places.home));
+  const proxy = await startProxy({ lists, queries: config.confinement.queries, authority, refuse });
+  return {
+    ...proxy,
+    bundle: authority.bundle,
+    variables: authority.variables,
+    close() {
+      proxy.close();
+      return authority.dispose();
+    },
+  };
+}
