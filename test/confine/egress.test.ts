@@ -38,7 +38,7 @@ const [FORGE, REGISTRY, OPEN, WEB] = [
   `forge.shop.example:${PLAIN}`,
 ];
 const LOCAL = [`127.0.0.1:${TLS}`, `127.0.0.1:${PLAIN}`];
-const authority = makeAuthority([join(folder, 'company.pem')]);
+const authority = makeAuthority({ git: [join(folder, 'company.pem')] });
 
 async function proxyWith({ open = [OPEN, ...LOCAL], proxy = '', ...options } = {}) {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY']) vi.stubEnv(name, proxy);
@@ -76,7 +76,7 @@ async function tunnel(host, bytes, { tls = true, through = proxy } = {}) {
   socket.write(`CONNECT ${host} HTTP/1.1\r\n\r\n`);
   const answer = String(await once(socket, 'data'));
   if (!answer.includes(' 200 ')) return answer;
-  const inner = tls ? connectTls({ socket, host: host.split(':')[0], ca: readFileSync(authority.bundle) }) : socket;
+  const inner = tls ? connectTls({ socket, host: host.split(':')[0], ca: authority.ca.certPem }) : socket;
   inner.write(bytes);
   return text(inner);
 }
@@ -269,7 +269,7 @@ describe('certificates and company proxies', () => {
     vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
     const wrong = `wrong.example:${TLS}`;
     expect(await tunnel(wrong, message('GET /', wrong))).toContain('ERR_TLS_CERT_ALTNAME_INVALID');
-    const stranger = makeAuthority([]);
+    const stranger = makeAuthority({});
     const through = await proxyWith({ authority: stranger });
     expect(await plain(message(`GET https://${FORGE}/`, FORGE), through)).toContain('UNABLE_TO_VERIFY');
     await stranger.dispose();
@@ -277,8 +277,9 @@ describe('certificates and company proxies', () => {
   });
 
   test("the authority's key is in no file", () => {
-    expect(readdirSync(dirname(authority.bundle))).toHaveLength(1);
-    expect(readFileSync(authority.bundle, 'utf8')).not.toContain('PRIVATE KEY');
+    const kept = dirname(authority.bundle);
+    const all = readdirSync(kept).map((name) => readFileSync(join(kept, name), 'utf8'));
+    expect(new Set(all.join().match(/BEGIN [A-Z ]+/g))).toEqual(new Set(['BEGIN CERTIFICATE']));
   });
 
   test("reads go through the company's proxy, with its password, and uploads do not", async () => {

@@ -9,10 +9,11 @@ import { explain, type HostLists, type Refused } from './hosts.js';
 import { startProxy } from './proxy.js';
 
 /** A company's authority, where only the user's own npm or git was told of it. */
-function ownAuthorities(home: string): string[] {
-  const npm = npmSettings(home).get('cafile') ?? [];
+function ownAuthorities(home: string): { npm?: string; git: string[] } {
+  const expanded = (path: string): string => path.replace(/^~/, () => home);
+  const npm = npmSettings(home).get('cafile');
   const git = gitSays(home, 'config', '--global', '--get-regexp', '^http\\.(.*\\.)?sslcainfo$');
-  return [npm, git.map((line) => line.replace(/^\S+ /, ''))].flat().map((path) => path.replace(/^~/, () => home));
+  return { npm: npm && expanded(npm), git: git.map((line) => expanded(line.replace(/^\S+ /, ''))) };
 }
 
 /** The proxy of one run. It lives in this process, so commands have no network once that is gone. */
