@@ -39,6 +39,7 @@ const [FORGE, REGISTRY, OPEN, WEB] = [
 ];
 const LOCAL = [`127.0.0.1:${TLS}`, `127.0.0.1:${PLAIN}`];
 const authority = makeAuthority({ git: [join(folder, 'company.pem')] });
+const TRUSTED = [authority.ca.certPem, readFileSync(join(folder, 'company.pem'))];
 
 async function proxyWith({ open = [OPEN, ...LOCAL], proxy = '', ...options } = {}) {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY']) vi.stubEnv(name, proxy);
@@ -76,7 +77,7 @@ async function tunnel(host, bytes, { tls = true, through = proxy } = {}) {
   socket.write(`CONNECT ${host} HTTP/1.1\r\n\r\n`);
   const answer = String(await once(socket, 'data'));
   if (!answer.includes(' 200 ')) return answer;
-  const inner = tls ? connectTls({ socket, host: host.split(':')[0], ca: authority.ca.certPem }) : socket;
+  const inner = tls ? connectTls({ socket, host: host.split(':')[0], ca: TRUSTED }) : socket;
   inner.write(bytes);
   return text(inner);
 }

@@ -7,7 +7,7 @@ import { currentRun } from '../../state/runs.js';
 import { asText, type JsonObject } from '../../text/json.js';
 import { type Adapter, blocking, type Exchange, type Hook, json, type Reply } from '../adapter.js';
 import { claudeCodeFolders } from '../added-folders.js';
-import { CLAUDE_CODE_READS, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
+import { answer, CLAUDE_CODE_READS, decide, eventOf, looksLikeCall, remarkOn } from '../claude-style.js';
 import { isCopilotEvent } from '../copilot/events.js';
 import { isCursorEvent } from '../cursor.js';
 import { optionalName, requiredName, standardCall, standardConversation, textField } from '../payload.js';
