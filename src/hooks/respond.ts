@@ -75,7 +75,9 @@ function metBySandbox(context: SessionContext, { call, text }: OutputEvent): str
   const run = currentRun();
   if (!run) return undefined;
   const refused = tried(() => takeUntold(context.store.user, run)).value ?? [];
-  return [...refused, tried(() => hintOnClosed(context, run, call, text)).value].filter(Boolean).join('\n') || undefined;
+  return (
+    [...refused, tried(() => hintOnClosed(context, run, call, text)).value].filter(Boolean).join('\n') || undefined
+  );
 }
 
 function checkSettings({ store, session }: SessionContext, file: string): Reply {
