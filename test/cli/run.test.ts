@@ -125,6 +125,17 @@ describe('the settings', () => {
     expect(box.plan().settings.approval_policy).toBe('untrusted');
   });
 
+  test("only the user's own hosts take uploads, and Codex says what holds instead", () => {
+    const box = new Project('codex', { '../.npmrc': 'registry=https://npm.shop.example:8443/\n' });
+    const before = box.plan();
+    expect(before.hosts).toEqual({ open: [], read: expect.arrayContaining(['=pypi.org', '=npm.shop.example:8443']) });
+    expect([box.profile().network.mode, before.stderr]).toEqual(['limited', expect.stringContaining('git fetch')]);
+    box.put(`../.config/devops/${CONFINEMENT}`, 'hosts: ["=registry.npmjs.org"]\nremove: [pypi.org]\n');
+    const { hosts, stderr } = box.plan();
+    expect([hosts.open, hosts.read.includes('=pypi.org')]).toEqual([['=registry.npmjs.org'], false]);
+    expect([box.profile().network.mode, stderr]).toEqual(['full', expect.stringContaining('takes uploads')]);
+  });
+
   test('a repository tightens at once, and widens only when trusted', () => {
     const wider = 'hosts: [db.shop.example:5432]\nwritable: [~/data]\nreadable: [.env]\nkept_variables: [SHOP_TOKEN]\n';
     const box = new Project('claude', {
