@@ -1,68 +1,16 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Project } from '../support/confined-project.js';
 import { claimIn, PACKAGE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 import { WiredAgent } from '../support/wired-agent.js';
 
 const RUN = 'r-0123456789ab';
 const CONFINEMENT = 'governance/confinement.yml';
 const madeUpToken = () => `ghp_${randomBytes(18).toString('hex')}`;
-const TOOLS = 'node git sh bash env cat dirname readlink mkdir rm sleep head'.split(' ');
-
-/** A wired project whose PATH has stand-ins for the agents, bubblewrap and socat. The real ones are in real-agents/. */
-class Project extends Sandbox {
-  bin = join(this.home, 'bin');
-
-  constructor(
-    readonly agent = 'claude',
-    files = {},
-  ) {
-    super({ 'sub/file': '', ...files });
-    this.program('bwrap', '');
-    this.program('socat', '');
-    this.agentDoes('touch "$HOME/started"');
-    for (const tool of [...TOOLS, 'touch'])
-      symlinkSync(execFileSync('which', [tool], { encoding: 'utf8' }).trim(), join(this.bin, tool));
-    this.env.PATH = this.bin;
-    this.devops(['init', '--agent', agent]);
-  }
-
-  program(name, script) {
-    chmodSync(this.put(join(this.bin, name), `#!/bin/sh\n${script}\n`), 0o755);
-  }
-
-  agentDoes(script, version = '9.0.0') {
-    this.program(this.agent, `if [ "$1" = --version ]; then echo ${version}; exit; fi\n${script}`);
-  }
-
-  start(args = [], options = {}) {
-    return this.devops(['run', '--', this.agent, ...args], options);
-  }
-
-  plan(args = [], options = {}) {
-    const { stdout, stderr, status } = this.devops(['run', '--dry-run', '--', this.agent, ...args], options);
-    expect(stdout, stderr).not.toBe('');
-    return { ...JSON.parse(stdout), stderr, status };
-  }
-
-  sandbox(options = {}) {
-    return this.plan([], options).settings.sandbox;
-  }
-
-  profile() {
-    const { settings } = this.plan();
-    return settings[`permissions.${settings.default_permissions}`];
-  }
-
-  refusal(args = []) {
-    const { status, stderr } = this.start(args);
-    expect([status, existsSync(join(this.home, 'started'))], stderr).toEqual([2, false]);
-    return stderr;
-  }
-}
 
 test("what follows the agent's name is the agent's", () => {
   const box = new Project();
@@ -205,6 +153,11 @@ describe('refusals', () => {
     ['codex', 'sudo apt-get install bubblewrap', (box) => rmSync(join(box.bin, 'bwrap'))],
     ['claude', 'sudo apt-get install socat', (box) => rmSync(join(box.bin, 'socat'))],
     ['claude', 'let it make user namespaces', (box) => box.program('bwrap', 'exit 1')],
+    [
+      'claude',
+      'The hook does not work',
+      (box) => box.program('node', `case $XDG_STATE_HOME in *doctor*) exit 0 ;; esac; exec '${process.execPath}' "$@"`),
+    ],
     ['claude', 'update it to', (box) => box.agentDoes('', '2.1.40')],
     ['claude', 'claude was not found', (box) => rmSync(join(box.bin, 'claude'))],
     ['claude', 'devops init --agent claude-code', (box) => box.devops(['uninstall'])],
@@ -294,7 +247,7 @@ describe('refusals', () => {
 
 describe('a run', () => {
   test("passes on arguments and the exit status, and removes its own files and a killed sandbox's", () => {
-    const box = new Project('claude', { '.zshrc': '' });
+    const box = new Project('claude', { '.zshrc': '' }).withRealProbe();
     chmodSync(box.put('.bashrc', ''), 0o444);
     mkdirSync(join(box.home, 'tmp'));
     box.agentDoes(
