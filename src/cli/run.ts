@@ -53,7 +53,8 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
     const { status, signal } = await startAgent(context, name, plan);
     // For the few signals that Node.js ignores, the status is the one that a shell would report.
     process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 2);
-    if (signal && signal !== 'SIGUSR1') process.kill(process.pid, signal);
+    // The lock's library listens for signals, and would turn this one into an exit status.
+    if (signal && signal !== 'SIGUSR1') process.removeAllListeners(signal).kill(process.pid, signal);
   }
 }
 
