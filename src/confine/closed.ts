@@ -10,6 +10,7 @@ import { runFile } from '../state/runs.js';
 import { parseObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import type { Confinement } from './compile.js';
+import { portHints } from './port-hint.js';
 
 // A program that meets the sandbox says only that something is missing. This names the setting that opens it.
 
@@ -24,7 +25,7 @@ interface Closed {
 const FILE = 'closed.json';
 const COMMAND_OUTPUT = /^(?:Bash|BashOutput|TaskOutput|Monitor)$/;
 const FAILURE =
-  /no such file|not (?:be )?(?:found|set|defined|exist|permitted|provided|readable)|n't (?:set|exist|find|open|read)|(?:cannot|could not|unable to|failed to) (?:find|open|read|load|access|stat)|denied|ENOENT|EACCES|KeyError|missing|required|undefined|unbound|unset|is empty|must be set/i;
+  /failed to connect|ECONNREFUSED|connection[ _]refused|no such file|not (?:be )?(?:found|set|defined|exist|permitted|provided|readable)|n't (?:set|exist|find|open|read)|(?:cannot|could not|unable to|failed to) (?:find|open|read|load|access|stat)|denied|ENOENT|EACCES|KeyError|missing|required|undefined|unbound|unset|is empty|must be set/i;
 /** Of longer output, this much is read at each end. */
 const EDGE_CHARS = 32_000;
 const MAX_HINTS = 3;
@@ -74,7 +75,7 @@ function pathsMeant(text: string, { paths }: Closed, cwd: string, root: string, 
 
 /** Undefined unless a command complains of something that the sandbox keeps from it. A session hears of each once. */
 export function hintOnClosed(
-  { store, session, world }: SessionContext,
+  { store, session, world, config }: SessionContext,
   run: string,
   call: ToolCall,
   output: string,
@@ -96,6 +97,7 @@ export function hintOnClosed(
     ...closed.defined.flatMap(([name, file]) => (words.has(name) ? file : [])),
   ];
   const hints = [
+    ...portHints(text, config.confinement.ports),
     ...files.map(typed).map((name) => {
       const [what, entry] = PLAIN.test(name) ? [name, `"${name}"`] : ['a file that this command needs', 'ITS_PATH'];
       return `hides ${what}, which may be why this failed. To open it, the user can add \`readable: [${entry}]\``;

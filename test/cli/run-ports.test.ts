@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { portHints } from '../../src/confine/port-hint.js';
 import { PACKAGE, Sandbox } from '../support/sandbox.js';
 
 const APART = '--dev-bind / / --unshare-user --unshare-net --unshare-pid --proc /proc --die-with-parent'.split(' ');
@@ -28,6 +29,18 @@ function project() {
 async function exchange(host, port, bytes = 'hello') {
   return buffer(connect({ host, port }).end(bytes));
 }
+
+test.each([
+  ["curl: (7) Failed to connect to localhost port 5175 after 0 ms: Couldn't connect to server", 1],
+  ['Error: connect ECONNREFUSED ::1:5175', 1],
+  ['dial tcp [::1]:5175: connect: connection refused', 1],
+  ['net::ERR_CONNECTION_REFUSED at http://localhost:5175/', 1],
+  ['Error: connect ECONNREFUSED 127.0.0.1:5173', 0],
+  ['Failed to connect to db.shop.example port 5175', 0],
+  ['Local: http://localhost:5175/', 0],
+])('only an undeclared port that refused gets advice: %s', (output, count) => {
+  expect(portHints(output, [5173])).toEqual(Array(count).fill(expect.stringContaining('`ports: [5175]`')));
+});
 
 test('a repository declares ports only once it is trusted, and a port must be one', () => {
   const box = project();

@@ -73,7 +73,7 @@ test('an hour of web work in confined Claude Code needs one approval, and leaves
   expect(space.sh('grep -o "[^ ]*:5173" ~/listening | sort')).toMatch(/^127\.0\.0\.1:5173(\n\[::1\]:5173)?$/);
   expect(page).toMatch(/@vite\/client.*<h1>Sale/s);
   expect(fetched).toMatch(/"sale": ?20/);
-  expect(space.sh('ls -A ~/.npm/_npx 2>/dev/null; ls ~/.npm/_cacache')).toMatch(/^content-v2/);
+  expect(space.sh('ls -A ~/.npm/_npx || true; ls ~/.npm/_cacache')).toMatch(/^content-v2/);
   expect(tested).toMatch(/pass 2/);
   expect(results.filter((result) => CLAIM.test(result))).toEqual([held]);
   expect(space.sh('git -C ~/remote.git log -1 --format=%s sale'), pushed).toBe('Announce the sale');
