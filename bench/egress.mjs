@@ -41,9 +41,18 @@ async function install(folder, address, variables) {
   const dependencies = Object.fromEntries(Array.from({ length: PACKAGES }, (_, at) => [`made-up-${at}`, '1.0.0']));
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies }));
   mkdirSync(join(cwd, 'home'));
-  const env = { PATH: process.env.PATH, HOME: join(cwd, 'home'), ...variables };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: join(cwd, 'home'),
+    npm_config_globalconfig: join(cwd, 'none'),
+    ...variables,
+  };
   const start = performance.now();
-  await promisify(execFile)('npm', ['install', '--no-update-notifier', `--registry=https://${address}`], { cwd, env });
+  await promisify(execFile)(
+    'npm',
+    ['install', '--no-update-notifier', '--fetch-retries=0', `--registry=https://${address}`],
+    { cwd, env },
+  );
   const seconds = (performance.now() - start) / 1000;
   const installed = readdirSync(join(cwd, 'node_modules')).filter((name) => name.startsWith('made-up'));
   if (installed.length !== PACKAGES) throw new Error(`${installed.length} packages were installed`);
