@@ -20,11 +20,11 @@ const root = join(import.meta.dirname, '..');
 async function registry(folder) {
   const source = () => `// ${randomBytes(20_000).toString('hex')}\n`;
   const server = createServer(
-    certify(folder, ',IP:127.0.0.2'),
+    certify(folder, ',DNS:localhost'),
     sites(folder, () => {}, source),
   );
-  await once(server.listen(0, '127.0.0.2'), 'listening');
-  process.on('disconnect', () => process.exit()).send(`127.0.0.2:${server.address().port}`);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  process.on('disconnect', () => process.exit()).send(`localhost:${server.address().port}`);
 }
 
 /** The package exports no proxy, so it is built from the source. */

@@ -13,7 +13,7 @@ function variable(name: string): string | undefined {
 }
 
 /** The file is npm's, which takes any bytes. One that cannot be read vouches for no registry. */
-function settingsIn(path: string): [string, string][] {
+export function settingsIn(path: string): [string, string][] {
   const text = tried(() => readBytes(path, MAX_BYTES)).value?.toString() ?? '';
   return text.split(/[\r\n]+/).map((line) => {
     const [, key = '', value = ''] = /^([^=\s]+)\s*=\s*["']?([^\s"';#]*)/.exec(line.trim()) ?? [];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { npmSettings } from '../../config/npm-registry.js';
+import { npmSettings, settingsIn } from '../../config/npm-registry.js';
 import type { Context } from '../../guard/context.js';
 import { noteProxyRefusal } from '../../state/runs.js';
 import { gitSays } from '../compile.js';
@@ -8,10 +8,13 @@ import { makeAuthority } from './authority.js';
 import { explain, type HostLists, type Refused } from './hosts.js';
 import { startProxy } from './proxy.js';
 
-/** A company's authority, where only the user's own npm or git was told of it. */
+/** A company's authority, where only npm or git was told of it. */
 function ownAuthorities(home: string): { npm?: string; git: string[] } {
   const expanded = (path: string): string => path.replace(/^~/, () => home);
-  const npm = npmSettings(home).get('cafile');
+  const own = npmSettings(home);
+  const prefix = own.get('prefix') ?? join(process.execPath, '../..');
+  const machines = [own.get('globalconfig') ?? join(expanded(prefix), 'etc/npmrc'), '/etc/npmrc'];
+  const npm = own.get('cafile') ?? machines.flatMap(settingsIn).find(([key]) => key === 'cafile')?.[1];
   const git = gitSays(home, 'config', '--global', '--get-regexp', '^http\\.(.*\\.)?sslcainfo$');
   return { npm: npm && expanded(npm), git: git.map((line) => expanded(line.replace(/^\S+ /, ''))) };
 }
