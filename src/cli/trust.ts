@@ -1,29 +1,67 @@
 import type { Command } from 'commander';
+import { structuredPatch } from 'diff';
+import type { ConfigFile } from '../config/files.js';
 import { policyFiles } from '../config/load.js';
-import { trust } from '../guard/trust.js';
+import { type Change, type Review, review, trust } from '../guard/trust.js';
 import { visibleLine } from '../text/display.js';
 import { thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 import { signerIfPinned } from './signer.js';
 
+/** Beyond this many changed lines, both versions are shown whole: comparing them takes quadratic time. */
+const MAX_EDITS = 2000;
+
+function linesOf(file: ConfigFile | undefined): string[] {
+  const text = new TextDecoder().decode(file?.bytes).trimEnd();
+  return text ? text.split(/\r\n?|\n/) : [];
+}
+
+function difference({ before, now }: Change): string[] {
+  const [old, fresh] = [linesOf(before), linesOf(now)];
+  const text = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
+  const patch = structuredPatch('', '', text(old), text(fresh), '', '', { context: 2, maxEditLength: MAX_EDITS });
+  if (!patch) return [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
+  return patch.hunks.flatMap(({ newStart, lines }) => [`@ line ${newStart}`, ...lines]);
+}
+
+function changeLines(change: Change): string[] {
+  const state = change.now ? (change.before ? 'changed' : 'not reviewed before') : 'deleted';
+  const colours: Record<string, (text: string) => string> = { '+': paint.green, '-': paint.red };
+  return [
+    paint.bold(`${visibleLine(change.name)} (${state})`),
+    ...difference(change).map((line) => `  ${(colours[line.charAt(0)] ?? paint.dim)(visibleLine(line))}`),
+    '',
+  ];
+}
+
+function printOutcome({ files, changes, loosened, ignored }: Review, isDryRun: boolean): void {
+  const names = files.map(({ name }) => visibleLine(name)).join(', ');
+  if (files.length === 0) console.log('This repository has no policy files in governance/ or cost-controls/.');
+  else if (!isDryRun) console.log(`${paint.green('Trusted')}, until they change: ${names}`);
+  if (isDryRun && files.length + changes.length > 0)
+    console.log(changes.length > 0 ? 'To accept this: devops trust' : 'Nothing needs review.');
+  for (const { file, what } of loosened)
+    console.log(visibleLine(`  ${isDryRun ? 'would count' : 'now counts'}: ${what} (${file})`));
+  for (const { file, what, fix } of ignored)
+    console.log(visibleLine(`  still ignored: ${what} (${file}). Fix: ${fix}.`));
+}
+
 export function register(program: Command): void {
   program
     .command('trust')
     .description("accept this repository's policy files as they are now")
+    .option('--dry-run', 'only show what changed since they were last trusted')
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExample:\n  devops trust')
-    .action(async (options: { json?: boolean }) => {
+    .addHelpText('after', '\nExample:\n  devops trust --dry-run')
+    .action(async ({ json, dryRun = false }: { json?: boolean; dryRun?: boolean }) => {
       const context = thisProject();
       // Read before the wait for a passphrase, so that a file changed meanwhile is not the one that is signed.
-      const files = policyFiles(context.store.root);
-      const signer = await signerIfPinned(`To trust: ${files.map(({ name }) => visibleLine(name)).join(', ')}`);
-      const result = trust(context, files, signer);
-      if (options.json) return printJson(result);
-      if (result.files.length === 0)
-        return console.log('This repository has no policy files in governance/ or cost-controls/.');
-      console.log(`${paint.green('Trusted')}, until they change: ${result.files.map(visibleLine).join(', ')}`);
-      for (const { file, what } of result.loosened) console.log(visibleLine(`  now counts: ${what} (${file})`));
-      for (const { file, what, fix } of result.ignored)
-        console.log(visibleLine(`  still ignored: ${what} (${file}). Fix: ${fix}.`));
+      const found = review(context, policyFiles(context.store.root));
+      const files = found.files.map(({ name }) => name);
+      if (!json && found.changes.length > 0) console.log(found.changes.flatMap(changeLines).join('\n'));
+      if (!dryRun) trust(context, found, await signerIfPinned(`To trust: ${files.map(visibleLine).join(', ')}`));
+      if (!json) return printOutcome(found, dryRun);
+      const changes = found.changes.map((change) => ({ file: change.name, lines: difference(change) }));
+      printJson({ files, loosened: found.loosened, ignored: found.ignored, changes });
     });
 }

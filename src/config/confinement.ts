@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { entryOf } from './egress.js';
+import { inBoth, inEither, lacking } from './lists.js';
 import { choice, fields, listOf, name, numberIn, type Section } from './section.js';
 
 const LISTS = [
@@ -81,5 +82,22 @@ export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules
     const kept = (entries: readonly string[]): string[] => entries.filter((entry) => !isRemoved(entry));
     const queries = [...base.queries, ...file.queries.filter((row) => layer.mayLoosen(`queries: ${row.name}`))];
     return { ...merged, ports, hosts: kept(merged.hosts), registries: kept(merged.registries), queries };
+  },
+  stricter(reviewed, current, wait) {
+    const added = lacking(current.queries, reviewed.queries, JSON.stringify);
+    for (const row of added) wait(`queries: ${row.name}`);
+    return {
+      ...current,
+      ...byList((list) =>
+        (LOOSENING.includes(list) ? inBoth : inEither)(
+          reviewed[list],
+          current[list],
+          wait,
+          (item) => `${list}: ${item}`,
+        ),
+      ),
+      ports: inBoth(reviewed.ports, current.ports, wait, (each) => `ports: ${each}`),
+      queries: current.queries.filter((row) => !added.includes(row)),
+    };
   },
 };

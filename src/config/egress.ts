@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { partsOfEntry } from '../effects/egress.js';
 import { hostOf, isListed } from '../effects/hosts.js';
+import { lacking } from './lists.js';
 import { fields, listOf, name, type Section } from './section.js';
 
 /** An entry in its plain form, `[=]HOST[:PORT][/PATH]`. Empty if it is none. */
@@ -26,6 +27,17 @@ function hostPart(listed: string): string {
   return isExact ? `=${host}` : host;
 }
 
+/** Whether every address of one entry is also the other's. */
+function covers(wide: string, narrow: string): boolean {
+  const [outer, inner] = [partsOfEntry(wide), partsOfEntry(narrow)];
+  return (
+    isListed(inner.host, [hostPart(wide)]) &&
+    (inner.isExact || !outer.isExact) &&
+    (!outer.port || outer.port === inner.port) &&
+    (!outer.path || `${inner.path}/`.startsWith(`${outer.path}/`))
+  );
+}
+
 export const egress: Section<v.InferOutput<typeof schema>, readonly string[]> = {
   path: 'governance/egress',
   schema,
@@ -39,5 +51,11 @@ export const egress: Section<v.InferOutput<typeof schema>, readonly string[]> = 
     return listed
       .filter((kept) => !file.remove.includes(kept) && !isListed(partsOfEntry(kept).host, removed))
       .map((kept) => (removed.some((gone) => isListed(partsOfEntry(gone).host, [hostPart(kept)])) ? `=${kept}` : kept));
+  },
+  stricter(reviewed, current, wait) {
+    const added = new Set(lacking(current, reviewed).filter((one) => !reviewed.some((wide) => covers(wide, one))));
+    for (const host of added) wait(`the host ${host}`);
+    const narrower = lacking(reviewed, current).filter((one) => [...added].some((wide) => covers(wide, one)));
+    return [...current.filter((one) => !added.has(one)), ...narrower];
   },
 };

@@ -105,7 +105,7 @@ export function mistakeIn(file: ConfigFile, cause: string): Problem {
   return new Problem(`${path}: ${visibleLine(tamed.slice(0, 300))}`, fixFor(file));
 }
 
-function parseYaml(file: ConfigFile): unknown {
+export function parseYaml(file: ConfigFile): unknown {
   // The parser takes a lone CR for text, so a comment on the first line would swallow the whole file.
   const text = decode(file.bytes, file.path).replace(LINE_END, '\n');
   const yaml: typeof import('yaml') = require('yaml');

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { LASTING_KINDS, PATH_CLASSES, type PathClass, type PathRules } from '../effects/path-rules.js';
+import { inBoth, inEither } from './lists.js';
 import { fields, listOf, name, type Section } from './section.js';
 
 const LOOSENING: readonly PathClass[] = [
@@ -44,4 +45,20 @@ export const paths: Section<v.InferOutput<typeof schema>, PathRules> = {
       return counts ? [...base[pathClass], ...added] : base[pathClass];
     }),
   }),
+  stricter(reviewed, current, wait) {
+    const moves = ({ moved_by }: PathRules): [string, string][] => Object.entries(moved_by);
+    const wording = ([variable, usual]: [string, string]): string => `moved_by: ${variable}: ${usual}`;
+    // A move both guards a folder and can make it scratch, so any change to one waits.
+    inEither(moves(reviewed), moves(current), wait, wording);
+    inBoth(moves(reviewed), moves(current), wait, wording);
+    return {
+      ...current,
+      moved_by: reviewed.moved_by,
+      hook_switches: inEither(reviewed.hook_switches, current.hook_switches, wait, (item) => `hook_switches: ${item}`),
+      ...byClass((pathClass) => {
+        const join = LOOSENING.includes(pathClass) ? inBoth : inEither;
+        return join(reviewed[pathClass], current[pathClass], wait, (item) => `${pathClass}: ${item}`);
+      }),
+    };
+  },
 };

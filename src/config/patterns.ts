@@ -3,7 +3,7 @@ import { CATEGORIES } from '../detect/finding.js';
 import { type Rule, searchFor } from '../detect/rule.js';
 import { MODEL_RULE } from '../detect/second-signal.js';
 import { fold } from '../text/fold.js';
-import { choice, fields, type Layer, listOf, name, numberIn, type Section } from './section.js';
+import { choice, fields, type Layer, listOf, name, numberIn, type Report, type Section } from './section.js';
 
 const MAX_PATTERN_LENGTH = 4000;
 /** One match is medium, two are high. */
@@ -98,6 +98,26 @@ function merge(base: Rule[], file: PatternFile, layer: Layer): Rule[] {
   return [...rules.values()];
 }
 
+const searchOf = ({ pattern, keywords, reads, category }: Rule): string =>
+  JSON.stringify([pattern, keywords, reads, category]);
+
+/** Nobody can tell which of two patterns finds more, so both versions of a changed rule run. */
+function stricter(reviewed: Rule[], current: Rule[], wait: Report): Rule[] {
+  const byId = new Map(current.map((rule) => [rule.id, rule]));
+  const earlier: Rule[] = [];
+  for (const before of reviewed) {
+    const now = byId.get(before.id);
+    const isSameSearch = now !== undefined && searchOf(now) === searchOf(before);
+    if (isSameSearch && now.weight >= before.weight) continue;
+    wait(`${now ? 'redefining' : 'disabling'} the rule ${before.id}`);
+    if (isSameSearch) byId.set(before.id, before);
+    else earlier.push(before);
+  }
+  // Where both match at one place, the later one counts.
+  const isLighter = ({ id, weight }: Rule): boolean => weight < (byId.get(id)?.weight ?? 0);
+  return [...earlier.filter(isLighter), ...byId.values(), ...earlier.filter((rule) => !isLighter(rule))];
+}
+
 /** The model has a row among the rules, so that it is switched off like any of them. */
 const MODEL: Rule = {
   id: MODEL_RULE,
@@ -109,4 +129,10 @@ const MODEL: Rule = {
   engine: 'model',
 };
 
-export const patterns: Section<PatternFile, Rule[]> = { path: 'governance/patterns', schema, empty: [MODEL], merge };
+export const patterns: Section<PatternFile, Rule[]> = {
+  path: 'governance/patterns',
+  schema,
+  empty: [MODEL],
+  merge,
+  stricter,
+};

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import { ANSWERS, type Permission, parseRule, ruleText, whyNotAllowable } from '../policy/rule.js';
+import { ANSWERS, type Answer, type Permission, parseRule, ruleText, whyNotAllowable } from '../policy/rule.js';
 import { messageOf } from '../text/problem.js';
+import { inBoth, inEither, lacking } from './lists.js';
 import { fields, listOf, type Section } from './section.js';
 
 const rule = v.pipe(
@@ -17,6 +18,13 @@ const rule = v.pipe(
 
 const schema = fields({ allow: listOf(rule), ask: listOf(rule), deny: listOf(rule) });
 
+const wording = ({ answer, rule }: Permission): string => `${answer}: ${ruleText(rule)}`;
+
+function byAnswer(all: readonly Permission[]): Record<Answer, Permission[]> {
+  const those = (wanted: Answer): Permission[] => all.filter(({ answer }) => answer === wanted);
+  return { deny: those('deny'), ask: those('ask'), allow: those('allow') };
+}
+
 export const permissions: Section<v.InferOutput<typeof schema>, readonly Permission[]> = {
   path: 'governance/permissions',
   schema,
@@ -29,5 +37,14 @@ export const permissions: Section<v.InferOutput<typeof schema>, readonly Permiss
     };
     const given = ANSWERS.flatMap((answer) => file[answer].map((rule) => ({ answer, rule, origin: layer.file })));
     return [...base, ...given.filter(counts)];
+  },
+  stricter(reviewed, current, wait) {
+    const [before, now] = [byAnswer(reviewed), byAnswer(current)];
+    const asked = lacking(before.ask, now.deny, ({ rule }) => ruleText(rule));
+    return [
+      ...inEither(before.deny, now.deny, wait, wording),
+      ...inEither(asked, now.ask, wait, wording),
+      ...inBoth(before.allow, now.allow, wait, wording),
+    ];
   },
 };

@@ -14,6 +14,7 @@ import {
   SWITCHES,
   type Table,
 } from '../effects/programs.js';
+import { programsMeanwhile } from './program-changes.js';
 import { choice, fields, flag, listOf, name, orShort, type Section } from './section.js';
 
 /** Words separated by spaces, or a list of them. */
@@ -107,4 +108,5 @@ export const programs: Section<v.InferOutput<typeof schema>, Programs> = {
       merged.argumentWords = new Set([...base.argumentWords, ...argumentWords]);
     return merged;
   },
+  stricter: programsMeanwhile,
 };

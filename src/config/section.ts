@@ -14,6 +14,8 @@ export interface Layer {
   isOwn(what: string): boolean;
 }
 
+export type Report = (what: string) => void;
+
 /** One topic of the configuration: its file, that file's shape, and how layers add up. */
 export interface Section<File, Value> {
   /** Relative to a layer's root, without `.yml`. Files in a folder of that name plus `.d` are read after it. */
@@ -22,6 +24,8 @@ export interface Section<File, Value> {
   empty: Value;
   /** Returns a new value. It may throw an Error, whose message is reported with the file's name. */
   merge(base: Value, file: File, layer: Layer): Value;
+  /** What counts while a change awaits review: no looser than either value. Reports what `current` has to wait for. */
+  stricter(reviewed: Value, current: Value, wait: Report): Value;
 }
 
 /** Tells the JSON Schemas for editors of a shorter way to write a value: one item for a list, a string, or a boolean. */

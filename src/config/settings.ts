@@ -71,4 +71,16 @@ export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
           : base.approvalMinutes,
     };
   },
+  stricter(reviewed, current, wait) {
+    const kept = { ...current };
+    const keep = <Key extends keyof Settings>(key: Key, what: string): void => {
+      kept[key] = reviewed[key];
+      wait(what);
+    };
+    if (MODES.indexOf(current.mode) < MODES.indexOf(reviewed.mode)) keep('mode', `mode: ${current.mode}`);
+    if (current.onError === 'pass' && reviewed.onError !== 'pass') keep('onError', 'on_error: pass');
+    if (current.keepOriginals && !reviewed.keepOriginals) keep('keepOriginals', 'keep_originals: true');
+    if (current.approvalMinutes > reviewed.approvalMinutes) keep('approvalMinutes', 'a longer approval_minutes');
+    return kept;
+  },
 };

@@ -35,6 +35,11 @@ export function findSource({ tiers }: Sources, wanted: string): Source {
   return { name, tier };
 }
 
+function sourceOf({ tiers, byServer }: Sources, server: string): Source {
+  const name = byServer.get(server) ?? 'mcp-tool';
+  return { name, tier: tiers.get(name) ?? 3 };
+}
+
 const sourceName = v.pipe(name, v.toLowerCase(), v.regex(/^[a-z0-9][\w.-]{0,63}$/, 'expected letters, digits and -'));
 const trustTier = v.pipe(numberIn(1, 3), v.picklist([1, 2, 3], 'expected 1, 2 or 3'));
 const schema = fields({
@@ -62,6 +67,24 @@ export const sources: Section<v.InferOutput<typeof schema>, Sources> = {
       if (!tier) throw new Error(`mcp_servers names the unknown source ${source}`);
       const current = tiers.get(byServer.get(server) ?? 'mcp-tool') ?? 3;
       if (tier >= current || layer.mayLoosen(`the source ${source} for ${server}`)) byServer.set(server, source);
+    }
+    return { tiers, byServer };
+  },
+  stricter(reviewed, current, wait) {
+    const tiers = new Map(current.tiers);
+    for (const [name, wanted] of current.tiers) {
+      const known = reviewed.tiers.get(name) ?? 3;
+      if (wanted >= known) continue;
+      wait(`tier ${wanted} for ${name}`);
+      tiers.set(name, known);
+    }
+    const byServer = new Map(current.byServer);
+    for (const server of new Set([...reviewed.byServer.keys(), ...current.byServer.keys()])) {
+      const [before, now] = [sourceOf(reviewed, server), sourceOf(current, server)];
+      if (now.tier >= before.tier || now.name === before.name) continue;
+      wait(`the source ${now.name} for ${server}`);
+      byServer.set(server, before.name);
+      if (!tiers.has(before.name)) tiers.set(before.name, before.tier);
     }
     return { tiers, byServer };
   },

@@ -45,4 +45,12 @@ export const thresholds: Section<v.InferOutput<typeof schema>, Record<Tier, Thre
     };
     return { 1: forTier(1), 2: forTier(2), 3: forTier(3) };
   },
+  stricter(reviewed, current, wait) {
+    const line = (tier: Tier, key: keyof Thresholds): number => {
+      if (current[tier][key] > reviewed[tier][key]) wait(`a higher rebuff_${key}`);
+      return Math.min(current[tier][key], reviewed[tier][key]);
+    };
+    const forTier = (tier: Tier): Thresholds => ({ block: line(tier, 'block'), warn: line(tier, 'warn') });
+    return { 1: forTier(1), 2: forTier(2), 3: forTier(3) };
+  },
 };

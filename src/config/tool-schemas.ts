@@ -2,6 +2,7 @@ import { dereference } from '@cfworker/json-schema';
 import * as v from 'valibot';
 import { label } from '../text/display.js';
 import { isObject, type JsonObject } from '../text/json.js';
+import { lacking } from './lists.js';
 import { choice, fields, flag, numberIn, type Section } from './section.js';
 
 export type ToolSchemas = readonly (readonly [tool: string, schema: JsonObject, isShipped: boolean])[];
@@ -95,4 +96,9 @@ export const toolSchemas: Section<v.InferOutput<typeof schema>, ToolSchemas> = {
       ([tool, rules]) => [tool, rules, kind === 'package'] as const,
     ),
   ],
+  stricter(reviewed, current, wait) {
+    const dropped = lacking(reviewed, current, JSON.stringify);
+    for (const [tool] of dropped) wait(`dropping the earlier schema of ${tool}`);
+    return [...current, ...dropped];
+  },
 };

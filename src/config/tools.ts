@@ -1,17 +1,10 @@
 import * as v from 'valibot';
-import {
-  ARGUMENT_ROLES,
-  NAMED_EFFECTS,
-  type Server,
-  TOOL_KINDS,
-  type ToolKind,
-  type ToolRow,
-} from '../effects/tools.js';
+import { ARGUMENT_ROLES, type Server, TOOL_KINDS, type ToolRow } from '../effects/tools.js';
 import { choice, fields, flag, listOf, name, type Section } from './section.js';
+import { OUTWARD, rowsMeanwhile, tightens } from './tool-changes.js';
 
 /** What a field or a target names, where its row does not say. */
 const ANY_RECORD = 'record';
-const OUTWARD: readonly ToolKind[] = ['remote-write', ...NAMED_EFFECTS];
 
 function isRegExp(text: string): boolean {
   try {
@@ -102,11 +95,6 @@ function rowsOf(given: v.InferOutput<typeof server>): ToolRow[] {
   }));
 }
 
-function tightens({ does, names, server, targets, ownFields, contained }: ToolRow): boolean {
-  const isAboutMcp = server !== undefined || names.every((pattern) => pattern.startsWith('mcp__'));
-  return isAboutMcp && OUTWARD.includes(does) && !targets && !ownFields && !contained;
-}
-
 export const tools: Section<v.InferOutput<typeof schema>, readonly ToolRow[]> = {
   path: 'governance/tools',
   schema,
@@ -117,4 +105,5 @@ export const tools: Section<v.InferOutput<typeof schema>, readonly ToolRow[]> = 
     const kept = rows.filter((one) => tightens(one) || layer.mayLoosen('what tools do'));
     return [...base, ...kept.map((one): ToolRow => ({ ...one, onlyAdds: true }))];
   },
+  stricter: rowsMeanwhile,
 };

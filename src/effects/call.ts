@@ -118,6 +118,8 @@ function listedEffects(world: World, call: ToolCall, match: Match | undefined): 
 
 /** What a tool call would do, each effect once. Bookkeeping has none. */
 export function effectsOf(world: World, call: ToolCall): Effect[] {
+  if (world.readings?.length)
+    return distinct(world.readings.flatMap((reading) => effectsOf({ ...world, ...reading, readings: [] }, call)));
   const matches = [matchFor(world, call), ...addedMatches(world, call)];
   return distinct(
     matches.flatMap((match) => listedEffects(world, call, match)).map((effect) => withServerLists(world, effect)),

@@ -56,6 +56,9 @@ export interface Places {
  */
 export type Pages = ReadonlyMap<string, readonly string[]>;
 
+/** One version of the tables that say what calls do. */
+export type Reading = Pick<World, 'tools' | 'programs' | 'paths'>;
+
 export interface World {
   files: Files;
   places: Places;
@@ -76,6 +79,8 @@ export interface World {
   presets(): readonly ToolRow[];
   programs: Programs;
   paths: PathRules;
+  /** Where there are any, a call has the effects that it has under each, in place of those under the tables above. */
+  readings?: readonly Reading[];
   /** Policy files, relative to a project's root and without their ending. */
   policyPaths: readonly string[];
 }

@@ -67,6 +67,7 @@ function contextOf(machine: Machine, home: Project, here: Project, since: number
     presets: config.presets,
     programs: config.programs,
     paths: config.paths,
+    readings: config.readings,
     clock: () => performance.now(),
     policyPaths: SECTION_PATHS,
   };

@@ -61,8 +61,9 @@ function sourceName(context: Context, call: ToolCall, effects: readonly Effect[]
   if (server !== undefined) return context.config.sources.byServer.get(server) ?? 'mcp-tool';
   if (effects.some(({ kind }) => /^(?:fetch|send|post)$/.test(kind))) return 'web-fetch';
   if (/^git stash (?:show|list)[\w @{}-]*$/.test(argumentsOf(call.input, 'command').join('\n'))) return 'git-stash';
-  const kind = kindOfTool(context.config.tools, call.name);
-  return CONFIRMING.includes(kind) ? undefined : (SOURCE_BY_KIND[kind] ?? 'mcp-tool');
+  const kinds = [context.config, ...context.config.readings].map(({ tools }) => kindOfTool(tools, call.name));
+  const kind = kinds.find((each) => !CONFIRMING.includes(each));
+  return kind && (SOURCE_BY_KIND[kind] ?? 'mcp-tool');
 }
 
 /** Derived from the call, never from its output. Undefined when the output is only a confirmation. */

@@ -8,7 +8,7 @@ import { realPath } from '../platform/read.js';
 import { type Answer, parseRule, type Rule, ruleText } from '../policy/rule.js';
 import type { Signer } from '../state/operators.js';
 import type { Store } from '../state/store.js';
-import { asRepository, pin } from '../state/trust.js';
+import { asRepository, pin, reviewedFiles } from '../state/trust.js';
 import { Problem } from '../text/problem.js';
 
 export interface TeamChange {
@@ -48,9 +48,11 @@ export function changeTeamRules(
   const file = own?.path ?? `${store.root}/${permissions.path}.yml`;
   if (realPath(file) !== file) throw new Problem(`${file} is reached through a link`, 'edit that file by hand');
   const { isTrusted } = asRepository(store);
-  const stillTrusted = policyFiles(store.root).filter((each) => each.path !== file && isTrusted(each));
+  const reviewed = reviewedFiles(store, policyFiles(store.root));
+  const stillTrusted = reviewed.filter((each) => each.path !== file);
   const mayPin = signer !== undefined || !store.operators?.arePinned;
-  const wasTrusted = !own || isTrusted(own);
+  // Pinning a new file in the place of a deleted one would drop that one's restrictions unseen.
+  const wasTrusted = own ? isTrusted(own) : reviewed.length === stillTrusted.length;
   const text = edited(own?.bytes.toString() ?? '', answer, rule, isRemoval);
   if (text === undefined) return { file, isChanged: false, isTrusted: wasTrusted };
   mkdirSync(dirname(file), { recursive: true });

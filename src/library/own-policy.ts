@@ -49,10 +49,11 @@ export function ownPolicy(options: {
     const own: Partial<Config> = {
       settings: { ...settings, mode: options.mode ?? settings.mode },
       tools: withTools(context.config.tools),
+      readings: context.config.readings.map((reading) => ({ ...reading, tools: withTools(reading.tools) })),
       permissions: withPermissions(context.config.permissions),
     };
     // Copying the other sections would load those that few calls need.
     const config: Config = Object.setPrototypeOf(own, context.config);
-    return { ...context, config, world: { ...context.world, tools: config.tools } };
+    return { ...context, config, world: { ...context.world, tools: config.tools, readings: config.readings } };
   };
 }

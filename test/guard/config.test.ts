@@ -15,7 +15,7 @@ test('a repository tightens at once, with >=, and per tier', () => {
   expect(box.post('WebSearch', {}, ONE_MATCH).risk).toBe('high');
 });
 
-test('what a repository loosens counts only while those bytes are trusted, in its worktrees too', () => {
+test('what a repository loosens counts only once it is trusted, in its worktrees too', () => {
   const box = new Sandbox({ [FILE]: LOOSE });
   expect(box.poison().risk).toBe('high');
   expect(box.devops(['status']).stdout).toContain('a higher rebuff_block does not count');
@@ -26,6 +26,8 @@ test('what a repository loosens counts only while those bytes are trusted, in it
   box.git('worktree', 'add', '../tree');
   expect(box.poison({ session_id: 'tree', cwd: join(box.home, 'tree') }).risk).toBe('low');
   box.put(FILE, `${LOOSE}# changed\n`);
+  expect(box.poison().risk).toBe('low');
+  box.put(FILE, '');
   expect(box.poison().risk).toBe('high');
 });
 
