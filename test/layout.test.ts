@@ -17,6 +17,7 @@ const ORDER = [
   'confine',
   'mcp',
   'simulate',
+  'clone',
   'hooks',
   'resident',
   'hook.ts',

@@ -1,4 +1,8 @@
+import { relative } from 'node:path';
 import { type Command, Option } from 'commander';
+import { type Result, suspectText, unreadable } from '../clone/result.js';
+import { sarifOf } from '../clone/sarif.js';
+import type { Config } from '../config/load.js';
 import { modelAmong } from '../config/model.js';
 import type { Finding } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
@@ -12,6 +16,7 @@ import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, readJsonLines, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
 import { type Progress, withProgress } from './progress.js';
+import { scanRepository } from './scan-repo.js';
 
 const LISTED_MATCHES = 50;
 const SLOW_CHARS = 500_000;
@@ -23,15 +28,24 @@ interface Outcome {
   entry: object;
   lines: string[];
   isAlarming: boolean;
+  results: Result[];
+}
+
+interface Options {
+  jsonl?: boolean;
+  secrets?: boolean;
+  repo?: boolean;
+  json?: boolean;
+  sarif?: boolean;
 }
 
 /** Goes on past a file that cannot be used, and returns an entry for each file. */
 function eachFile(
   files: readonly (string | undefined)[],
   work: (file: string | undefined, progress: Progress) => Promise<object>,
-): Promise<object[]> {
+): Promise<{ file: string; error?: string }[]> {
   return withProgress(async (progress) => {
-    const entries: object[] = [];
+    const entries: { file: string; error?: string }[] = [];
     for (const [index, file] of files.entries()) {
       if (file !== undefined) progress.show(`file ${index + 1} of ${files.length}: ${file}`);
       try {
@@ -71,7 +85,8 @@ async function scanRows(detect: Detector, file: string | undefined, progress: Pr
 }
 
 function findInjections(detect: Detector, name: string, text: string): Outcome {
-  const { score, risk, categories, spans } = detect(text);
+  const finding = detect(text);
+  const { score, risk, categories, spans } = finding;
   const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
     ...match,
     excerpt: excerptOf(text, match),
@@ -81,7 +96,12 @@ function findInjections(detect: Detector, name: string, text: string): Outcome {
     `${name}: ${colour(risk)} (${[score.toFixed(2), ...categories].join(', ')})`,
     ...matches.map(({ line, rule, excerpt }) => `  line ${line}, ${visibleLine(`${rule}: ${excerpt}`)}`),
   ];
-  return { entry: { score, risk, categories, matches }, lines, isAlarming: risk === 'high' };
+  return {
+    entry: { score, risk, categories, matches },
+    lines,
+    isAlarming: risk === 'high',
+    results: suspectText(name, text, finding),
+  };
 }
 
 /** Says where each secret or piece of personal data is, and never prints one. */
@@ -89,27 +109,39 @@ function findSecrets(name: string, text: string): Outcome {
   const found = withLines(text, findSensitive(text));
   const lines = [...new Set(found.map(({ line, kind }) => `${name}:${line}: ${kind}`))];
   const isAlarming = found.length > 0;
-  return { entry: { found }, lines: isAlarming ? lines : [`${name}: no secret or personal data found`], isAlarming };
+  const results = found.map(
+    ({ line, kind }): Result => ({ rule: 'sensitive-data', level: 'error', file: name, line, message: kind }),
+  );
+  return {
+    results,
+    entry: { found },
+    lines: isAlarming ? lines : [`${name}: no secret or personal data found`],
+    isAlarming,
+  };
 }
 
-function configuredDetector(): Detector {
-  const { patterns, thresholds } = sound(thisProject()).config;
+function detectorOf({ patterns, thresholds }: Config): Detector {
   return (text) => scan(text, { rules: patterns, model: modelAmong(patterns), thresholds: thresholds[2] });
 }
 
-async function run(named: string[], options: { jsonl?: boolean; secrets?: boolean; json?: boolean }): Promise<void> {
-  const detect = options.secrets ? undefined : configuredDetector();
+async function run(named: string[], options: Options): Promise<void> {
+  if (options.repo) return scanRepository(named, options, detectorOf);
+  const located: Result[] = [];
+  const detect = options.secrets ? undefined : detectorOf(sound(thisProject()).config);
   const entries = await eachFile(named.length > 0 ? named : [undefined], async (file, progress) => {
     if (detect && options.jsonl) return scanRows(detect, file, progress);
     const [name, text] = [visibleLine(nameOfInput(file)), await readInput(file)];
     if (text.length > SLOW_CHARS) progress.showNow(`scanning ${name}`);
-    const { entry, lines, isAlarming } = detect ? findInjections(detect, name, text) : findSecrets(name, text);
+    const { entry, lines, isAlarming, results } = detect ? findInjections(detect, name, text) : findSecrets(name, text);
     if (isAlarming) process.exitCode ||= 1;
-    if (options.json) return entry;
+    for (const result of results) located.push({ ...result, file: relative('.', nameOfInput(file)) });
+    if (options.json || options.sarif) return entry;
     progress.makeWay();
     console.log(lines.join('\n'));
     return entry;
   });
+  const failed = entries.flatMap(({ file, error }) => (error ? unreadable(relative('.', file) || '.', error) : []));
+  if (options.sarif) printJson(sarifOf([...located, ...failed]));
   if (options.json && !options.jsonl) printJson(entries);
 }
 
@@ -122,7 +154,14 @@ export function register(program: Command): void {
     .addOption(
       new Option('--secrets', 'look for secrets and personal data instead; exit 1 if there is any').conflicts('jsonl'),
     )
+    .addOption(
+      new Option(
+        '--repo',
+        'check what agents and editors would read or run in a clone; name its folder, or be in it',
+      ).conflicts(['jsonl', 'secrets']),
+    )
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExample:\n  devops scan README.md notes.md')
+    .addOption(new Option('--sarif', 'print SARIF 2.1.0').conflicts(['json', 'jsonl']))
+    .addHelpText('after', '\nExample:\n  devops scan README.md notes.md\n  devops scan --repo')
     .action(run);
 }

@@ -35,3 +35,9 @@ export function matchesStars(pattern: string, text: string): boolean {
     ? matchesSequence(pattern, text, '*', (expected, found) => expected === found)
     : pattern === text;
 }
+
+/** One spelling for all that a Mac's disk takes for the same name: any case, `ſ` for `s`, `ﬁ` for `fi`, accents composed or not. */
+export function foldCase(path: string): string {
+  const lower = path.toLowerCase();
+  return /[^ -~]/.test(lower) ? lower.toUpperCase().toLowerCase().replaceAll('ς', 'σ').normalize('NFC') : lower;
+}

@@ -39,6 +39,7 @@ function story(box) {
     SHELL: 'bash',
     NAME: 'claude-code',
     FILE: 'README.md',
+    FOLDER: '.',
   };
 }
 
