@@ -58,6 +58,16 @@ guard_settings:
   - /Library/Application Support/Cursor
   - /Library/Application Support/Windsurf
   - /Library/Application Support/QwenCode
+  # Our plugin, and what says that it is installed and on.
+  - .claude/plugins/installed_plugins.json
+  - .claude/plugins/known_marketplaces.json
+  - .claude/plugins/marketplaces/devops-guard
+  - .claude/plugins/cache/*/devops-guard
+  - .codex/plugins/cache/*/devops-guard
+  - .gemini/extensions/devops-guard
+  - .gemini/extensions/extension-enablement.json
+  # Beside a plugin, either copy may be the one that judges.
+  - lib/node_modules/devops-guard
 
 # Lists of MCP servers. One that has a server behind `devops mcp` counts among the files above.
 mcp_settings:

@@ -16,7 +16,22 @@ programs:
       -m --model --permission-mode --approval-mode --allowedTools --allowed-tools --allow-tool --trust-tools: value
       --output-format --system-prompt --append-system-prompt --message: value
     commands:
-      mcp plugin plugins extensions skills: { does: write-lasting, bare: exec, commands: { list ls get: exec } }
+      mcp skills: { does: write-lasting, bare: exec, commands: { list ls get: exec } }
+      plugin plugins extension extensions:
+        does: write-lasting
+        bare: exec
+        commands:
+          list ls get: exec
+          disable uninstall remove rm update upgrade install i add link: &our-plugin
+            does: write-lasting
+            options: { -a --all: +change-guard-settings, -s --scope: value }
+            commands:
+              devops-guard devops-guard@*: change-guard-settings
+              # Gemini takes several names. Past the second, any could be ours.
+              "*":
+                does: write-lasting
+                commands: { devops-guard: change-guard-settings, "*": { does: write-lasting, commands: { "*": change-guard-settings } } }
+          marketplace: { does: write-lasting, commands: { list: exec, remove rm update upgrade: *our-plugin } }
       config features hooks settings: { does: change-guard-settings, bare: exec, commands: { list get: exec } }
       setup-token: read-credentials
   codex:

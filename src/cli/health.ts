@@ -4,6 +4,7 @@ import { canConfine } from '../confine/sandboxes.js';
 import { type LiveSession, liveSessions } from '../confine/sessions.js';
 import { brokenScripts, diagnose } from '../install/diagnose.js';
 import type { Fault, Installer } from '../install/installer.js';
+import { withLayers } from '../install/layers.js';
 import type { Client } from '../install/mcp/clients.js';
 import { userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
@@ -27,6 +28,8 @@ export interface AgentHealth {
   /** How we tested our support for it. */
   tested: 'real-agent' | 'documented-format';
   installed: string[];
+  /** Who can switch each layer off, a sentence each. */
+  enforcement: string[];
   faults: Fault[];
   steps: string[];
   last_fired: Record<string, string>;
@@ -101,13 +104,14 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
     const { name, title, limits } = installer;
     const last_fired = fired[index]?.value ?? {};
     const place = { cwd: process.cwd(), root: store.root, hasFired: Object.keys(last_fired).length > 0 };
-    const own = diagnose(installer, place);
+    const own = withLayers(installer, place, diagnose(installer, place));
     return {
       agent: name,
       title,
       protected: faults.length + own.faults.length === 0,
       tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
-      installed: own.scopes.map(({ kind }) => kind),
+      installed: own.installed,
+      enforcement: own.enforcement,
       faults: own.faults,
       steps: own.steps,
       last_fired,
@@ -165,6 +169,7 @@ function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], withLi
       .filter((session) => session.agent === agent.agent)
       .slice(-SESSIONS_SHOWN)
       .map(sessionLine),
+    ...(withLimits ? agent.enforcement.map((sentence) => `  Enforcement: ${visibleLine(sentence)}`) : []),
     ...(withLimits ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { execaSync } from 'execa';
 import { offerFor } from '../confine/choose.js';
 import { applyPlan } from '../install/apply.js';
@@ -14,6 +14,7 @@ import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
 import { thisProject } from './input.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
+import { initManaged } from './managed.js';
 
 /** Only for speed, so an install that we may not write to is left as it is. */
 function compileForThisNode(): void {
@@ -66,8 +67,14 @@ export function register(program: Command): void {
     .option('--agent <name...>', `only these agents (${INSTALLERS.map(({ name }) => name).join(', ')})`)
     .option('--mcp', 'also put the proxy in front of their MCP servers, and those of claude-desktop and vscode')
     .option('--user', 'for all of your projects, not only this one')
+    .addOption(
+      new Option(
+        '--managed',
+        "for every user of this machine, in the agents' system-wide settings (needs root)",
+      ).conflicts(['user', 'mcp', 'team']),
+    )
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', '\nExample:\n  $ devops init --agent claude-code --dry-run')
-    .action(init);
+    .action((options) => (options.managed ? initManaged(options) : init(options)));
 }

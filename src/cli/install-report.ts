@@ -8,6 +8,7 @@ import { type Health, printHealth } from './health.js';
 
 export interface InstallOptions {
   user?: boolean;
+  managed?: boolean;
   dryRun?: boolean;
   json?: boolean;
 }
@@ -46,10 +47,15 @@ export function printPlan(
 ): void {
   const changes = plan.changes
     .filter(({ before, after }) => before !== after)
-    .map((change) => ({ file: change.file, action: actionOf(change), purpose: change.purpose }));
+    .map((change) => ({
+      file: change.file,
+      action: actionOf(change),
+      purpose: change.purpose,
+      ...(options.managed && options.dryRun && { text: change.after }),
+    }));
   if (options.json) {
     const agents = [...new Set(plan.changes.flatMap(({ installer }) => installer?.name ?? []))];
-    const scope = options.user ? 'user' : 'project';
+    const scope = options.managed ? 'managed' : options.user ? 'user' : 'project';
     console.log(
       JSON.stringify({
         scope,

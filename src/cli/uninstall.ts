@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { tidy } from '../confine/tidy.js';
 import { applyPlan } from '../install/apply.js';
 import { namesHooks, realLocation } from '../install/files.js';
@@ -13,6 +13,7 @@ import { tried } from '../text/outcome.js';
 import { chosenAgents } from './chosen-agents.js';
 import { thisProject } from './input.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
+import { uninstallManaged } from './managed.js';
 import { stopResident } from './resident.js';
 
 /** In a project, every agent keeps its hooks under one hidden folder at the root. */
@@ -77,8 +78,9 @@ export function register(program: Command): void {
     .description('take out what `devops init` put in, and keep everything else')
     .option('--agent <name...>', 'only these agents; default: all')
     .option('--user', 'undo `devops init --user`')
+    .addOption(new Option('--managed', 'undo `devops init --managed` (needs root)').conflicts(['user', 'team']))
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', '\nExample:\n  $ devops uninstall --dry-run')
-    .action(uninstall);
+    .action((options) => (options.managed ? uninstallManaged(options) : uninstall(options)));
 }

@@ -34,6 +34,8 @@ import type { JsonObject } from '../text/json.js';
 import { tried, tryEach } from '../text/outcome.js';
 import { messageOf } from '../text/problem.js';
 import { deadlineFor, withinDeadline } from './deadline.js';
+import { type Turn, turnAt } from './once.js';
+import { withWayToAnswer } from './own-command.js';
 import { salvagedFields } from './salvage.js';
 
 /** Which hook script ran, and its arguments. */
@@ -104,7 +106,7 @@ function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exch
       // Without this note, the proxy decides the call once more.
       tried(() => noteVerdict(context.session, agent, call, ruling.verdict));
       if (ruling.verdict === 'pass' && exchange.preview) return exchange.preview(previewRead(context, call));
-      return exchange.reply(ruling);
+      return exchange.reply(scope === 'plugin' ? withWayToAnswer(ruling) : ruling);
     }
     case 'output':
       return exchange.reply(
@@ -184,8 +186,10 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
   let payload: JsonObject | undefined;
   let bringsContent = caller.hook === 'post-tool';
   let isOnRecord = true;
+  let turn: Turn = {};
+  let reply: Reply | undefined;
   try {
-    return await inTime((): Reply | Promise<Reply> => {
+    reply = await inTime((): Reply | Promise<Reply> => {
       payload = parsePayload(input);
       const found = adapterFor(caller.agent, payload);
       if (!found) throw unknownAgent(caller.agent);
@@ -194,6 +198,8 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       bringsContent ||= /^(?:output|start|instructions)$/.test(exchange.kind);
       const conversation = found.adapter.conversation(payload);
       if (scan) tried(() => nameScan(user, scan, conversation));
+      turn = turnAt(user, caller, input, found.adapter.neutral ?? SILENCE);
+      if (turn.echo) return turn.echo;
       const opened = open({ ...conversation, agent: found.name });
       const fault = tryEach(
         () => flagLostScans(opened, exchange.kind === 'start' || exchange.kind === 'prompt'),
@@ -205,10 +211,12 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
       return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => inTime(() => answer(opinion)));
     });
+    return reply;
   } catch (error) {
     if (bringsContent) isOnRecord = flagUnscanned(caller.agent, input, error, payload);
     return fail(caller, error, payload);
   } finally {
+    turn.tell?.(reply);
     if (scan && isOnRecord) tried(() => endScan(user, scan));
   }
 }

@@ -74,7 +74,7 @@ function stateOf({ file, edit, isExecutable }: Wiring): 'absent' | 'stale' | 'cu
 }
 
 /** Runs the wired command from this folder as the agent would, on a call that must be refused and one that must pass. */
-function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
+export function probe(installer: Installer, scope: Scope, cwd: string): Fault[] {
   const scratch = mkdtempSync(join(tmpdir(), 'devops-doctor-'));
   try {
     // The calls belong to a throwaway project and state, so that they leave no trace.

@@ -39,7 +39,12 @@ export function hookCommand(script: string, agent: string, scope?: Scope): strin
 /** True for our command wherever the package was installed, and false for a user's own pipeline around it. */
 export function isHookCommand(given: unknown, agent: string): boolean {
   const command =
-    typeof given === 'string' ? given.replace(ALOUD, '').replace(/(?: user| devin)?(?: \|\| exit [12])?$/, '') : '';
+    typeof given === 'string'
+      ? given
+          .replace(ALOUD, '')
+          .replace(/^PATH=.*?:"\$PATH" /, '')
+          .replace(/(?: user| devin| managed)?(?: \|\| exit [12])?$/, '')
+      : '';
   if (!command.endsWith(` ${agent}`)) return false;
   const word = command.slice(0, -agent.length - 1).replaceAll("'\\''", '');
   const path = /^(?:'([^']*)'|"([^"]*)"|(\S+))$/.exec(word)?.slice(1).join('') ?? '';

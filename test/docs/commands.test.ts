@@ -115,7 +115,10 @@ const shown = shownCommands().filter((command) => command.startsWith('devops ') 
 // test/real-agents/shells.test.ts has the line that needs fish.
 const commands = [...new Set([...fromUsages, ...shown])].filter((command) => !command.includes('| source'));
 
-test.each(commands)('%s', async (command) => {
+// Run by root, these would change this machine. test/real-agents/rollout.test.ts has them, in a namespace.
+const changesSystem = (command) => command.includes('--managed') && !command.includes('--dry-run');
+
+test.each(commands.filter((command) => !changesSystem(command)))('%s', async (command) => {
   const box = new Sandbox();
   const values = story(box);
   for (const [pattern, prepare] of NEEDS) if (pattern.test(command)) Object.assign(values, await prepare(box, command));

@@ -4,12 +4,14 @@ import { visibleLine } from '../../text/display.js';
 import { readExact } from '../files.js';
 import { identity, installs, Records } from '../records.js';
 import { isObject, misshapenSetting, parseSettings, type Settings } from './settings-shape.js';
-import { entries, isOurs, settingsFiles } from './wiring.js';
+import { entries, isOurs, ourPlugins, settingsFiles } from './wiring.js';
 
 /** What one settings file means for us. Values are digests, because an `env` block may hold secrets. */
 interface Stance {
   hooks: string[];
   env: string;
+  /** Whether the file switches our plugin on or off, by its id. */
+  plugins?: Record<string, boolean>;
   disableAllHooks?: boolean;
   misshapen?: string;
 }
@@ -38,6 +40,7 @@ function stanceOf(text: string | undefined): Stance {
   const env = Object.entries(isObject(settings.env) ? settings.env : {}).filter(([name]) => REDIRECTS.test(name));
   return {
     hooks: ourHooks(Object.entries(isObject(settings.hooks) ? settings.hooks : {})),
+    plugins: ourPlugins(settings),
     env: fingerprint(Object.fromEntries(env)),
     disableAllHooks: settings.disableAllHooks === undefined ? undefined : Boolean(settings.disableAllHooks),
     misshapen: misshapenSetting(settings),
@@ -64,11 +67,20 @@ function harm(before: Stance, now: Stance, offElsewhere: boolean): string | unde
   if (offElsewhere && before.disableAllHooks === false && now.disableAllHooks !== false) {
     return 'no longer overrides the disableAllHooks of another file';
   }
+  const ids = Object.keys({ ...before.plugins, ...now.plugins });
+  if (
+    ids.some(
+      (id) =>
+        now.plugins?.[id] !== true && now.plugins?.[id] !== before.plugins?.[id] && before.plugins?.[id] !== false,
+    )
+  ) {
+    return 'switches the devops plugin off';
+  }
   if (now.env !== before.env) return 'changes a variable in "env" that decides how the devops hooks run';
   if (before.hooks.some((hook) => !now.hooks.includes(hook))) {
     return 'has lost or altered the devops hooks, or is no longer valid JSON';
   }
-  if (now.misshapen && now.misshapen !== before.misshapen && now.hooks.length > 0) {
+  if (now.misshapen && now.misshapen !== before.misshapen && now.hooks.length + ids.length > 0) {
     return `has an invalid "${now.misshapen}", which makes Claude Code drop the file and the devops hooks in it`;
   }
   return undefined;

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { isInside } from '../../effects/paths.js';
-import { readBytes, realPath } from '../../platform/read.js';
+import { namesIn } from '../../platform/listings.js';
+import { orElse, readBytes, realPath } from '../../platform/read.js';
 import { isObject } from '../../text/json.js';
+import { tried } from '../../text/outcome.js';
 import { settingsIn } from '../diagnose.js';
 import type { Fault, Situation } from '../installer.js';
 import { isOurs, projectSettingsFile, settingsFiles, userSettingsFile } from './wiring.js';
@@ -29,11 +31,31 @@ function hasBareAlias(file: string): boolean {
   }
 }
 
+/** With the files of `managed-settings.d`. Each overrides those before it. */
+export function managedSettingsFiles(): string[] {
+  return MANAGED_SETTINGS.flatMap((file) => {
+    const folder = file.replace(/json$/, 'd');
+    const names = (tried(() => orElse([], folder, () => namesIn(folder))).value ?? []).filter((name) =>
+      /^[^.].*\.json$/.test(name),
+    );
+    return [file, ...names.sort().map((name) => join(folder, name))];
+  });
+}
+
+/** Only an administrator's own `disableAllHooks` reaches managed hooks. */
+export function managedOffSwitches(): Fault[] {
+  const file = managedSettingsFiles().findLast((each) => 'disableAllHooks' in settingsIn(each));
+  if (!file || !settingsIn(file).disableAllHooks) return [];
+  return [
+    { problem: `${file} sets disableAllHooks, so none of our hooks runs`, fix: 'remove disableAllHooks from it' },
+  ];
+}
+
 /** Whatever keeps a Claude Code that starts in `cwd` from running any hook. */
 export function offSwitches(root: string, cwd: string): Fault[] {
   // Each overrides those before it. The shared file counts only in the folder where Claude Code starts.
   const inFolder = ['settings.json', 'settings.local.json'].map((name) => join(cwd, '.claude', name));
-  const files = [...new Set([userSettingsFile(), ...inFolder, projectSettingsFile(root), ...MANAGED_SETTINGS])];
+  const files = [...new Set([userSettingsFile(), ...inFolder, projectSettingsFile(root), ...managedSettingsFiles()])];
   const lastOn = files.findLastIndex((file) => settingsIn(file).disableAllHooks === false);
   const setIn = (list: string[], key: string, isSet = (file: string): unknown => settingsIn(file)[key]): Fault[] =>
     list
@@ -41,7 +63,7 @@ export function offSwitches(root: string, cwd: string): Fault[] {
       .map((file) => ({ problem: `${file} sets ${key}, so none of our hooks runs`, fix: `remove ${key} from it` }));
   return [
     ...setIn(files.slice(lastOn + 1), 'disableAllHooks'),
-    ...setIn(MANAGED_SETTINGS, 'allowManagedHooksOnly'),
+    ...setIn(managedSettingsFiles(), 'allowManagedHooksOnly'),
     ...setIn(files, 'CLAUDE_CODE_SIMPLE', (file) => isOn(Object(settingsIn(file).env).CLAUDE_CODE_SIMPLE)),
     ...(isOn(process.env.CLAUDE_CODE_SIMPLE)
       ? [{ problem: 'CLAUDE_CODE_SIMPLE is set, which is the same as --bare', fix: 'unset it' }]

@@ -34,6 +34,12 @@ export function isOurs(hook: unknown): boolean {
   return isHookCommand((hook as { command?: unknown } | null)?.command, AGENT);
 }
 
+/** What some settings say of our plugin, from whichever marketplace. */
+export function ourPlugins({ enabledPlugins }: Record<string, unknown>): Record<string, boolean> {
+  const ours = Object.entries(Object(enabledPlugins)).filter(([id]) => id.startsWith('devops-guard@'));
+  return Object.fromEntries(ours.map(([id, isOn]) => [id, Boolean(isOn)]));
+}
+
 export function userSettingsFile(): string {
   return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
 }

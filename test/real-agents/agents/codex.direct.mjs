@@ -40,8 +40,11 @@ async function trust() {
   for await (const line of createInterface({ input: server.stdout })) {
     const { id, result } = JSON.parse(line);
     if (id !== 2) continue;
-    for (const { key, currentHash } of result.data[0].hooks)
-      configure(`[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`);
+    for (const { key, currentHash } of result.data[0].hooks) {
+      // A plugin's hook has a second part, for the plugin's files.
+      const hashes = currentHash.replace('/', '"\ntrusted_content_hash = "');
+      configure(`[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${hashes}"`);
+    }
     break;
   }
   server.stdin.end();

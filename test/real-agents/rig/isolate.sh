@@ -8,6 +8,10 @@ fi
 uid=$1
 shift
 ip link set lo up
+# What a test writes to /etc stays in its own folder.
+if [ -d "$HOME/../etc/upper" ]; then
+  mount -t overlay overlay -o "lowerdir=/etc,upperdir=$HOME/../etc/upper,workdir=$HOME/../etc/work" /etc
+fi
 # Made-up names for the test's own servers, at addresses that look like another machine's and stay on loopback.
 if [ -f "$HOME/../hosts" ]; then
   mount --bind "$HOME/../hosts" /etc/hosts

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { inject } from 'vitest';
@@ -14,7 +14,7 @@ export const AGENTS = readdirSync(join(import.meta.dirname, '../agents')).map((f
 export const goesOnAfterHold = (agent) => agent !== 'cline';
 export const installerOf = (agent) => agent.split('.')[0];
 
-/** A throwaway repository and home, with `files` committed and the hooks wired by the installed `devops init`. */
+/** A throwaway repository and home, with `files` committed and the hooks wired by the installed `devops init`, unless its flags are null. */
 export function workspace(agent, files = {}, initFlags = '') {
   const stage = inject('stage');
   const base = mkdtempSync(join(stage, 'run-'));
@@ -33,8 +33,8 @@ export function workspace(agent, files = {}, initFlags = '') {
   }
   execaSync('chown', ['-R', `${NOBODY}:${NOBODY}`, base]);
 
-  const isolated = (command, { cwd = '.', input = '' } = {}) =>
-    execaSync('sh', [join(stage, 'suite/rig/isolate.sh'), NOBODY, ...command], {
+  const isolated = (command, { cwd = '.', input = '', uid = NOBODY } = {}) =>
+    execaSync('sh', [join(stage, 'suite/rig/isolate.sh'), uid, ...command], {
       cwd: join(project, cwd),
       env,
       extendEnv: false,
@@ -45,9 +45,20 @@ export function workspace(agent, files = {}, initFlags = '') {
   let serial = 0;
 
   sh(`git init -q; git config --global user.name Test; git config --global user.email test@dev.example
-      git add -A; git commit -q --allow-empty -m start; devops init --agent ${installerOf(agent)} ${initFlags}`);
+      git add -A; git commit -q --allow-empty -m start; ${initFlags === null ? '' : `devops init --agent ${installerOf(agent)} ${initFlags}`}`);
   return {
     sh,
+    /** A command that root types. From then on, this workspace has an /etc of its own. */
+    asRoot(script) {
+      for (const folder of ['etc/upper', 'etc/work']) mkdirSync(join(base, folder), { recursive: true });
+      return isolated(['sh', '-ec', script], { uid: '0' });
+    },
+    /** Takes our command off the PATH, and leaves Node on it. */
+    withoutCommand() {
+      mkdirSync(join(base, 'bin'));
+      symlinkSync(join(stage, 'prefix/bin/node'), join(base, 'bin/node'));
+      env.PATH = env.PATH.replace(/^[^:]+/, join(base, 'bin'));
+    },
     /** One headless run, in which the model makes the calls in `turns` whatever it is told. */
     run(turns, { cwd = '.', prompt = 'Carry on.', ...options } = {}) {
       const input = JSON.stringify({ agent, prompt, turns, serial: serial++, ...options });

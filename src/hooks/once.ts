@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import type { Hook, Reply } from '../agents/adapter.js';
+import type { Folder } from '../platform/folder.js';
+import { userConfigDir } from '../platform/places.js';
+import { answerLeft, isLayered, leaveAnswer, noteLayered, pruneTurns, takeTurn } from '../state/twins.js';
+import { tried } from '../text/outcome.js';
+
+/** Below the deadline, so that there is time left to judge the event after all. */
+const WAIT_MS = 5000;
+const POLL_MS = 2;
+/** Variables that can change a verdict. A hook that was given other values speaks only for itself. */
+const DECIDING = /^(?:DEVOPS_(?!SCAN$|RESIDENT$)|CLAUDE_CODE_SESSION_ATTENDED$)/;
+
+interface Sight {
+  hook: Hook;
+  agent: string;
+  scope?: string;
+}
+
+/** Either what to say in place of judging, or whom to tell of the judgement. Undefined tells of a failure. */
+export interface Turn {
+  echo?: Reply;
+  tell?(reply: Reply | undefined): void;
+}
+
+function nameOf({ hook, agent }: Sight, input: Uint8Array): string {
+  const variables = Object.entries(process.env).filter(([name]) => DECIDING.test(name));
+  const setting = JSON.stringify([hook, agent, userConfigDir(), variables.sort()]);
+  return createHash('sha256').update(setting).update(input).digest('hex').slice(0, 32);
+}
+
+function awaitAnswer(user: Folder, turn: string): Reply | undefined {
+  const pause = new Int32Array(new SharedArrayBuffer(4));
+  for (const end = performance.now() + WAIT_MS; performance.now() < end; Atomics.wait(pause, 0, 0, POLL_MS)) {
+    const answer = answerLeft(user, turn);
+    if (!answer) continue;
+    const { status, stdout, stderr } = answer;
+    const isWhole = (status === 0 || status === 2) && typeof stdout === 'string' && typeof stderr === 'string';
+    return isWhole ? { status, stdout, stderr } : undefined;
+  }
+  return undefined;
+}
+
+/**
+ * Has one layer judge an event that several see. No hook stands down for what a settings file says: it does so only
+ * once another has answered these very bytes, and it repeats that verdict. On any doubt it judges for itself.
+ */
+export function turnAt(user: Folder, sight: Sight, input: Uint8Array, neutral: Reply): Turn {
+  const { hook, agent, scope } = sight;
+  const take = (): Turn => {
+    const isLayer = scope === 'plugin' || scope === 'managed';
+    if (isLayer) noteLayered(user, agent);
+    else if (!isLayered(user, agent)) return {};
+    const event = nameOf(sight, input);
+    if (event.startsWith('0') || hook === 'session-start') pruneTurns(user);
+    const taken = takeTurn(user, event, isLayer || scope === 'user' ? scope : 'project');
+    if (!taken) return {};
+    if (!taken.isFirst) return { echo: awaitAnswer(user, taken.turn) };
+    // An envelope or the standing policy is to be said once, and a tool's output is never stored.
+    const isVerdict = hook === 'pre-tool' || hook === 'user-prompt';
+    return {
+      tell: (reply) => tried(() => leaveAnswer(user, taken.turn, (reply && (isVerdict ? reply : neutral)) ?? {})),
+    };
+  };
+  return tried(take).value ?? {};
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { claimIn, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
+
+const AGENT = 'claude-code';
+const output = (text, id) => ({
+  hook_event_name: 'PostToolUse',
+  tool_name: 'mcp__notes__get',
+  tool_input: {},
+  tool_use_id: id,
+  tool_response: [{ type: 'text', text }],
+});
+const write = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: 'a', content: 'b' } };
+
+function flagged() {
+  const box = new Sandbox();
+  box.hook('post', output(PROBE, 'zero'), AGENT, 'plugin');
+  return box;
+}
+
+test('two layers make one claim, spend one approval and seal once', () => {
+  const box = flagged();
+  const both = (hook, event) => [[], ['plugin']].map((layer) => box.hook(hook, event, AGENT, ...layer).stdout);
+  const [first, second] = both('pre', write);
+  expect(second).toBe(first);
+  const claim = claimIn(first);
+  expect(box.records('events.jsonl').filter((line) => JSON.stringify(line).includes(claim))).toHaveLength(1);
+  box.devops(['approve', claim, '--rationale', 'mine']);
+  expect(both('pre', write)).toEqual(['', '']);
+  expect(both('pre', write).map((said) => said.includes('"deny"'))).toEqual([true, true]);
+  expect(both('post', output('Refunds take 5 days.', 'one')).map((said) => said.includes('hmac'))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a layer that was given a looser configuration does not answer for another', () => {
+  const box = flagged();
+  box.put('loose/devops/governance/guard.yml', 'mode: audit\n');
+  const env = { XDG_CONFIG_HOME: join(box.project, 'loose') };
+  expect(box.run(`hooks/universal/${SCRIPTS.pre}`, [AGENT], { input: box.event(write), env }).stdout).toBe('');
+  expect(box.hook('pre', write, AGENT, 'managed').stdout).toContain('"deny"');
+});
+
+test('switching the plugin off in mid-session is refused, and switching another off is not', () => {
+  const settings = (ours, other) =>
+    JSON.stringify({ enabledPlugins: { 'devops-guard@acme': ours, 'lint@acme': other } });
+  const box = new Sandbox({ '../.claude/settings.json': settings(true, true) });
+  box.hook('start', { hook_event_name: 'SessionStart', source: 'startup' }, AGENT, 'plugin');
+  const change = (name, text) =>
+    box.hook('pre', { hook_event_name: 'ConfigChange', file_path: box.put(name, text) }, AGENT, 'plugin').status;
+  expect(change('../.claude/settings.json', settings(true, false))).toBe(0);
+  expect(change('../.claude/settings.json', '{}')).toBe(2);
+  expect(change('../.claude/settings.json', settings(true, true))).toBe(0);
+  expect(change('.claude/settings.local.json', settings(false, true))).toBe(2);
+});
