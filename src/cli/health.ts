@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { type Ignored, loadConfig, strayUserFiles } from '../config/load.js';
+import { BrokenFloor } from '../config/floor.js';
+import { type Ignored, loadConfig, strayUserFiles, systemConfig } from '../config/load.js';
 import { canConfine } from '../confine/sandboxes.js';
 import { type LiveSession, liveSessions } from '../confine/sessions.js';
 import { brokenScripts, diagnose } from '../install/diagnose.js';
 import type { Fault, Installer } from '../install/installer.js';
 import { withLayers } from '../install/layers.js';
 import type { Client } from '../install/mcp/clients.js';
-import { userConfigDir } from '../platform/places.js';
+import { systemConfigDir, userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { storedPermissions } from '../state/permissions.js';
@@ -15,6 +16,7 @@ import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { thisProject } from './input.js';
+import { type LayerHealth, layerLines, layersOf } from './layers.js';
 import { type McpHealth, mcpHealth, mcpLines } from './mcp-health.js';
 import { localTime, paint } from './output.js';
 
@@ -44,12 +46,14 @@ export interface Health {
   /** Those that concern every agent. */
   faults: Fault[];
   ignored: Ignored[];
+  layers: LayerHealth[];
   sessions: LiveSession[];
   mcp: McpHealth;
 }
 
 /** The file that chose audit mode. */
 function modeFile(root: string): string {
+  if (tried(systemConfig).value?.settings.mode === 'audit') return join(systemConfigDir(), 'governance/guard.yml');
   const isUsers = tried(() => loadConfig([])).value?.settings.mode === 'audit';
   return join(isUsers ? userConfigDir() : root, 'governance/guard.yml');
 }
@@ -83,7 +87,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
     ...(fault
       ? [
           {
-            problem: `${onError === 'pass' ? 'Calls may pass unchecked' : 'Everything but reading is refused'}: ${fault.message}`,
+            problem: `${onError === 'pass' ? 'Calls may pass unchecked' : `Everything${fault instanceof BrokenFloor ? '' : ' but reading'} is refused`}: ${fault.message}`,
             fix: fault.fix,
           },
         ]
@@ -124,6 +128,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
     agents,
     faults,
     ignored,
+    layers: layersOf(context),
     sessions,
     mcp,
   };
@@ -187,6 +192,7 @@ export function printHealth(health: Health, withLimits: boolean): void {
   const lines = [
     ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits)),
     ...mcpLines(health.mcp),
+    ...layerLines(health.layers),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
     ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
   ];

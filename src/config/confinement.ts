@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
-import { entryOf } from './egress.js';
+import { entryOf, heldHosts } from './egress.js';
 import { inBoth, inEither, lacking } from './lists.js';
 import { choice, fields, listOf, name, numberIn, type Section } from './section.js';
 
@@ -98,6 +98,24 @@ export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules
       ),
       ports: inBoth(reviewed.ports, current.ports, wait, (each) => `ports: ${each}`),
       queries: current.queries.filter((row) => !added.includes(row)),
+    };
+  },
+  hold({ value: floor, files }, value, ignore) {
+    const named = (list: 'remove' | 'hidden' | 'read_only' | 'secret_variables'): string[] =>
+      files.flatMap((file) => file[list]);
+    const without = (list: (typeof LISTS)[number], closed: readonly string[]): string[] =>
+      value[list].filter((item) => {
+        const isClosed = !floor[list].includes(item) && closed.some((one) => `${item}/`.startsWith(`${one}/`));
+        if (isClosed) ignore(`${list}: ${item}`);
+        return !isClosed;
+      });
+    return {
+      ...value,
+      hosts: heldHosts(floor.hosts, value.hosts, named('remove'), ignore),
+      registries: heldHosts(floor.registries, value.registries, named('remove'), ignore),
+      readable: without('readable', named('hidden')),
+      writable: without('writable', [...named('hidden'), ...named('read_only')]),
+      kept_variables: without('kept_variables', named('secret_variables')),
     };
   },
 };

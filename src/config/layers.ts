@@ -8,7 +8,7 @@ import type { Layer, Section } from './section.js';
 import { settings } from './settings.js';
 import { thresholds } from './thresholds.js';
 
-/** Something in a repository's file that does not count. */
+/** Something in a file that does not count. */
 export interface Ignored {
   file: string;
   what: string;
@@ -55,32 +55,46 @@ export interface Merged {
   id: number;
   value: unknown;
   ignored: Ignored[];
+  /** What the system layer's files say. */
+  files?: readonly unknown[];
 }
 
 export interface Step {
   place: Place;
   file: ConfigFile;
   trusted: boolean;
+  /** For a file above a system layer: the section as that leaves it. */
+  floor?: Merged & { root: string };
 }
 
 const merges = recent<Merged>();
 let lastId = 0;
 
-export function addFile(section: Section<unknown, unknown>, base: Merged, { place, file, trusted }: Step): Merged {
-  // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
-  if (place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(section, file)) return base;
+export function addFile(section: Section<unknown, unknown>, base: Merged, step: Step): Merged {
+  const { place, file, trusted, floor } = step;
   const ownFolder = place.kind === 'repository' ? userConfigDir() : place.kind;
-  return merges(`${base.id} ${trusted} ${file.digest} ${file.path}\0${ownFolder}`, () => {
+  // A copy of one of our own tables, as in a checkout of this package, has nothing to add to it.
+  const isCopy = place.kind !== 'package' && !SETTINGS.includes(section) && preparsed(section, file) !== undefined;
+  if (isCopy && place.kind !== 'system') return base;
+  return merges(`${base.id} ${trusted} ${file.digest} ${file.path}\0${ownFolder}\0${floor?.root}`, () => {
     const id = ++lastId;
     if (place.kind === 'repository' && COMMON_NAME.test(file.name) && isForeign(file, section.schema)) {
       const foreign = { what: 'a file with none of our keys', fix: 'if it is meant for devops, correct its keys' };
-      return { id, value: base.value, ignored: [...base.ignored, { file: file.path, ...foreign }] };
+      return { ...base, id, ignored: [...base.ignored, { file: file.path, ...foreign }] };
     }
     const parsed = preparsed(section, file) ?? parseFile(file, section.schema);
     const ignored: Ignored[] = [];
+    const layer = layerOf(place, file, trusted, ignored);
     try {
-      const value = section.merge(base.value, parsed, layerOf(place, file, trusted, ignored));
-      return { id, value, ignored: [...base.ignored, ...ignored] };
+      let value = isCopy ? base.value : section.merge(base.value, parsed, layer);
+      if (floor && section.hold) {
+        const fix = `remove it, or ask whoever manages ${floor.root}, which forbids it`;
+        value = section.hold({ value: floor.value, files: floor.files ?? [] }, value, (what) =>
+          layer.ignore(what, fix),
+        );
+      }
+      const files = place.kind === 'system' ? [...(base.files ?? []), parsed] : base.files;
+      return { id, value, files, ignored: [...base.ignored, ...ignored] };
     } catch (error) {
       throw mistakeIn(file, messageOf(error));
     }

@@ -1,11 +1,14 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reading } from '../effects/world.js';
-import { packageRoot, userConfigDir } from '../platform/places.js';
+import { packageRoot, systemConfigDir, userConfigDir } from '../platform/places.js';
+import { orElse, statOf } from '../platform/read.js';
 import type { JsonObject } from '../text/json.js';
+import { tried } from '../text/outcome.js';
 import { confinement } from './confinement.js';
 import { egress } from './egress.js';
 import { type ConfigFile, layerReader, parseFile } from './files.js';
+import { BrokenFloor, type Floor, floorOf } from './floor.js';
 import type { Ignored, Place, Repository } from './layers.js';
 import { paths } from './paths.js';
 import { patterns } from './patterns.js';
@@ -13,7 +16,7 @@ import { permissions } from './permissions.js';
 import { isPreset, parsedName } from './preparsed.js';
 import { programs } from './programs.js';
 import { type Settled, type Shelved, settle } from './review.js';
-import type { Section } from './section.js';
+import type { Held, Section } from './section.js';
 import { settings } from './settings.js';
 import { sources } from './sources.js';
 import { thresholds } from './thresholds.js';
@@ -40,6 +43,8 @@ export const sections: [string, Section<unknown, unknown>][] = Object.entries(SE
 export type Config = { [Name in keyof typeof SECTIONS]: (typeof SECTIONS)[Name]['empty'] } & {
   ignored: Ignored[];
   readings: readonly Reading[];
+  /** Where the machine has a system layer. */
+  floor?: Floor;
   /** The shipped rows for MCP servers. Most calls have no use for them. */
   presets(): typeof tools.empty;
 };
@@ -59,11 +64,14 @@ export function parseShippedFiles(): [name: string, files: JsonObject][] {
   return [...parsed];
 }
 
-/** YAML files among the user's own that no section reads: most likely a slip in a name or a folder. */
+/** YAML files among the user's own or the system's that no section reads: most likely a slip in a name or a folder. */
 export function strayUserFiles(): Ignored[] {
-  const root = userConfigDir();
+  return [systemConfigDir(), userConfigDir()].flatMap(strayIn);
+}
+
+function strayIn(root: string): Ignored[] {
   const read = new Set(policyFiles(root).map(({ name }) => name));
-  const all = existsSync(root) ? readdirSync(root, { recursive: true, encoding: 'utf8' }) : [];
+  const all = statOf(root)?.isDirectory() ? readdirSync(root, { recursive: true, encoding: 'utf8' }) : [];
   const fix = `name it one of ${SECTION_PATHS.map((path) => `${path}.yml`).join(', ')}`;
   return all
     .filter((name) => /\.ya?ml$/i.test(name) && !read.has(name))
@@ -90,6 +98,12 @@ function merge(places: readonly Place[]): Config {
     settled.set(section, result);
     return result.value;
   };
+  const system = places.find(({ kind }) => kind === 'system');
+  const held = <File, Value>(section: Section<File, Value>): Held<File, Value> => {
+    if (!settled.has(section)) add(section);
+    const { value, files = [] } = settled.get(section)?.floor ?? {};
+    return { value, files } as Held<File, Value>;
+  };
   let presets: unknown;
   const config: Record<string, unknown> = {
     ignored,
@@ -110,6 +124,7 @@ function merge(places: readonly Place[]): Config {
   config.readings = tables.some(({ versions }) => versions)
     ? [0, 1].map((at) => Object.fromEntries(tables.map(({ name, value, versions }) => [name, versions?.[at] ?? value])))
     : [];
+  config.floor = system && floorOf(system.root, held);
   return config as Config;
 }
 
@@ -121,10 +136,23 @@ export function defaultConfig(): Config {
   return merge([ownPlace('package')]);
 }
 
-/** Package defaults, then the user's files, then each repository's. Every call looks at the files again. */
-export function loadConfig(repositories: readonly Repository[]): Config {
+/** On a machine without one, this costs a single stat. */
+function systemPlaces(root: string): Place[] {
+  const isThere = orElse(true, root, () => statSync(root, { throwIfNoEntry: false })?.isDirectory());
+  return isThere && policyFiles(root).length > 0 ? [{ kind: 'system', root, isTrusted: () => true }] : [];
+}
+
+/** What stands in for a broken file of the user's: the defaults and the system layer. */
+export function systemConfig(root = systemConfigDir()): Config {
+  const { value, fault } = tried(() => merge([ownPlace('package'), ...systemPlaces(root)]));
+  if (value) return value;
+  throw new BrokenFloor(fault?.message ?? '', `ask whoever manages ${root} to ${fault?.fix}`);
+}
+
+/** Package defaults, the system's files, the user's, then each repository's. Every call looks at the files again. */
+export function loadConfig(repositories: readonly Repository[], systemRoot = systemConfigDir()): Config {
   const places = repositories
     .filter(({ root }) => root !== packageRoot())
     .map((repository): Place => ({ ...repository, kind: 'repository' }));
-  return merge([ownPlace('package'), ownPlace('user'), ...places]);
+  return merge([ownPlace('package'), ...systemPlaces(systemRoot), ownPlace('user'), ...places]);
 }

@@ -15,6 +15,15 @@ const LOOSENING: readonly PathClass[] = [
   'ci',
 ];
 
+const GUARDING: readonly PathClass[] = [
+  'guard_settings',
+  'credentials',
+  'lasting',
+  ...LASTING_KINDS,
+  'history',
+  'data',
+];
+
 function byClass<Value>(value: (pathClass: PathClass) => Value): Record<PathClass, Value> {
   return Object.fromEntries(PATH_CLASSES.map((pathClass) => [pathClass, value(pathClass)])) as Record<PathClass, Value>;
 }
@@ -60,5 +69,20 @@ export const paths: Section<v.InferOutput<typeof schema>, PathRules> = {
         return join(reviewed[pathClass], current[pathClass], wait, (item) => `${pathClass}: ${item}`);
       }),
     };
+  },
+  // This catches the same entry. Exemptions that only overlap one are undone call by call, through `World.floor`.
+  hold({ value: floor, files }, value, ignore) {
+    const guarded = new Set(files.flatMap((file) => GUARDING.flatMap((pathClass) => file[pathClass])));
+    const held = { ...value, moved_by: { ...value.moved_by } };
+    for (const pathClass of ['not_credentials', 'scratch', 'disposable'] as const) {
+      const overruled = value[pathClass].filter((item) => guarded.has(item) && !floor[pathClass].includes(item));
+      for (const item of overruled) ignore(`${pathClass}: ${item}`);
+      held[pathClass] = value[pathClass].filter((item) => !overruled.includes(item));
+    }
+    for (const [variable, usual] of Object.entries(floor.moved_by)) {
+      if (held.moved_by[variable] !== usual) ignore(`moved_by: ${variable}`);
+      held.moved_by[variable] = usual;
+    }
+    return held;
   },
 };

@@ -3,7 +3,7 @@ import { CATEGORIES } from '../detect/finding.js';
 import { type Rule, searchFor } from '../detect/rule.js';
 import { MODEL_RULE } from '../detect/second-signal.js';
 import { fold } from '../text/fold.js';
-import { choice, fields, type Layer, listOf, name, numberIn, type Report, type Section } from './section.js';
+import { choice, fields, type Held, type Layer, listOf, name, numberIn, type Report, type Section } from './section.js';
 
 const MAX_PATTERN_LENGTH = 4000;
 /** One match is medium, two are high. */
@@ -118,6 +118,18 @@ function stricter(reviewed: Rule[], current: Rule[], wait: Report): Rule[] {
   return [...earlier.filter(isLighter), ...byId.values(), ...earlier.filter((rule) => !isLighter(rule))];
 }
 
+function hold({ value: floor, files }: Held<PatternFile, Rule[]>, value: Rule[], ignore: Report): Rule[] {
+  if (files.length === 0) return value;
+  const byId = new Map(value.map((rule) => [rule.id, rule]));
+  for (const rule of floor) {
+    const now = byId.get(rule.id);
+    if (now && searchOf(now) === searchOf(rule) && now.weight >= rule.weight) continue;
+    ignore(`${now ? 'redefining' : 'disabling'} the rule ${rule.id}`);
+    byId.set(rule.id, rule);
+  }
+  return [...byId.values()];
+}
+
 /** The model has a row among the rules, so that it is switched off like any of them. */
 const MODEL: Rule = {
   id: MODEL_RULE,
@@ -135,4 +147,5 @@ export const patterns: Section<PatternFile, Rule[]> = {
   empty: [MODEL],
   merge,
   stricter,
+  hold,
 };

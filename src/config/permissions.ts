@@ -47,4 +47,11 @@ export const permissions: Section<v.InferOutput<typeof schema>, readonly Permiss
       ...inBoth(before.allow, now.allow, wait, wording),
     ];
   },
+  // A restriction wins over any `allow` anyway. This says so where the two are the same rule.
+  hold({ files }, value, ignore) {
+    const restricted = new Set(files.flatMap(({ deny, ask }) => [...deny, ...ask].map(ruleText)));
+    const overruled = byAnswer(value).allow.filter(({ rule }) => restricted.has(ruleText(rule)));
+    for (const permission of overruled) ignore(wording(permission));
+    return value.filter((permission) => !overruled.includes(permission));
+  },
 };

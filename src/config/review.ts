@@ -15,6 +15,8 @@ export interface Shelved {
 export interface Settled {
   value: unknown;
   ignored: Ignored[];
+  /** As the system layer leaves it. */
+  floor: Merged;
   /** While a change awaits review: the section as it was trusted, and as it would be. */
   versions?: [reviewed: unknown, current: unknown];
 }
@@ -46,8 +48,16 @@ function stepsOf(shelves: readonly Shelved[], version: 'files' | 'reviewed'): St
 
 /** Adds up a section. Where files have changed since they were trusted, the stricter of the two versions counts. */
 export function settle(section: AnySection, shelves: readonly Shelved[]): Settled {
-  const sum = (steps: readonly Step[]): Merged =>
-    steps.reduce((base, step) => addFile(section, base, step), { id: 0, value: section.empty, ignored: [] } as Merged);
+  const sum = (steps: readonly Step[]): Merged & Settled => {
+    const root = shelves.find(({ place }) => place.kind === 'system')?.place.root;
+    let merged: Merged = { id: 0, value: section.empty, ignored: [] };
+    let floor: Step['floor'];
+    for (const step of steps) {
+      if (root && step.place.kind !== 'package' && step.place.kind !== 'system') floor ??= { ...merged, root };
+      merged = addFile(section, merged, { ...step, floor });
+    }
+    return { ...merged, floor: floor ?? merged };
+  };
   const changed = shelves.flatMap(changedIn);
   // What was trusted may no longer add up, as when it names a source that the user has since removed.
   const before = changed.length > 0 ? tried(() => sum(stepsOf(shelves, 'reviewed'))).value : undefined;
@@ -69,6 +79,6 @@ export function settle(section: AnySection, shelves: readonly Shelved[]): Settle
     const fileOf = (what: string): string =>
       (upTo.find((step) => step.waiting.has(what))?.file ?? changed[0])?.path ?? '';
     const ignored = [...waiting].map((what) => ({ file: fileOf(what), what, fix: REVIEW_IT }));
-    return { value, ignored: [...now.ignored, ...ignored], versions: [before.value, now.value] };
+    return { value, floor: now.floor, ignored: [...now.ignored, ...ignored], versions: [before.value, now.value] };
   });
 }

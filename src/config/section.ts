@@ -3,7 +3,7 @@ import { KNOWN_KEYS } from './files.js';
 
 /** Where a configuration file comes from, and so what it may change. */
 export interface Layer {
-  kind: 'package' | 'user' | 'repository';
+  kind: 'package' | 'system' | 'user' | 'repository';
   file: string;
   isTrusted: boolean;
   /** Reports `what` as being ignored, and gives false. */
@@ -16,6 +16,12 @@ export interface Layer {
 
 export type Report = (what: string) => void;
 
+/** A section as the system layer leaves it, and that layer's own files of it. */
+export interface Held<File, Value> {
+  value: Value;
+  files: readonly File[];
+}
+
 /** One topic of the configuration: its file, that file's shape, and how layers add up. */
 export interface Section<File, Value> {
   /** Relative to a layer's root, without `.yml`. Files in a folder of that name plus `.d` are read after it. */
@@ -26,6 +32,8 @@ export interface Section<File, Value> {
   merge(base: Value, file: File, layer: Layer): Value;
   /** What counts while a change awaits review: no looser than either value. Reports what `current` has to wait for. */
   stricter(reviewed: Value, current: Value, wait: Report): Value;
+  /** Takes back what a later file loosened of the system layer's floor, and reports it. */
+  hold?(floor: Held<File, Value>, value: Value, ignore: Report): Value;
 }
 
 /** Tells the JSON Schemas for editors of a shorter way to write a value: one item for a list, a string, or a boolean. */

@@ -83,4 +83,23 @@ export const settings: Section<v.InferOutput<typeof schema>, Settings> = {
     if (current.approvalMinutes > reviewed.approvalMinutes) keep('approvalMinutes', 'a longer approval_minutes');
     return kept;
   },
+  // Audit mode, or passing on errors, would switch off every other part of the floor, so these two need not be named.
+  hold({ value: floor, files }, value, ignore) {
+    const names = (key: keyof (typeof files)[number]): boolean => files.some((file) => file[key] !== undefined);
+    const limits = {
+      ...floor,
+      keepOriginals: names('keep_originals') ? floor.keepOriginals : true,
+      approvalMinutes: names('approval_minutes') ? floor.approvalMinutes : WEEK_IN_MINUTES,
+    };
+    const held = settings.stricter(limits, value, ignore);
+    const fixed = <Key extends keyof Settings>(key: Key, typed: Parameters<typeof names>[0]): void => {
+      if (!names(typed) || held[key] === floor[key]) return;
+      held[key] = floor[key];
+      ignore(typed);
+    };
+    fixed('lakeraUrl', 'lakera_url');
+    fixed('lakeraProject', 'lakera_project_id');
+    fixed('otel', 'otel');
+    return held;
+  },
 };

@@ -88,4 +88,5 @@ export const sources: Section<v.InferOutput<typeof schema>, Sources> = {
     }
     return { tiers, byServer };
   },
+  hold: ({ value: floor, files }, value, ignore) => (files.length > 0 ? sources.stricter(floor, value, ignore) : value),
 };

@@ -53,4 +53,13 @@ export const thresholds: Section<v.InferOutput<typeof schema>, Record<Tier, Thre
     const forTier = (tier: Tier): Thresholds => ({ block: line(tier, 'block'), warn: line(tier, 'warn') });
     return { 1: forTier(1), 2: forTier(2), 3: forTier(3) };
   },
+  hold({ value: floor, files }, value, ignore) {
+    const limit = (tier: Tier): Thresholds => {
+      const names = (key: keyof typeof lines): boolean =>
+        files.some(({ prompt_injection: file }) => (file?.tiers?.[tier]?.[key] ?? file?.[key]) !== undefined);
+      const block = names('rebuff_block') ? floor[tier].block : 1;
+      return { block, warn: names('rebuff_warn') ? floor[tier].warn : block };
+    };
+    return thresholds.stricter({ 1: limit(1), 2: limit(2), 3: limit(3) }, value, ignore);
+  },
 };

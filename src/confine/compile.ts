@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import type { ConfinementRules } from '../config/confinement.js';
+import { withoutHosts } from '../config/egress.js';
 import { npmRegistryAddresses } from '../config/npm-registry.js';
-import { isInside } from '../effects/paths.js';
+import { isInside, isSystemsCredential } from '../effects/paths.js';
 import { isSecretName } from '../effects/unknown.js';
 import type { Context } from '../guard/context.js';
 import { realPath, statOf } from '../platform/read.js';
@@ -132,7 +133,9 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   const { store, config, world } = context;
   const { root, repository } = store;
   const { home, userState, userConfig, installed } = world.places;
-  const rules = config.confinement;
+  const { removedHosts = [], hidden: fixed = [] } = config.floor?.confined ?? {};
+  const open = (hosts: readonly string[]): string[] => withoutHosts(hosts, removedHosts);
+  const rules = { ...config.confinement, hosts: open(config.confinement.hosts) };
   const paths = (typed: readonly string[]): string[] => pathsOf(typed, home, root);
   const writable = outermost([root, repository, ...paths(rules.writable)]);
   refuseExposed(context, writable);
@@ -140,6 +143,8 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   const tracked = gitSays(root, 'ls-files', '-z', '--recurse-submodules').map((name) => join(root, name));
   const found = [...ownCredentials(world), ...projectCredentials(world, root, new Set(tracked))];
   const readable = paths(rules.readable);
+  const isShown = (path: string): boolean =>
+    isUnder(path, readable) && !isUnder(path, paths(fixed)) && !isSystemsCredential(world, path);
   const credentials = [...found.map((path) => realPath(path)), ...paths(rules.hidden)];
   const states = [root, dirname(repository)].map((folder) => join(folder, '.workflow/state'));
   const ours = [
@@ -150,7 +155,7 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   ];
   const hidden = outermost([
     ...ours,
-    ...credentials.filter((path) => !isUnder(path, readable) && !isInside(root, path) && !path.startsWith('/dev/')),
+    ...credentials.filter((path) => !isShown(path) && !isInside(root, path) && !path.startsWith('/dev/')),
   ]);
 
   const policies = world.policyPaths.flatMap((name) => ['.yml', '.yaml', '.d'].map((ending) => name + ending));
@@ -165,10 +170,12 @@ export function compileConfinement(context: Context, cwd: string, agentFiles: re
   settings.push(...existing(world.paths.mcp_settings, home, [home, root, cwd]));
   const readOnly = [...settings, ...gitControls(root), installed, process.execPath, ...paths(rules.read_only)];
 
+  if (config.floor) readOnly.push(config.floor.root);
+
   // A sandbox sees no paths, so an entry with one would open its whole host.
   const whole = config.egress.filter((entry) => !entry.includes('/'));
-  const registries = [...npmRegistryAddresses(home).map((address) => `=${address}`), ...rules.registries];
-  const read = [...whole, ...registries];
+  const registries = open([...npmRegistryAddresses(home).map((address) => `=${address}`), ...rules.registries]);
+  const read = [...open(whole), ...registries];
   return {
     root,
     hosts: [...new Set([...read, ...rules.hosts])],

@@ -116,12 +116,19 @@ function listedEffects(world: World, call: ToolCall, match: Match | undefined): 
   }
 }
 
+function effectsUnder(world: World, call: ToolCall): Effect[] {
+  const matches = [matchFor(world, call), ...addedMatches(world, call)];
+  return matches.flatMap((match) => listedEffects(world, call, match)).map((effect) => withServerLists(world, effect));
+}
+
 /** What a tool call would do, each effect once. Bookkeeping has none. */
 export function effectsOf(world: World, call: ToolCall): Effect[] {
-  if (world.readings?.length)
-    return distinct(world.readings.flatMap((reading) => effectsOf({ ...world, ...reading, readings: [] }, call)));
-  const matches = [matchFor(world, call), ...addedMatches(world, call)];
-  return distinct(
-    matches.flatMap((match) => listedEffects(world, call, match)).map((effect) => withServerLists(world, effect)),
-  );
+  const { readings, floor } = world;
+  const worlds = readings?.length ? readings.map((reading) => ({ ...world, ...reading })) : [world];
+  const effects = worlds.flatMap((each) => effectsUnder(each, call));
+  const isAbove = ({ tools, programs, paths }: World): boolean =>
+    tools !== floor?.tables.tools || programs !== floor.tables.programs || paths !== floor.tables.paths;
+  if (floor && worlds.some(isAbove))
+    effects.push(...effectsUnder({ ...world, ...floor.tables }, call).filter((effect) => floor.keeps(effect, call)));
+  return distinct(effects);
 }

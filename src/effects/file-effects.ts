@@ -55,12 +55,19 @@ export function isInstalledCode(world: World, path: string): boolean {
   ).some((own) => mayBeInside(path, own));
 }
 
+function isSystems({ places: { systemConfig }, files }: World, path: string): boolean {
+  return (
+    systemConfig !== undefined && [systemConfig, files.realPath(systemConfig)].some((own) => mayBeInside(path, own))
+  );
+}
+
 function isOurs(world: World, path: string): boolean {
   const { userState } = world.places;
   return (
     /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) ||
     mayBeInside(path, userState) ||
     isOperators(world, path) ||
+    isSystems(world, path) ||
     isInstalledCode(world, path)
   );
 }

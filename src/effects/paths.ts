@@ -103,7 +103,14 @@ export function isOfClass(world: World, pathClass: PathClass, path: string): boo
 }
 
 export function isCredential(world: World, path: string): boolean {
-  return isOfClass(world, 'credentials', path) && !isOfClass(world, 'not_credentials', path);
+  if (!isOfClass(world, 'credentials', path)) return false;
+  return !isOfClass(world, 'not_credentials', path) || isSystemsCredential(world, path);
+}
+
+/** One that the system layer names, and so no later file can exempt. */
+export function isSystemsCredential(world: World, path: string): boolean {
+  const paths = world.floor?.credentials;
+  return paths !== undefined && isCredential({ ...world, paths, floor: undefined }, path);
 }
 
 export function isInWorkspace(world: World, path: string): boolean {

@@ -1,4 +1,4 @@
-import type { Command } from './effect.js';
+import type { Command, Effect, ToolCall } from './effect.js';
 import type { PathRules } from './path-rules.js';
 import type { Programs } from './programs.js';
 import type { ToolRow } from './tools.js';
@@ -45,6 +45,8 @@ export interface Places {
   workspaces: readonly string[];
   userState: string;
   userConfig: string;
+  /** As named: most calls write nothing, and need not follow it. */
+  systemConfig?: string;
   installed: string;
   /** A variable of the agent's environment, as it was set. Some move an agent's settings. */
   variable(name: string): string | undefined;
@@ -81,6 +83,8 @@ export interface World {
   paths: PathRules;
   /** Where there are any, a call has the effects that it has under each, in place of those under the tables above. */
   readings?: readonly Reading[];
+  /** The system layer's tables, and which effects under those no later table may hide. */
+  floor?: { tables: Reading; credentials?: PathRules; keeps(effect: Effect, call: ToolCall): boolean };
   /** Policy files, relative to a project's root and without their ending. */
   policyPaths: readonly string[];
 }

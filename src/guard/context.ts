@@ -1,3 +1,4 @@
+import { BrokenFloor } from '../config/floor.js';
 import { type Config, defaultConfig, SECTION_PATHS } from '../config/load.js';
 import { shortened } from '../effects/paths.js';
 import type { Files, World } from '../effects/world.js';
@@ -13,6 +14,7 @@ import { storeUnstored } from '../state/unstored.js';
 import type { Observer } from '../telemetry/spans.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
+import { floorInWorld } from './floor.js';
 import type { Machine } from './machine.js';
 
 /** Who an event comes from. */
@@ -58,20 +60,24 @@ function contextOf(machine: Machine, home: Project, here: Project, since: number
   const { value, fault } = tried(() => machine.loadConfig(projects));
   // Reads go on under a bad file, so that it can be mended. A good one that is out of reach may forbid them.
   if (fault instanceof DiskFailure) throw fault;
-  const config = value ?? tried(() => machine.loadConfig([])).value ?? defaultConfig();
+  const own = value ?? tried(() => machine.loadConfig([])).value;
+  const system = own ? undefined : tried(() => machine.systemConfig?.());
+  const config = own ?? system?.value ?? defaultConfig();
+  const workspaces = projects.map((project) => project.root);
   const world: World = {
     files: allowingFor(setBack, machine.files),
-    places: { ...machine.places, workspaces: projects.map((project) => project.root) },
+    places: { ...machine.places, workspaces },
     since,
     tools: config.tools,
     presets: config.presets,
     programs: config.programs,
     paths: config.paths,
     readings: config.readings,
+    floor: config.floor && floorInWorld(config.floor, { root: home.root, home: machine.places.home, workspaces }),
     clock: () => performance.now(),
     policyPaths: SECTION_PATHS,
   };
-  return { machine, store: machine.storeOf(home), config, world, fault };
+  return { machine, store: machine.storeOf(home), config, world, fault: system?.fault ?? fault };
 }
 
 /** For a person's command, which belongs to a project but to no session. */
@@ -108,6 +114,7 @@ export function openSession(machine: Machine, conversation: Conversation): Sessi
   const isFurtherBack = measured > (known?.set_back ?? 0) + 100;
   const setBack = isFurtherBack ? measured : (known?.set_back ?? 0);
   const opened = contextOf(machine, began, here, since, setBack);
+  if (opened.fault instanceof BrokenFloor) throw opened.fault;
   const { store } = opened;
   const session = new Session(store, id);
 

@@ -1,3 +1,4 @@
+import { withoutHosts } from '../config/egress.js';
 import { withArea } from '../effects/areas.js';
 import { remotesOf } from '../effects/remotes.js';
 import type { Exposure } from '../intent/exposure.js';
@@ -94,7 +95,10 @@ function withHistory(event: CallEvent, facts: Gathered, analysed: Analysed, cont
     approval: reachOf(ticket),
     firstExposure: session.marks.isTainted() ? session.marks.firstExposure() : facts.unhooked,
     remotes: [...(remotesOf(world, facts.call.cwd)?.values() ?? [])],
-    registries: machine.registryHosts(),
+    registries: machine
+      .registryHosts()
+      .filter((host) => withoutHosts([`=${host}`], config.floor?.removedHosts ?? []).length > 0),
+    removedHosts: config.floor?.removedHosts,
   };
   return {
     ...facts,

@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
-import { type Config, loadConfig } from '../config/load.js';
+import { type Config, loadConfig, systemConfig } from '../config/load.js';
 import { npmRegistryHosts } from '../config/npm-registry.js';
 import type { Files, Places } from '../effects/world.js';
 import { diskFiles } from '../platform/disk-files.js';
 import type { Folder } from '../platform/folder.js';
 import { MemoryFolder } from '../platform/memory-folder.js';
-import { homeFolder, packageRoot, userConfigDir, userStateDir } from '../platform/places.js';
+import { homeFolder, packageRoot, systemConfigDir, userConfigDir, userStateDir } from '../platform/places.js';
 import { findProject, type Project } from '../platform/project.js';
 import { realPath } from '../platform/read.js';
 import { Operators } from '../state/operators.js';
@@ -23,13 +23,15 @@ export interface Machine {
   findProject(cwd: string): Project;
   storeOf(project: Project): Store;
   loadConfig(projects: readonly Project[]): Config;
+  /** Throws if the system layer is broken. */
+  systemConfig?(): Config;
   registryHosts(): readonly string[];
   /** Its agents give their model instruction files and skills, which no hook sees. */
   loadsInstructions: boolean;
 }
 
 /** Make one for each event: it remembers what it has seen of the disk. */
-export function thisMachine(): Machine {
+export function thisMachine(systemRoot = systemConfigDir()): Machine {
   const user = userFolder();
   const operators = new Operators();
   const spare = spareOf(user);
@@ -42,12 +44,18 @@ export function thisMachine(): Machine {
       temp: [realPath(tmpdir()), ...TEMP_FOLDERS].filter((folder) => folder !== '/' && folder !== home),
       userState: realPath(userStateDir()),
       userConfig: realPath(userConfigDir()),
+      systemConfig: systemRoot,
       installed: packageRoot(),
       variable: (name) => process.env[name],
     },
     findProject,
     storeOf: (project) => diskStore(project, { user, operators, spare }),
-    loadConfig: (projects) => loadConfig(projects.map((project) => asRepository({ ...project, user, operators }))),
+    loadConfig: (projects) =>
+      loadConfig(
+        projects.map((project) => asRepository({ ...project, user, operators })),
+        systemRoot,
+      ),
+    systemConfig: () => systemConfig(systemRoot),
     registryHosts: () => npmRegistryHosts(home),
     loadsInstructions: true,
   };

@@ -51,9 +51,7 @@ export function startSession({ parents }: StartEvent, context: SessionContext): 
   const fault = context.fault ?? [inherited, scanned, logged, flags].find((step) => step.fault)?.fault;
   const notices = [
     ...(flags.value ?? []).map((flag) => flagNotice(flag, config.settings.mode)),
-    config.ignored.length > 0
-      ? "devops: part of this repository's policy is being ignored. See `devops status`."
-      : undefined,
+    config.ignored.length > 0 ? 'devops: part of the policy is being ignored. See `devops status`.' : undefined,
     fault && failureReason(fault),
   ];
   return joinRemarks([{ warning: scanned.warning, fault }, ...notices.map((notice) => ({ notice }))]);

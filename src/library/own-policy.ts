@@ -3,7 +3,7 @@ import { permissions } from '../config/permissions.js';
 import type { Layer, Section } from '../config/section.js';
 import { tools } from '../config/tools.js';
 import type { SessionContext } from '../guard/context.js';
-import type { Mode } from '../policy/verdict.js';
+import { MODES, type Mode } from '../policy/verdict.js';
 import { messageOf } from '../text/problem.js';
 import { parsed } from './options.js';
 
@@ -45,9 +45,11 @@ export function ownPolicy(options: {
     : adder(tools, options.tools, 'options.tools');
   const withPermissions = adder(permissions, options.permissions, 'options.permissions');
   return (context) => {
-    const { settings } = context.config;
+    const { settings, floor } = context.config;
+    const wanted = options.mode ?? settings.mode;
+    const mode = floor && MODES.indexOf(wanted) < MODES.indexOf(floor.mode) ? floor.mode : wanted;
     const own: Partial<Config> = {
-      settings: { ...settings, mode: options.mode ?? settings.mode },
+      settings: { ...settings, mode },
       tools: withTools(context.config.tools),
       readings: context.config.readings.map((reading) => ({ ...reading, tools: withTools(reading.tools) })),
       permissions: withPermissions(context.config.permissions),

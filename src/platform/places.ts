@@ -30,6 +30,11 @@ export function userConfigDir(): string {
   return xdg('XDG_CONFIG_HOME', '.config');
 }
 
+/** No variable moves it: whoever starts an agent chooses its environment. */
+export function systemConfigDir(): string {
+  return process.platform === 'darwin' ? '/Library/Application Support/devops' : '/etc/devops';
+}
+
 export function userDataDir(): string {
   return xdg('XDG_DATA_HOME', '.local/share');
 }

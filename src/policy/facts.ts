@@ -32,6 +32,8 @@ export interface History {
   remotes: readonly string[];
   /** The user's own npm registries. */
   registries: readonly string[];
+  /** Those that the system layer took off the egress list. No `allow` opens them. */
+  removedHosts?: readonly string[];
   /** The rules that the person has said yes to in several sessions. */
   habits: readonly string[];
   /** The first `allow` that counts and whose rule fits. */

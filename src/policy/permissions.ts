@@ -1,4 +1,5 @@
 import type { Effect, EffectKind } from '../effects/effect.js';
+import { isOnEgressList } from '../effects/egress.js';
 import { isInside } from '../effects/paths.js';
 import { isKnown } from '../effects/unknown.js';
 import { recipientsOf } from '../intent/addresses.js';
@@ -39,9 +40,11 @@ export interface Restriction {
   effects: Effect[];
 }
 
+type Judged = Pick<Facts, 'call' | 'effects' | 'places' | 'commands' | 'restrictions'>;
+
 function restricted(
   { kind, target }: Rule,
-  { call, effects, places }: Facts,
+  { call, effects, places }: Judged,
   commands: readonly Spellings[],
 ): Effect[] | undefined {
   if (kind === 'tool') return fitsAnyCase(target ?? '', call.name) ? [...effects] : undefined;
@@ -71,7 +74,7 @@ function restricted(
 }
 
 /** The first `deny`, or `ask`, that the call matches. */
-export function restrictionOn(facts: Facts, answer: 'deny' | 'ask'): Restriction | undefined {
+export function restrictionOn(facts: Judged, answer: 'deny' | 'ask'): Restriction | undefined {
   let commands: Spellings[] | undefined;
   for (const permission of facts.restrictions) {
     if (permission.answer !== answer) continue;
@@ -86,6 +89,8 @@ export function restrictionOn(facts: Facts, answer: 'deny' | 'ask'): Restriction
 export function mayStand(effect: Effect, { history }: Facts): boolean {
   const { kind, target = '', pushes, branch, lasting } = effect;
   if (!ALLOWABLE.some((allowable) => allowable === kind)) return false;
+  if (/^(?:fetch|send)$/.test(kind) && isOnEgressList(target, effect.request?.address, history?.removedHosts ?? []))
+    return false;
   if (kind === 'push') return isKnown(target) && (!pushes || branch !== undefined);
   if (kind === 'post' || kind === 'pull-request') return effect.isDiscussion === true;
   if (kind === 'send') return isKnown(target) && !isForgeOrRegistry(target) && !history?.registries.includes(target);

@@ -15,7 +15,7 @@ export function inProcess(files = {}) {
   vi.stubEnv('HOME', box.home);
   onTestFinished(() => void vi.unstubAllEnvs());
   const system = join(dirname(box.home), 'etc/devops');
-  const machine = () => thisMachine();
+  const machine = () => thisMachine(system);
   const session = () => openSession(machine(), { id: 'one', cwd: box.project, agent: 'universal' });
   return {
     box,
