@@ -4,6 +4,9 @@
 
 refuse() {
   echo "devops refused, because $1. Fix: $2." >&4
+  # The other end is src/state/failures.ts.
+  [[ $state == /.local/* || $state != /* ]] ||
+    (umask 077 && command -p mkdir -p "$state" && printf '{"v":1,"reason":"%s"}\n' "$1" >"$state/last-failure.json") 2>/dev/null
   # At the end of a turn, 2 would make the agent carry on instead of stop.
   [ "$hook" != final-reply ] || exit 1
   exit 2

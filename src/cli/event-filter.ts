@@ -28,7 +28,7 @@ export function durationOf(typed: string): number | undefined {
 }
 
 /** An age, or a date in ISO form. Without a zone it is local time, also where `Date` would take it for UTC. */
-function moment(typed: string): number {
+export function moment(typed: string): number {
   const text = typed.trim();
   const age = durationOf(text);
   if (age !== undefined) return Date.now() - age;

@@ -1,8 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { remotesOf } from '../effects/remotes.js';
 import { type Context, shortPath } from '../guard/context.js';
 import { logPermissions, permissionsInForce, permit, revoke } from '../guard/permit.js';
 import { changeTeamRules } from '../guard/team-rules.js';
+import { noProjectRoot } from '../platform/project.js';
 import { describeCover } from '../policy/describe-rule.js';
 import { fitsAnyCase, ON_REPOSITORY } from '../policy/matching.js';
 import { type Answer, parseRule, type Rule, ruleText, whyNotAllowable } from '../policy/rule.js';
@@ -61,6 +63,18 @@ function doubtAbout({ world, store }: Context, { kind, target = '*' }: Rule): st
   return `No remote is named ${name} here, so it matches nothing yet.${remotes.length > 0 ? ` There is ${remotes.join(', ')}.` : ''}`;
 }
 
+function isBareFolder({ store }: Context): boolean {
+  return store.repository === store.root && !store.project.stat('events.jsonl');
+}
+
+/** A rule for every project is logged apart from a bare folder, which must stay empty for `git clone`. */
+function placeFor(context: Context, { user }: Options): Context {
+  if (!user || !isBareFolder(context)) return context;
+  mkdirSync(noProjectRoot(), { recursive: true, mode: 0o700 });
+  const project = { root: noProjectRoot(), repository: noProjectRoot() };
+  return { ...context, store: context.machine.storeOf(project) };
+}
+
 /** Where a rule is, for one who asked to remove it from somewhere else. */
 function elsewhere(context: Context, rule: Rule): string {
   const alike = permissionsInForce(context).filter((permission) => permission.rule.kind === rule.kind);
@@ -114,6 +128,8 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
   console.log(visibleLine(meaning(answer, rule)));
   const doubt = doubtAbout(context, rule);
   if (doubt) console.log(visibleLine(doubt));
+  if (!team && !options.user && store.repository === store.root)
+    console.log('This folder is no git checkout. The rule will not hold in one made later: for that, add --user.');
   if (team && answer === 'allow')
     console.log(
       team.isTrusted
@@ -156,7 +172,9 @@ function define(program: Command, name: 'allow' | 'deny', description: string, e
         throw new Problem('no rule was given', `name one; \`devops ${name}\` lists those in force`);
       const rule = words.length > 0 ? typedRule(words, answer, options) : undefined;
       const context = sound(thisProject());
-      return rule ? change(context, answer, rule, options) : listPermissions(context, options.json === true);
+      return rule
+        ? change(placeFor(context, options), answer, rule, options)
+        : listPermissions(context, options.json === true);
     });
 }
 

@@ -25,6 +25,7 @@ import { tried, tryEach } from '../text/outcome.js';
 import { explainError, type Problem } from '../text/problem.js';
 import { claimsElsewhere } from './elsewhere.js';
 import { sound, thisProject } from './input.js';
+import { type JobOptions, reportJob, withJobOptions } from './job-status.js';
 import { claimAsJson, findingAsJson, localTime, paint, printJson, showClaim, showFinding } from './output.js';
 
 const POLL_MS = 1000;
@@ -199,15 +200,15 @@ async function watch(json: boolean): Promise<never> {
 }
 
 export function register(program: Command): void {
-  program
-    .command('status')
+  withJobOptions(program.command('status'))
     .description('show levels, findings and pending claims; exit 1 if a claim waits')
     .option('-w, --watch', 'keep it up to date, and ring the bell for a new claim or finding')
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExample:\n  devops status --json')
-    .action((options: { json?: boolean; watch?: boolean }) => {
+    .addHelpText('after', '\nExample:\n  devops status --json\n  devops status --fail-on-stop --since 1h --markdown')
+    .action((options: JobOptions & { watch?: boolean }) => {
       if (options.json && isInsideSandbox()) printJson({ inside_sandbox: true, confined: true });
       refuseInsideSandbox();
+      if (reportJob(options)) return;
       if (options.watch) return watch(options.json === true);
       const context = thisProject();
       tidy(context.store);

@@ -8,6 +8,7 @@ import { scopeText } from '../policy/scopes.js';
 import { redeem, ticketFor } from '../state/approvals.js';
 import { type ClaimedCall, closeClaim, raiseClaim } from '../state/claims.js';
 import { logEvent } from '../state/events.js';
+import { noteFailure } from '../state/failures.js';
 import { noteYes } from '../state/habits.js';
 import { noteModelPrompt } from '../state/model-prompts.js';
 import { noteMoves } from '../state/moves.js';
@@ -141,6 +142,7 @@ export function commit(decision: Decision, facts: Gathered, context: SessionCont
     () => mayRun && noteWhatFollows(facts, context),
     () => log(decision, facts, context),
   );
+  if (fault && decision.verdict !== 'pass') noteFailure(() => context.store.user, fault.message);
   // A spent approval stands even if its log line could not be written.
   if (fault && !facts.fault && mayRun && decision.rule !== 'approved') return { ...facts, fault };
   if (mayRun) tried(() => noteFixtureEdit(context, facts.call, facts.effects));

@@ -23,6 +23,7 @@ import { SOME_TOOL } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
 import { logEvent } from '../state/events.js';
+import { noteFailure } from '../state/failures.js';
 import { noteFired } from '../state/fired.js';
 import { noteVerdict } from '../state/mcp-passes.js';
 import { currentRun, noteConfined, noteRefusal, takeUntold } from '../state/runs.js';
@@ -145,6 +146,7 @@ function passesOnError(): boolean {
 export function fail({ hook, agent }: Caller, error: unknown, payload?: JsonObject): Reply {
   const reason = failureReason(error);
   const adapter = adapterFor(agent, payload)?.adapter ?? universal;
+  noteFailure(userFolder, messageOf(error));
   // At the end of a turn, a refusal would make the agent carry on instead of stop.
   if (hook === 'final-reply' || passesOnError())
     return { ...(adapter.neutral ?? SILENCE), stderr: `${reason.replace('refused', 'is not guarding')}\n` };

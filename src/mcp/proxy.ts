@@ -1,5 +1,7 @@
 import type { Writable } from 'node:stream';
 import { failureReason } from '../guard/messages.js';
+import { noteFailure } from '../state/failures.js';
+import { userFolder } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
 import { explainError, Problem } from '../text/problem.js';
 import { Catalog } from './catalog.js';
@@ -102,7 +104,10 @@ export class McpProxy {
       typeof admission === 'string' || reply.isDone()
         ? void reply.send(String(admission))
         : this.expect(admission.message, reply, admission);
-    const fail = (error: unknown): undefined => void reply.send(refusalOf(message, failureReason(error)));
+    const fail = (error: unknown): undefined => {
+      noteFailure(userFolder, explainError(error));
+      reply.send(refusalOf(message, failureReason(error)));
+    };
     try {
       const admission = this.outbound.admit(message, reply.cancelled);
       return admission instanceof Promise ? admission.then(settle, fail) : settle(admission);

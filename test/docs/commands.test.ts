@@ -15,7 +15,7 @@ const SESSION = { session_id: '4f1c9a' };
 const ROW = '{"id":1,"text":"Hello"}\n';
 const NEVER_ENDS = /--watch|--follow|control (serve|poll)/;
 /** These answer "no" in the story below, where a claim waits and no resident runs. */
-const NEGATIVE = /^devops ((control|resident) )?status$/;
+const NEGATIVE = /^devops ((control|resident) )?status(?: --fail-on-stop.*)?$/;
 
 /** A wired project whose conversation has read a poisoned file and been stopped. Gives the placeholders' values. */
 function story(box) {
