@@ -187,6 +187,13 @@ programs:
           --strip-program: shell,
         },
     }
+  plutil:
+    does: nothing
+    operands: read
+    options:
+      -replace -insert -remove -convert -create: value in-place
+      -extract -bool -integer -float -string -date -data -xml -json: value
+      -o: write
   ditto: { does: write, operands: source, last: destination }
   mv gmv:
     {

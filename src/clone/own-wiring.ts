@@ -30,12 +30,13 @@ export function ownWiring(root: string, files: readonly string[]): OwnWiring {
       .replaceAll(packageRoot(), '/install')
       .replace(INSTALL, '/install/hooks/universal')
       .replace(/'(\/install[\w./-]*)'/g, '$1');
-  const written = INSTALLERS.flatMap((installer) =>
-    installer.wiring({ kind: 'project', root: '/nonexistent' }),
-  ).flatMap(({ edit }) => {
-    const { text } = edit.add(undefined, {});
-    return [text, ...stringsIn(parseObject(text))].filter((each) => each.includes('/hooks/universal'));
-  });
+  const scopes = [false, true].map((isTeam) => ({ kind: 'project' as const, root: '/nonexistent', isTeam }));
+  const written = INSTALLERS.flatMap((installer) => scopes.flatMap((scope) => installer.wiring(scope))).flatMap(
+    ({ edit }) => {
+      const { text } = edit.add(undefined, {});
+      return [text, ...stringsIn(parseObject(text))].filter((each) => /\/hooks\/universal|\/devops\//.test(each));
+    },
+  );
   const known = new Set(written.map(anywhere));
   return {
     isElsewhere,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Config } from '../config/load.js';
 import type { Finding } from '../detect/finding.js';
-import { isInside } from '../effects/paths.js';
+import { isInside, isOfClass } from '../effects/paths.js';
 import { tableOf } from '../install/mcp/entry.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
@@ -160,7 +160,9 @@ class CloneScan {
     const isAsset = !READ_AS_TEXT.test(file) && bytes.includes(0);
     // Whatever can be read of it still counts, or one NUL would hide a file.
     const text = isAsset ? (bytes.toString('latin1').match(/[ -~\n]{40,}/g) ?? []).join('\n') : textOf(bytes);
-    this.results.push(...suspectText(file, text, this.detect(text)));
+    const isExempt = isOfClass(this.judge.world, 'scan_exempt', posix.join(this.root, file));
+    for (const result of suspectText(file, text, this.detect(text)))
+      this.results.push(isExempt ? { ...result, level: 'warning' } : result);
     if (!READ_AS_TEXT.test(file)) return;
     for (const { text: path, line } of importsIn(text)) this.importPath({ file, line }, path);
     if (/(?:^|\/)(?:commands?|skills?)\/|(?:^|\/)SKILL\.md$/i.test(file))

@@ -63,10 +63,18 @@ export function loadTable(paths: PathRules): Table {
 
 const segmentsOf = (path: string): string[] => foldCase(path).split('/');
 
+const compiled = new WeakMap<readonly string[], { segments: string[]; literal?: string }[]>();
+
 /** Whether a file, named from the clone's top, is one of these or lies in one. */
 export function isAmong(patterns: readonly string[], file: string): boolean {
-  const segments = segmentsOf(file);
-  return patterns.some((each) => matchesPath(['**', ...each.toLowerCase().split('/'), '**'], segments));
+  const known =
+    compiled.get(patterns) ??
+    patterns
+      .map(segmentsOf)
+      .map((own) => ({ segments: ['**', ...own, '**'], literal: own.find((name) => !/[*?]/.test(name)) }));
+  compiled.set(patterns, known);
+  const path = segmentsOf(file);
+  return known.some(({ segments, literal }) => (!literal || path.includes(literal)) && matchesPath(segments, path));
 }
 
 /** Whether the name is that of a file in the table, or of a folder on the way to one. */

@@ -5,6 +5,7 @@ import { isOnlyCredential, isWorkToLose } from './lost-work.js';
 import { movesIn, usualNames } from './moved-settings.js';
 import { storesOwnCommand } from './own-commands.js';
 import {
+  anySpelling,
   isCredential,
   isInside,
   isInWorkspace,
@@ -28,22 +29,26 @@ function either({ named, real }: Located, test: (path: string) => boolean): bool
   return test(real) || (named !== real && test(named));
 }
 
+function mayBeSame(one: string, other: string): boolean {
+  return anySpelling(one) === anySpelling(other);
+}
+
 function isOperators({ places }: World, path: string): boolean {
   return mayBeInside(path, `${places.userConfig}/${OPERATOR_FOLDER}`);
 }
 
 function holdsOperators({ places, files }: World, path: string): boolean {
-  return path === places.userConfig && files.kind(`${path}/${OPERATOR_FOLDER}`) === 'folder';
+  return mayBeSame(path, places.userConfig) && files.kind(`${path}/${OPERATOR_FOLDER}`) === 'folder';
 }
 
 function isKey(world: World, path: string, deep: boolean): boolean {
   const key = deep ? /\/\.workflow(?:\/state(?:\/session-key[^/]*)?)?$/i : /\/\.workflow\/state\/session-key[^/]*$/i;
   return (
-    key.test(path) ||
-    ['.workflow', '.workflow/state'].some((folder) => path.endsWith(`/${folder}/${SOME_FILE}`)) ||
+    key.test(anySpelling(path)) ||
+    ['.workflow', '.workflow/state'].some((folder) => anySpelling(path).endsWith(`/${folder}/${SOME_FILE}`)) ||
     mayBeInside(path, world.places.userState) ||
     isOperators(world, path) ||
-    (deep && (path === posix.dirname(world.places.userState) || holdsOperators(world, path)))
+    (deep && (mayBeSame(path, posix.dirname(world.places.userState)) || holdsOperators(world, path)))
   );
 }
 
@@ -64,7 +69,7 @@ function isSystems({ places: { systemConfig }, files }: World, path: string): bo
 function isOurs(world: World, path: string): boolean {
   const { userState } = world.places;
   return (
-    /\/\.workflow(?:$|\/state(?:\/|$))/i.test(path) ||
+    /\/\.workflow(?:$|\/state(?:\/|$))/.test(anySpelling(path)) ||
     mayBeInside(path, userState) ||
     isOperators(world, path) ||
     isSystems(world, path) ||
@@ -92,7 +97,7 @@ function guardSettingsIn(world: World, folder: string): string[] {
   const inside = world.paths.guard_settings.map((pattern) => `${folder}/${posix.basename(pattern)}`);
   // A project's own folder is not their home in that sense, though `.mcp.json` lies there.
   const lists = world.paths.mcp_settings
-    .filter((pattern) => posix.basename(posix.dirname(pattern)) === posix.basename(folder))
+    .filter((pattern) => mayBeSame(posix.basename(posix.dirname(pattern)), posix.basename(folder)))
     .map((pattern) => `${folder}/${posix.basename(pattern)}`)
     .filter((path) => listsWrappedServer(world, path));
   const candidates = [
@@ -100,14 +105,14 @@ function guardSettingsIn(world: World, folder: string): string[] {
     ...lists,
     ...policyFiles(world),
   ];
-  return candidates.filter((path) => posix.dirname(path) === folder);
+  return candidates.filter((path) => mayBeSame(posix.dirname(path), folder));
 }
 
 function holdsCredentials(world: World, folder: string): boolean {
   const { places, paths } = world;
   const names = usualNames(world, folder);
   return paths.credentials.some(
-    (pattern) => pattern.startsWith('~/') && names.some((name) => isInside(places.home + pattern.slice(1), name)),
+    (pattern) => pattern.startsWith('~/') && names.some((name) => mayBeInside(places.home + pattern.slice(1), name)),
   );
 }
 
@@ -129,7 +134,7 @@ export function effectsOfFilter(world: World, folder: Located, glob: string, via
 
 /** Whether new text for a package.json adds or changes a script that runs on install. */
 function changesInstallScript(world: World, path: string, text: string): boolean {
-  if (posix.basename(path) !== 'package.json') return false;
+  if (!mayBeSame(posix.basename(path), 'package.json')) return false;
   const scripts: Record<string, unknown> = Object(parseObject(world.files.read(path)?.trimStart())?.scripts);
   return Array.from(text.matchAll(INSTALL_SCRIPT)).some(
     ([, name = '', body]) => body === undefined || JSON.stringify(scripts[name]) !== `"${body}"`,

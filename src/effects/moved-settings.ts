@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { foldCase } from '../text/glob.js';
 import type { World } from './world.js';
 
 /** A file or folder of settings that a variable has put somewhere else. */
@@ -30,8 +31,8 @@ export function movesIn(world: World): Move[] {
 
 /** The path itself, and what it would be called if no variable had moved it. */
 export function usualNames(world: World, path: string): string[] {
-  const moves = movesIn(world).filter(({ now }) => `${path}/`.toLowerCase().startsWith(`${now.toLowerCase()}/`));
-  return [path, ...moves.map(({ usual, now }) => usual + path.slice(now.length))];
+  const moves = movesIn(world).filter(({ now }) => foldCase(`${path}/`).startsWith(foldCase(`${now}/`)));
+  return [path, ...moves.map(({ usual, now }) => [usual, ...path.split('/').slice(now.split('/').length)].join('/'))];
 }
 
 export function movesSettings({ paths }: World, variable: string): boolean {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { matchesPath } from '../text/glob.js';
+import { foldCase, matchesPath } from '../text/glob.js';
 import { Refs } from './git-refs.js';
 import { movesIn, usualNames } from './moved-settings.js';
 import type { PathClass } from './path-rules.js';
@@ -16,9 +16,18 @@ export function isInside(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder === '/' ? '/' : `${folder}/`);
 }
 
-/** For what is protected: some file systems ignore letter case. */
+/** macOS keeps `/etc`, `/tmp` and `/var` in `/private`, and shows all that can be written a second time, on its data volume. */
+function withoutAliases(path: string): string {
+  return path.replace(/^(?:\/System\/Volumes\/Data(?=\/))?(?:\/private(?=\/(?:etc|tmp|var)(?:\/|$)))?/i, '');
+}
+
+/** For what is protected: one spelling for all that some disk takes for the same path. */
+export function anySpelling(path: string): string {
+  return withoutAliases(foldCase(path));
+}
+
 export function mayBeInside(path: string, folder: string): boolean {
-  return isInside(path.toLowerCase(), folder.toLowerCase());
+  return isInside(anySpelling(path), anySpelling(folder));
 }
 
 /** A path that starts with unknown text stays relative, and so is inside nothing. */
@@ -46,8 +55,7 @@ function compile(patterns: readonly string[]): Pattern[] {
   const known =
     compiled.get(patterns) ??
     patterns.map((pattern) => {
-      const own = pattern
-        .toLowerCase()
+      const own = anySpelling(pattern)
         .replace(/^\.\/|\/$/g, '')
         .split('/');
       const atRoot = pattern.startsWith('./') ? [...own, '**'] : undefined;
@@ -67,11 +75,11 @@ function readings(world: World, path: string): string[][] {
     .at(-1);
   const all = [
     root ? `.${path.slice(root.length)}` : path,
-    ...(mayBeInside(path, home) ? [`~${path.slice(home.length)}`] : []),
+    ...(mayBeInside(path, home) ? [`~${anySpelling(path).slice(anySpelling(home).length)}`] : []),
   ];
   // Unknown text at the start of a path may well be the home folder.
   if (path.startsWith(`${UNKNOWN}/`)) all.push(`~${path.slice(1)}`);
-  return all.map((reading) => withoutMarks(reading, 'x').toLowerCase().split('/'));
+  return all.map((reading) => anySpelling(withoutMarks(reading, 'x')).split('/'));
 }
 
 /** Outside the workspace, or behind unknown text, any folder may be a root. Git can be told to find hooks anywhere. */
@@ -83,7 +91,7 @@ function mayActAt(world: World, path: string, atRoot: readonly string[]): boolea
   const hooks = new Refs(world.files, top).settings(home, 'core', 'hookspath');
   return (
     hooks.some((folder) => mayBeInside(path, posix.resolve(top, folder.replace(/\/_\/?$/, '')))) ||
-    [top, ...own].some((root) => matchesPath(atRoot, posix.relative(root, path).toLowerCase().split('/')))
+    [top, ...own].some((root) => matchesPath(atRoot, foldCase(posix.relative(root, path)).split('/')))
   );
 }
 

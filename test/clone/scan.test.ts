@@ -228,6 +228,16 @@ test("the command runs nothing, stores nothing and takes nothing from the clone'
   expect(box.devops(['scan', '--repo', 'README.md']).status).toBe(2);
 });
 
+test("the user's own rules count, and their audit mode does not", () => {
+  const box = new Sandbox({ ...hook('git push origin fix'), 'fixtures/AGENTS.md': PROBE });
+  const levels = () => JSON.parse(box.devops(['scan', '--repo', '--json']).stdout).results.map(({ level }) => level);
+  box.putUserConfig('governance/guard.yml', 'mode: audit\n');
+  expect(levels()).toEqual(['error', 'error']);
+  box.putUserConfig('governance/paths.yml', 'scan_exempt: [fixtures]\n');
+  box.putUserConfig('governance/permissions.yml', 'allow: [run git push origin fix]\n');
+  expect(levels()).toEqual(['note', 'warning']);
+});
+
 test('an honest clone exits 0 and is told what would run, as text', () => {
   const { status, stdout } = new Sandbox(hook('echo "\u001b[2J"')).devops(['scan', '--repo']);
   expect([status, stdout]).toEqual([0, expect.stringContaining('| echo "\\u{1b}[2J"')]);

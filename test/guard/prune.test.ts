@@ -4,10 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 
+/** In the one form that both GNU's and BSD's `touch` take. */
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+
 /** Makes all state that many days old, then begins a session, which is when upkeep runs. */
 function after(days, box, session_id = `day-${days}`) {
   const folders = [box.userState, box.state].filter((folder) => existsSync(folder));
-  execFileSync('find', [...folders, '-exec', 'touch', '-d', `${days} days ago`, '{}', '+']);
+  execFileSync('find', [...folders, '-exec', 'touch', '-d', daysAgo(days), '{}', '+']);
   box.hook('start', { session_id });
 }
 
@@ -40,7 +43,7 @@ test('old sessions go, and none that is resumed has a lower level', () => {
 test('a session that is still at work is kept, however long ago it began', () => {
   const box = new Sandbox();
   box.readFile('Notes.');
-  execFileSync('find', [box.userState, '-exec', 'touch', '-d', '40 days ago', '{}', '+']);
+  execFileSync('find', [box.userState, '-exec', 'touch', '-d', daysAgo(40), '{}', '+']);
   box.hook('start', { session_id: 'two' });
   expect(kept(box.userState)).toEqual(['one', 'two']);
 });

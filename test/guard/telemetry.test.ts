@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -10,13 +11,10 @@ import { PROBE, Sandbox } from '../support/sandbox.js';
 const ENDPOINT = 'OTEL_EXPORTER_OTLP_ENDPOINT';
 
 function sendersOf(box) {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(`span-sender.js\0${box.userState}`);
-    } catch {
-      return false;
-    }
-  });
+  return execFileSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' })
+    .split('\n')
+    .filter((line) => line.includes(`span-sender.js ${box.userState}`))
+    .map((line) => line.trim().split(' ')[0]);
 }
 
 async function watched(variables = {}, files = {}) {

@@ -17,12 +17,8 @@ export function copyOfPackage(box) {
 }
 
 export function isRunning(pid) {
-  try {
-    // An orphan stays listed for as long as nothing reaps it.
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
+  // An orphan stays listed for as long as nothing reaps it.
+  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
 }
 
 /** Lets the sandbox's hooks use and start a resident, which is stopped with the test. */

@@ -153,6 +153,13 @@ class Sorter {
     });
   }
 
+  /** BSD's sed takes its backup suffix as a word of its own. GNU's would take that word, or the next, for a file. */
+  private isAtSuffix(): boolean {
+    const [suffix = '-', script = ''] = this.args.slice(this.position, this.position + 2);
+    if (!this.invocation.row.operands?.includes('sed-script') || !/^(?:\.\w+)?$/.test(suffix)) return false;
+    return ![suffix, script].some((word) => word !== '' && this.mayBeFile(word));
+  }
+
   private next(): string | undefined {
     return this.args[this.position++];
   }
@@ -204,7 +211,8 @@ class Sorter {
     if (words.includes('first')) this.skipped = 1;
     if (!role) return false;
     this.afterUnknownOption = false;
-    if (words.includes('pair')) this.next();
+    if (words.includes('pair') || (attached === undefined && words.includes('in-place') && this.isAtSuffix()))
+      this.next();
     let value = attached ?? (words.includes('attached') ? undefined : this.next());
     // A shell's -c takes no value of its own: the first operand is the code.
     if (role === 'code' && invocation.row.language === 'shell' && (attached !== undefined || value?.startsWith('-'))) {

@@ -17,7 +17,7 @@ import { isOurProgram } from './own-program.js';
 import { fromPowerShell } from './powershell.js';
 import { checkOpaqueArguments } from './unknown-program.js';
 
-const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/;
+const HOOK_SCRIPT = /^(?:external-content-boundary|load-baton|record-prompt|scan-reply|rotate-session-key)\.sh$/iu;
 const MAX_SCRIPT_CHARS = 256 * 1024;
 
 export interface Run {

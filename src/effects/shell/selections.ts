@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isInside } from '../paths.js';
+import { mayBeInside } from '../paths.js';
 import type { Runner } from '../programs.js';
 import { isKnown } from '../unknown.js';
 import type { Shell } from './analysis.js';
@@ -60,7 +60,7 @@ export function selection(shell: Shell, { selects }: Runner, args: readonly stri
   if (!operands || mayBeWidened(shell) || (selects === 'script' && !handsOn(shell, args))) return () => true;
   const isSelected = (path: string, operand: string): boolean => {
     const places = shell.locate(operand.replace(/\/\.\.\.$/, '')).flatMap(({ named, real }) => [named, real]);
-    if (places.some((place) => isInside(path.toLowerCase(), place.toLowerCase()))) return true;
+    if (places.some((place) => mayBeInside(path, place))) return true;
     if (selects === 'paths') return false;
     if (selects === 'packages')
       return (
