@@ -40,9 +40,10 @@ test('what a protected link leads to is protected', () => {
 
 test('settings that a variable has moved are protected as in their usual place', () => {
   const box = shop();
+  const judge = judgeIn(box);
   vi.stubEnv('CLAUDE_CONFIG_DIR', '/tmp/moved-claude');
   vi.stubEnv('CODEX_HOME', join(box.project, 'tools/codex'));
-  expectClasses(judgeIn(box), {
+  expectClasses(judge, {
     'echo x > /tmp/moved-claude/settings.json': 'hold',
     'echo x > "$CLAUDE_CONFIG_DIR/settings.json"': 'hold',
     'echo x > tools/codex/config.toml': 'hold',
