@@ -79,5 +79,6 @@ hidden:
 readable: []
 
 # A variable is withheld if its name or value looks like a secret. These add to that, and make exceptions.
+# For a name in both, the later file wins, and within one file `secret_variables` does.
 secret_variables: [MYSQL_PWD]
 kept_variables: []

@@ -81,7 +81,16 @@ export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules
     const ports = [...new Set([...base.ports, ...added])];
     const kept = (entries: readonly string[]): string[] => entries.filter((entry) => !isRemoved(entry));
     const queries = [...base.queries, ...file.queries.filter((row) => layer.mayLoosen(`queries: ${row.name}`))];
-    return { ...merged, ports, hosts: kept(merged.hosts), registries: kept(merged.registries), queries };
+    // A file can always withhold a variable that an earlier one kept.
+    const kept_variables = merged.kept_variables.filter((each) => !file.secret_variables.includes(each));
+    return {
+      ...merged,
+      kept_variables,
+      ports,
+      hosts: kept(merged.hosts),
+      registries: kept(merged.registries),
+      queries,
+    };
   },
   stricter(reviewed, current, wait) {
     const added = lacking(current.queries, reviewed.queries, JSON.stringify);

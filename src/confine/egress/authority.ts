@@ -39,8 +39,11 @@ function certificatesIn(text: string): string[] {
   return [...new Map(all.map((pem) => [pem.replace(/\s/g, ''), pem])).values()];
 }
 
-/** Its key is only ever in this process's memory. `own` names the authorities in the user's settings for npm and git. */
-export function makeAuthority(own: { npm?: string; git?: readonly string[] }): Authority {
+/**
+ * Its key is only ever in this process's memory. `own` names the authorities in the user's settings for npm and git.
+ * `npmHasOwn` says that other settings, which we do not trust, give npm some.
+ */
+export function makeAuthority(own: { npm?: string; git?: readonly string[] }, npmHasOwn = false): Authority {
   const { certPem, keyPem } = generateCa({ cn: 'devops run', validityDays: 90 });
   const named = [...TRUST_VARIABLES.map((name) => process.env[name]), own.npm, ...(own.git ?? []), ...SYSTEM_BUNDLES];
   const extraCaCertPaths = [...new Set(named.flatMap((path) => path || []))];
@@ -54,7 +57,7 @@ export function makeAuthority(own: { npm?: string; git?: readonly string[] }): A
   const usersText = usersExtra ? tried(() => readBytes(usersExtra, MAX_BYTES)).value : undefined;
   writeFileSync(extra, `${certificatesIn(certPem + (usersText ?? '')).join('\n')}\n`);
   // With a file of its own npm ignores Node's, and reads that file again for each connection.
-  const names = [...TRUST_VARIABLES, ...(own.npm ? ['npm_config_cafile', 'NPM_CONFIG_CAFILE'] : [])];
+  const names = [...TRUST_VARIABLES, ...(own.npm || npmHasOwn ? ['npm_config_cafile', 'NPM_CONFIG_CAFILE'] : [])];
   let context: SecureContext | undefined;
   return {
     ca,

@@ -19,6 +19,11 @@ function ownAuthorities(home: string): { npm?: string; git: string[] } {
   return { npm: npm && expanded(npm), git: git.map((line) => expanded(line.replace(/^\S+ /, ''))) };
 }
 
+/** Commands can write these files, so the proxy does not trust what they name. */
+export function namesCafile(folders: readonly string[]): boolean {
+  return folders.some((folder) => settingsIn(join(folder, '.npmrc')).some(([key]) => key === 'cafile'));
+}
+
 /** The proxy of one run. It lives in this process, so commands have no network once that is gone. */
 export async function startFilter({ store, config, world }: Context, id: string, lists: HostLists): Promise<Filter> {
   const file = join(world.places.userConfig, 'governance/confinement.yml');
@@ -33,7 +38,7 @@ export async function startFilter({ store, config, world }: Context, id: string,
       return `${message} This could not be logged.`;
     }
   };
-  const authority = makeAuthority(ownAuthorities(world.places.home));
+  const authority = makeAuthority(ownAuthorities(world.places.home), namesCafile([store.root, process.cwd()]));
   const proxy = await startProxy({ lists, queries: config.confinement.queries, authority, refuse });
   return {
     ...proxy,
