@@ -63,7 +63,7 @@ export const MANAGED: Record<string, Managed> = {
     darwin: '/etc/github-copilot/policy.d/devops-guard.json',
     edit: (file, hooks) => own(file, hooks),
     isFirm: true,
-    gap: `A hook that times out lets the call through. ${UNTRIED}`,
+    gap: 'A hook that times out lets the call through.',
   },
   cursor: {
     linux: '/etc/cursor/hooks.json',
