@@ -3,6 +3,7 @@ import { execaSync } from 'execa';
 import { canRun } from '../install/diagnose.js';
 import type { Fault } from '../install/installer.js';
 import { realPath, statOf } from '../platform/read.js';
+import { isUnder } from './compile.js';
 import type { Sandbox } from './sandbox.js';
 
 const PATIENCE_MS = 30_000;
@@ -39,6 +40,13 @@ export function isTested(): boolean {
 
 export function pathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).map((folder) => resolve(folder));
+}
+
+/** The PATH without what lies in these folders. */
+export function pathOutside(writable: readonly string[]): string {
+  return pathFolders()
+    .filter((folder) => !isUnder(folder, writable) && !isUnder(realPath(folder), writable))
+    .join(delimiter);
 }
 
 /** Where a program is, passing over the copies that a confined command could have put there. */

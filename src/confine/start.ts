@@ -10,7 +10,7 @@ import type { Store } from '../state/store.js';
 import { noteClosed } from './closed.js';
 import type { RunPlan } from './plan.js';
 import { sharePorts } from './port-hub.js';
-import { isMacOs } from './prerequisites.js';
+import { isMacOs, pathOutside } from './prerequisites.js';
 import type { Filter } from './sandbox.js';
 import { makeScratch, removeScratch, scratchOf } from './scratch.js';
 import { occupy, tidy } from './tidy.js';
@@ -79,6 +79,8 @@ export async function startAgent(context: Context, agent: string, plan: RunPlan)
     );
     logEvent(store, 'run', { run: id, agent });
     const env = { ...process.env, ...variables };
+    // We go on running git, unconfined, while commands run and after them.
+    process.env.PATH = pathOutside(plan.confinement.writable);
     const child = spawn(program, plan.args(settingsFileOf(store, id)), { stdio: 'inherit', env });
     forward = (signal) => void (cameFromKeyboard(signal) || child.kill(signal));
     for (const signal of FORWARDED) process.on(signal, forward);

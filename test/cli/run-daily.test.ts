@@ -68,6 +68,16 @@ describe("the user's own git", () => {
     expect(readFileSync(join(box.project, EXCLUDE))).toEqual(own);
   });
 
+  test('is the one that the run itself uses, though a command puts another on the PATH', async () => {
+    const box = committed();
+    await running(box);
+    const PATH = `${join(box.project, 'tools')}:${box.env.PATH}`;
+    const { env, end } = await running(box, box.project, { PATH });
+    chmodSync(box.put('tools/git', `#!/bin/sh\n: >'${box.project}/ran'\n`), 0o755);
+    await end();
+    expect([has(box, 'ran'), env.PATH.endsWith(PATH)]).toEqual([false, true]);
+  });
+
   test('shows none after a kill, and the next command of ours removes them', async () => {
     const box = committed();
     const before = box.read(EXCLUDE);
