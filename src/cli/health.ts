@@ -16,7 +16,7 @@ import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { thisProject } from './input.js';
-import { type LayerHealth, layerLines, layersOf } from './layers.js';
+import { floorFaults, type LayerHealth, layerLines, layersOf } from './layers.js';
 import { type McpHealth, mcpHealth, mcpLines } from './mcp-health.js';
 import { localTime, paint } from './output.js';
 
@@ -84,6 +84,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
   const mcp = mcpHealth(clients, context);
   const faults: Fault[] = [
     ...brokenScripts(),
+    ...floorFaults(context),
     ...(fault
       ? [
           {

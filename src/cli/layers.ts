@@ -1,7 +1,10 @@
+import { dirname } from 'node:path';
 import { parseYaml } from '../config/files.js';
 import { policyFiles } from '../config/load.js';
 import type { Context } from '../guard/context.js';
+import type { Fault } from '../install/installer.js';
 import { userConfigDir } from '../platform/places.js';
+import { statOf } from '../platform/read.js';
 import { visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
@@ -32,6 +35,20 @@ export function layersOf({ config: { floor }, store }: Context): LayerHealth[] {
     });
     const least_mode = layer === 'system' ? floor?.mode : undefined;
     return root && files.length > 0 ? { layer, root, files: Object.fromEntries(keys), least_mode } : [];
+  });
+}
+
+/** Whoever can change one of its files or folders can lower the floor. */
+export function floorFaults({ config: { floor } }: Context): Fault[] {
+  if (!floor) return [];
+  const upward = (path: string): string[] =>
+    path.length > floor.root.length ? [...upward(dirname(path)), path] : [path];
+  const files = tried(() => policyFiles(floor.root)).value ?? [];
+  return [...new Set(files.flatMap(({ path }) => upward(path)))].flatMap((path) => {
+    const stats = statOf(path);
+    if (!stats || (stats.uid === 0 && (stats.mode & 0o022) === 0)) return [];
+    const fix = 'make root its owner, and take away write permission from its group and others';
+    return { problem: `Someone other than root can change the system policy at ${path}`, fix };
   });
 }
 

@@ -82,6 +82,8 @@ function elsewhere(context: Context, rule: Rule): string {
   const named = alike.slice(0, 3).map((permission) => `'${ruleText(permission.rule)}'`);
   if (!found)
     return `${named.length > 0 ? `Did you mean ${named.join(' or ')}? ` : ''}\`devops allow\` lists those in force.`;
+  if ('isDropped' in found)
+    return `It comes from the last trusted version of ${shortPath(context, found.origin)}: \`devops trust\` drops it.`;
   const command = `devops ${found.answer === 'ask' ? 'deny --ask' : found.answer} --remove`;
   const isTeams = found.origin.startsWith(`${context.store.root}/`);
   const way =

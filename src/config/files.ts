@@ -62,10 +62,12 @@ export interface Shelf {
   currentFile(root: string, name: string): ConfigFile;
 }
 
+export const DISK: Shelf = { namesIn, currentFile };
+
 /** Returns a function that reads a section's files in one layer: `PATH.yml`, then those in `PATH.d/`. */
 export function layerReader(
   root: string,
-  shelf: Shelf = { namesIn, currentFile },
+  shelf: Shelf = DISK,
 ): (sectionPath: string, isWanted?: (name: string) => boolean) => ConfigFile[] {
   const spellings = new Map<string, string[]>();
   for (const folder of ['governance', 'cost-controls']) {

@@ -20,7 +20,7 @@ export function inBoth<Item>(
   return lacking(current, added, name);
 }
 
-/** For a list that tightens: what is in either. */
+/** For a list that tightens: what is in either, the dropped items last. */
 export function inEither<Item>(
   reviewed: readonly Item[],
   current: readonly Item[],

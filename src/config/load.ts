@@ -7,7 +7,7 @@ import type { JsonObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { confinement } from './confinement.js';
 import { egress } from './egress.js';
-import { type ConfigFile, layerReader, parseFile } from './files.js';
+import { type ConfigFile, DISK, layerReader, parseFile } from './files.js';
 import { BrokenFloor, type Floor, floorOf } from './floor.js';
 import type { Ignored, Place, Repository } from './layers.js';
 import { paths } from './paths.js';
@@ -147,6 +147,11 @@ export function systemConfig(root = systemConfigDir()): Config {
   const { value, fault } = tried(() => merge([ownPlace('package'), ...systemPlaces(root)]));
   if (value) return value;
   throw new BrokenFloor(fault?.message ?? '', `ask whoever manages ${root} to ${fault?.fix}`);
+}
+
+/** As if its files were deleted, which leaves the restrictions that were last trusted. */
+export function withoutFiles(repository: Repository): Repository {
+  return { ...repository, shelf: { ...DISK, namesIn: () => [] } };
 }
 
 /** Package defaults, the system's files, the user's, then each repository's. Every call looks at the files again. */

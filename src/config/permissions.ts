@@ -41,11 +41,9 @@ export const permissions: Section<v.InferOutput<typeof schema>, readonly Permiss
   stricter(reviewed, current, wait) {
     const [before, now] = [byAnswer(reviewed), byAnswer(current)];
     const asked = lacking(before.ask, now.deny, ({ rule }) => ruleText(rule));
-    return [
-      ...inEither(before.deny, now.deny, wait, wording),
-      ...inEither(asked, now.ask, wait, wording),
-      ...inBoth(before.allow, now.allow, wait, wording),
-    ];
+    const kept = (had: Permission[], has: Permission[]): Permission[] =>
+      inEither(had, has, wait, wording).map((one, at) => (at < has.length ? one : { ...one, isDropped: true }));
+    return [...kept(before.deny, now.deny), ...kept(asked, now.ask), ...inBoth(before.allow, now.allow, wait, wording)];
   },
   // A restriction wins over any `allow` anyway. This says so where the two are the same rule.
   hold({ files }, value, ignore) {

@@ -24,6 +24,8 @@ export interface Settled {
 type AnySection = Section<unknown, unknown>;
 
 const REVIEW_IT = 'see the change with `devops trust --dry-run`, then run `devops trust`';
+const DROP_IT =
+  'the rule comes from the last trusted version, and `devops trust` drops it; see the change first with `devops trust --dry-run`';
 const settled = recent<Settled>();
 
 const isAmong = (files: readonly ConfigFile[], { name, digest }: ConfigFile): boolean =>
@@ -78,7 +80,11 @@ export function settle(section: AnySection, shelves: readonly Shelved[]): Settle
     );
     const fileOf = (what: string): string =>
       (upTo.find((step) => step.waiting.has(what))?.file ?? changed[0])?.path ?? '';
-    const ignored = [...waiting].map((what) => ({ file: fileOf(what), what, fix: REVIEW_IT }));
+    const ignored = [...waiting].map((what) => ({
+      file: fileOf(what),
+      what,
+      fix: what.startsWith('dropping ') ? DROP_IT : REVIEW_IT,
+    }));
     return { value, floor: now.floor, ignored: [...now.ignored, ...ignored], versions: [before.value, now.value] };
   });
 }

@@ -60,7 +60,7 @@ function contextOf(machine: Machine, home: Project, here: Project, since: number
   const { value, fault } = tried(() => machine.loadConfig(projects));
   // Reads go on under a bad file, so that it can be mended. A good one that is out of reach may forbid them.
   if (fault instanceof DiskFailure) throw fault;
-  const own = value ?? tried(() => machine.loadConfig([])).value;
+  const own = value ?? tried(() => machine.lastTrusted?.(projects)).value ?? tried(() => machine.loadConfig([])).value;
   const system = own ? undefined : tried(() => machine.systemConfig?.());
   const config = own ?? system?.value ?? defaultConfig();
   const workspaces = projects.map((project) => project.root);

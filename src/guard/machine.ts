@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { type Config, loadConfig, systemConfig } from '../config/load.js';
+import { type Config, loadConfig, type Repository, systemConfig, withoutFiles } from '../config/load.js';
 import { npmRegistryHosts } from '../config/npm-registry.js';
 import type { Files, Places } from '../effects/world.js';
 import { diskFiles } from '../platform/disk-files.js';
@@ -25,6 +25,8 @@ export interface Machine {
   loadConfig(projects: readonly Project[]): Config;
   /** Throws if the system layer is broken. */
   systemConfig?(): Config;
+  /** What stands in for a repository's broken file: the restrictions that were last trusted. */
+  lastTrusted?(projects: readonly Project[]): Config;
   registryHosts(): readonly string[];
   /** Its agents give their model instruction files and skills, which no hook sees. */
   loadsInstructions: boolean;
@@ -36,6 +38,7 @@ export function thisMachine(systemRoot = systemConfigDir()): Machine {
   const operators = new Operators();
   const spare = spareOf(user);
   const home = realPath(homeFolder());
+  const repositoryOf = (project: Project): Repository => asRepository({ ...project, user, operators });
   return {
     user,
     files: diskFiles(),
@@ -50,11 +53,8 @@ export function thisMachine(systemRoot = systemConfigDir()): Machine {
     },
     findProject,
     storeOf: (project) => diskStore(project, { user, operators, spare }),
-    loadConfig: (projects) =>
-      loadConfig(
-        projects.map((project) => asRepository({ ...project, user, operators })),
-        systemRoot,
-      ),
+    loadConfig: (projects) => loadConfig(projects.map(repositoryOf), systemRoot),
+    lastTrusted: (projects) => loadConfig(projects.map(repositoryOf).map(withoutFiles), systemRoot),
     systemConfig: () => systemConfig(systemRoot),
     registryHosts: () => npmRegistryHosts(home),
     loadsInstructions: true,

@@ -99,7 +99,7 @@ export function schemaGrounds(mismatch: string, { call }: Facts): Grounds {
 
 /** A repository may have written the rule, so only its harmless characters are shown. */
 export function restrictionGrounds({ permission, effects }: Restriction, facts: Facts): Grounds {
-  const { answer, rule, origin } = permission;
+  const { answer, rule, origin, isDropped } = permission;
   const words = ruleText(rule)
     .split(' ')
     .slice(0, RULE_WORDS)
@@ -110,7 +110,10 @@ export function restrictionGrounds({ permission, effects }: Restriction, facts: 
         .join('*'),
     );
   const where = origin.startsWith('/') ? label(shortened(origin, facts.places.root, facts.places.home)) : origin;
-  const matched = `it matches the rule "${answer}: ${words.join(' ')}" in ${where}.`;
+  const place = isDropped
+    ? `from the last trusted version of ${where}. It has since been taken out, and the user's \`devops trust\` drops it`
+    : `in ${where}`;
+  const matched = `it matches the rule "${answer}: ${words.join(' ')}" ${place}.`;
   return {
     rule: `${answer}-permission`,
     summary: effects.length > 0 ? summarise(effects, facts) : `${label(facts.call.name)} would run`,

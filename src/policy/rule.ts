@@ -59,6 +59,8 @@ export interface Permission {
   rule: Rule;
   /** The file that holds it, or the command that added it. */
   origin: string;
+  /** Its file no longer has it, and nobody has reviewed that. */
+  isDropped?: boolean;
 }
 
 export function ruleText({ kind, target }: Rule): string {

@@ -1,5 +1,7 @@
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { floorFaults } from '../../src/cli/layers.js';
 import { policyFiles } from '../../src/config/load.js';
 import { compileConfinement } from '../../src/confine/compile.js';
 import { review, trust } from '../../src/guard/trust.js';
@@ -118,4 +120,12 @@ test.each(['guard', 'patterns', 'confinement'])('a broken %s file opens no sessi
   const rig = layered({ [name]: 'slip: 1' }, { guard: 'on_error: pass' });
   expect(rig.session).toThrow(join(rig.system, fileOf(name)));
   expect(rig.open().config.settings.onError).toBe('refuse');
+});
+
+test('doctor names the parts of the system layer that others than root can change', () => {
+  const rig = layered({ guard: 'mode: strict' });
+  const parts = ['', 'governance', fileOf('guard')].map((name) => join(rig.system, name));
+  for (const [at, mode] of [0o755, 0o775, 0o644].entries()) chmodSync(parts[at], mode);
+  const named = floorFaults(rig.open()).map(({ problem }) => problem.split(' at ')[1]);
+  expect(named).toEqual(process.getuid() === 0 ? [parts[1]] : parts);
 });

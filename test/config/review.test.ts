@@ -155,6 +155,27 @@ test('a moved file keeps counting, and a deleted one keeps only its restrictions
   ]);
 });
 
+test('a rule that outlives its line says where it comes from, and one still in the file does not', () => {
+  const rig = changed('permissions', 'deny: [push, publish]', 'deny: [publish]');
+  const said = (command) => JSON.stringify(rig.ruling('Bash', { command }));
+  const explained = /last trusted version.*`devops trust` drops it/;
+  expect(said('git push origin main')).toMatch(explained);
+  expect(said('npm publish')).toContain('in governance/permissions.yml');
+  expect(rig.open().config.ignored[0].fix).toMatch(explained);
+});
+
+test.each([
+  [fileOf('permissions'), 'deny: ['],
+  [fileOf('guard'), 'slip: 1'],
+  ['governance/permissions.yaml', ''],
+])('a fault in %s lifts no trusted restriction', (file, text) => {
+  const rig = inProcess({ [fileOf('permissions')]: 'deny: [read payroll/*]' });
+  accept(rig);
+  rig.box.put(file, text);
+  expect(rig.open().fault).toBeDefined();
+  expect(['payroll/a.csv', file].map((file_path) => rig.verdict('Read', { file_path }))).toEqual(['deny', 'pass']);
+});
+
 test('a kept text that was edited vouches for nothing', () => {
   const rig = changed('egress', 'hosts: [a.example]', 'hosts: [b.example]');
   const folder = join(rig.box.userState, 'trust');

@@ -17,16 +17,18 @@ export function inProcess(files = {}) {
   const system = join(dirname(box.home), 'etc/devops');
   const machine = () => thisMachine(system);
   const session = () => openSession(machine(), { id: 'one', cwd: box.project, agent: 'universal' });
+  /** In a tainted session. */
+  const ruling = (name, input, adjust = (context) => context) => {
+    const context = adjust(session());
+    context.session.marks.taint({ tool: 'WebFetch', origin: 'https://news.example/' });
+    return handle({ kind: 'call', call: { name, input, cwd: box.project }, canAsk: true }, context);
+  };
   return {
     box,
     system,
     session,
     open: () => openProject(machine(), box.project),
-    /** In a tainted session. */
-    verdict(name, input, adjust = (context) => context) {
-      const context = adjust(session());
-      context.session.marks.taint({ tool: 'WebFetch', origin: 'https://news.example/' });
-      return handle({ kind: 'call', call: { name, input, cwd: box.project }, canAsk: true }, context).verdict;
-    },
+    ruling,
+    verdict: (...call) => ruling(...call).verdict,
   };
 }
