@@ -78,7 +78,7 @@ function isStandIn(path: string): boolean {
 export function sweep(placeholders: readonly string[], standIns: readonly string[]): void {
   // A command may have put a link in place of a folder, to aim this at another one.
   const direct = (paths: readonly string[]): string[] =>
-    paths.filter((path) => existsSync(path) && realPath(path) === path);
+    [...new Set(paths)].filter((path) => existsSync(path) && realPath(path) === path);
   for (const path of direct(placeholders).filter(isPlaceholder)) rmSync(path);
   for (const path of direct(standIns).filter(isStandIn)) rmSync(path);
   for (const path of direct(standIns)) if (isEmptyFolder(path)) rmdirSync(path);

@@ -72,7 +72,9 @@ export function occupy(store: Store, { id, confinement, placeholders }: RunPlan,
   inTurn(store, () => {
     removeLeftovers(store, [{ ...own, standIns: claudes }]);
     register();
-    noteLeftovers(user, { ...own, standIns: [...new Set([...claudes, ...missingPaths(confinement)])] });
+    // Codex's placeholders are folders, and it does not always remove them.
+    const missing = [...placeholders.filter((path) => !existsSync(path)), ...missingPaths(confinement)];
+    noteLeftovers(user, { ...own, standIns: [...new Set([...claudes, ...missing])] });
     makeStandIns(confinement);
     tried(() => ignorePlaceholders(store));
   });
