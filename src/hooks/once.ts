@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Hook, Reply } from '../agents/adapter.js';
 import type { Folder } from '../platform/folder.js';
-import { userConfigDir } from '../platform/places.js';
+import { packageVersion, userConfigDir } from '../platform/places.js';
 import { answerLeft, isLayered, leaveAnswer, noteLayered, pruneTurns, takeTurn } from '../state/twins.js';
 import { tried } from '../text/outcome.js';
 
@@ -25,7 +25,8 @@ export interface Turn {
 
 function nameOf({ hook, agent }: Sight, input: Uint8Array): string {
   const variables = Object.entries(process.env).filter(([name]) => DECIDING.test(name));
-  const setting = JSON.stringify([hook, agent, userConfigDir(), variables.sort()]);
+  // Each layer may be a copy of its own, and an older one passes what a newer one stops.
+  const setting = JSON.stringify([hook, agent, packageVersion(), userConfigDir(), variables.sort()]);
   return createHash('sha256').update(setting).update(input).digest('hex').slice(0, 32);
 }
 

@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claimIn, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
+import { claimIn, PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
 
 const AGENT = 'claude-code';
 const output = (text, id) => ({
@@ -40,6 +42,18 @@ test('a layer that was given a looser configuration does not answer for another'
   const env = { XDG_CONFIG_HOME: join(box.project, 'loose') };
   expect(box.run(`hooks/universal/${SCRIPTS.pre}`, [AGENT], { input: box.event(write), env }).stdout).toBe('');
   expect(box.hook('pre', write, AGENT, 'managed').stdout).toContain('"deny"');
+});
+
+test('a copy of another version does not answer for this one', () => {
+  const box = flagged();
+  const manifest = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'));
+  const copy = join(box.put('../old/package.json', JSON.stringify({ ...manifest, version: '0.0.1' })), '..');
+  for (const name of ['cost-controls', 'dist', 'governance', 'hooks', 'model'])
+    cpSync(join(PACKAGE, name), join(copy, name), { recursive: true });
+  const options = { input: box.event(write), cwd: box.project, env: { ...box.env }, encoding: 'utf8' };
+  expect(spawnSync(join(copy, 'hooks/universal', SCRIPTS.pre), [AGENT, 'plugin'], options).stdout).toContain('"deny"');
+  box.hook('pre', write, AGENT, 'managed');
+  expect(box.records('events.jsonl').filter(({ event }) => event === 'call')).toHaveLength(2);
 });
 
 test('switching the plugin off in mid-session is refused, and switching another off is not', () => {
