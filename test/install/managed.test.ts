@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { managedOffSwitches } from '../../src/install/claude-code/switches.js';
 import { INSTALLERS, installersNamed } from '../../src/install/installers.js';
 import { withLayers } from '../../src/install/layers.js';
 import { managedWiring } from '../../src/install/managed/agents.js';
@@ -57,6 +58,21 @@ test.each([
   expect(box.snapshot()).toEqual(wired);
   box.uninstall();
   expect(box.snapshot()).toEqual(before);
+});
+
+test.each(['../../managed-settings.json', '../10-audit.json'])('a variable in %s is not overridden', (name) => {
+  const box = machine();
+  const theirs = join(box.fileOf('claude-code'), name);
+  const pinsBeside = (env) => {
+    box.write(theirs.slice(box.root.length), JSON.stringify({ env }));
+    box.init();
+    return JSON.parse(box.textOf('claude-code')).env;
+  };
+  expect(pinsBeside({ EDITOR: 'vi' })).toEqual({ CLAUDE_CODE_SIMPLE: '0', CLAUDE_CODE_SHELL_PREFIX: '' });
+  expect(pinsBeside({ CLAUDE_CODE_SHELL_PREFIX: '/opt/audit' })).toEqual({ CLAUDE_CODE_SIMPLE: '0' });
+  expect(managedOffSwitches([theirs])).toEqual([]);
+  expect(pinsBeside({ CLAUDE_CODE_SIMPLE: '1' })).toEqual({ CLAUDE_CODE_SHELL_PREFIX: '' });
+  expect(managedOffSwitches([theirs])[0].problem).toContain('sets CLAUDE_CODE_SIMPLE');
 });
 
 test('any requirements file comes back to the byte', () => {

@@ -32,8 +32,8 @@ function hasBareAlias(file: string): boolean {
 }
 
 /** With the files of `managed-settings.d`. Each overrides those before it. */
-export function managedSettingsFiles(): string[] {
-  return MANAGED_SETTINGS.flatMap((file) => {
+export function managedSettingsFiles(mains = MANAGED_SETTINGS): string[] {
+  return mains.flatMap((file) => {
     const folder = file.replace(/json$/, 'd');
     const names = (tried(() => orElse([], folder, () => namesIn(folder))).value ?? []).filter((name) =>
       /^[^.].*\.json$/.test(name),
@@ -42,13 +42,17 @@ export function managedSettingsFiles(): string[] {
   });
 }
 
-/** Only an administrator's own `disableAllHooks` reaches managed hooks. */
-export function managedOffSwitches(): Fault[] {
-  const file = managedSettingsFiles().findLast((each) => 'disableAllHooks' in settingsIn(each));
-  if (!file || !settingsIn(file).disableAllHooks) return [];
-  return [
-    { problem: `${file} sets disableAllHooks, so none of our hooks runs`, fix: 'remove disableAllHooks from it' },
-  ];
+/** Only an administrator's own switches reach managed hooks. */
+export function managedOffSwitches(files = managedSettingsFiles()): Fault[] {
+  const switches: Record<string, (file: string) => unknown> = {
+    disableAllHooks: (file) => settingsIn(file).disableAllHooks,
+    CLAUDE_CODE_SIMPLE: (file) => Object(settingsIn(file).env).CLAUDE_CODE_SIMPLE,
+  };
+  return Object.entries(switches).flatMap(([key, valueIn]) => {
+    const file = files.findLast((each) => valueIn(each) !== undefined);
+    if (!file || !isOn(valueIn(file))) return [];
+    return { problem: `${file} sets ${key}, so none of our hooks runs`, fix: `remove ${key} from it` };
+  });
 }
 
 /** Whatever keeps a Claude Code that starts in `cwd` from running any hook. */

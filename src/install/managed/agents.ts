@@ -8,7 +8,7 @@ import type { Edit, Fault, Installer, Situation, Wiring } from '../installer.js'
 import { hookSwitches } from '../qwen-switches.js';
 import { entriesOf, type HookFile, rewired } from '../rewire.js';
 import { asOwnFile, inJsonFile } from '../wiring.js';
-import { requirementsEdit, withHooksEnabled } from './pins.js';
+import { requirementsEdit, unpinnedVariables, withHooksEnabled } from './pins.js';
 
 interface Managed {
   linux: string;
@@ -32,10 +32,9 @@ export const MANAGED: Record<string, Managed> = {
   'claude-code': {
     linux: '/etc/claude-code/managed-settings.d/devops-guard.json',
     darwin: `${SUPPORT}/ClaudeCode/managed-settings.d/devops-guard.json`,
-    // A project's `env` could otherwise start the agent without hooks, or run each through a program of its own.
-    edit: (file, hooks) => own(file, { env: { CLAUDE_CODE_SIMPLE: '0', CLAUDE_CODE_SHELL_PREFIX: '' }, ...hooks }),
+    edit: (file, hooks) => own(file, { env: unpinnedVariables(file), ...hooks }),
     isFirm: true,
-    faults: managedOffSwitches,
+    faults: () => managedOffSwitches(),
     gap: 'Server-managed settings or an MDM profile replace these files, and a user can start `claude --bare`.',
   },
   codex: {

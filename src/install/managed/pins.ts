@@ -1,8 +1,11 @@
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from '@decimalturn/toml-patch';
 import { findNodeAtLocation } from 'jsonc-parser';
 import { Problem } from '../../text/problem.js';
+import { managedSettingsFiles } from '../claude-code/switches.js';
 import { TERMINAL, tableAt } from '../codex/config.js';
+import { settingsIn } from '../diagnose.js';
 import { MARK } from '../files.js';
 import type { Edit } from '../installer.js';
 import { append, detach, lineEnding, parseObject } from '../json-text.js';
@@ -39,6 +42,16 @@ export function withHooksEnabled(hooks: Edit, label: string): Edit {
       return hooks.remove(ours?.parent && enabled?.value === true ? detach(text, ours.parent) : text, notes);
     },
   };
+}
+
+/** A project's `env` could otherwise start Claude Code without hooks, or run each through a program of its own. */
+const VARIABLES = { CLAUDE_CODE_SIMPLE: '0', CLAUDE_CODE_SHELL_PREFIX: '' };
+
+/** For `file` in `managed-settings.d`, which would override what the administrator's other files say. */
+export function unpinnedVariables(file: string): object {
+  const others = managedSettingsFiles([dirname(file).replace(/d$/, 'json')]).filter((other) => other !== file);
+  const theirs = others.flatMap((other) => Object.keys(Object(settingsIn(other).env)));
+  return Object.fromEntries(Object.entries(VARIABLES).filter(([name]) => !theirs.includes(name)));
 }
 
 const FEATURES = { hooks: true, [TERMINAL]: false };
