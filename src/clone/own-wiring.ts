@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isInside } from '../effects/paths.js';
 import { isHookCommand } from '../install/hook-command.js';
 import { INSTALLERS } from '../install/installers.js';
+import { HOOK_FILES, pluginHooks } from '../install/plugins/files.js';
 import { packageRoot } from '../platform/places.js';
 import { foldCase } from '../text/glob.js';
 import { parseObject, stringsIn } from '../text/json.js';
@@ -37,7 +38,11 @@ export function ownWiring(root: string, files: readonly string[]): OwnWiring {
       return [text, ...stringsIn(parseObject(text))].filter((each) => /\/hooks\/universal|\/devops\//.test(each));
     },
   );
-  const known = new Set(written.map(anywhere));
+  // The plugin's commands run the scripts beside them. Only in the copy that is scanning are those known to be ours.
+  const plugin = root === packageRoot() ? INSTALLERS.filter(({ name }) => name in HOOK_FILES).map(pluginHooks) : [];
+  const known = new Set(
+    [...written, ...stringsIn(plugin).filter((each) => each.includes('/hooks/universal'))].map(anywhere),
+  );
   return {
     isElsewhere,
     isOurs: (text) =>
