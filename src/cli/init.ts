@@ -1,18 +1,25 @@
+import { noteLayered } from '../state/twins.js';
+import { tried } from '../text/outcome.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { execaSync } from 'execa';
 import { offerFor } from '../confine/choose.js';
 import { applyPlan } from '../install/apply.js';
+import type { Installer, Scope } from '../install/installer.js';
 import { DEFAULT_INSTALLER, INSTALLERS } from '../install/installers.js';
 import { planWrapping } from '../install/mcp/plan.js';
-import { planInit } from '../install/plan.js';
+import { type Plan, planInit } from '../install/plan.js';
+import { isTeamProject } from '../install/team/committed.js';
+import { runsFromCheckout, setEverywhere } from '../install/team/membership.js';
+import { planJoin, planTeam, teamInstallers } from '../install/team/plan.js';
 import { packageRoot } from '../platform/places.js';
 import { codeCacheIn } from '../resident/code-cache.js';
 import { Problem } from '../text/problem.js';
 import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
 import { thisProject } from './input.js';
+import { logInstall } from './install-log.js';
 import { type InstallOptions, printPlan, scopeOf } from './install-report.js';
 import { initManaged } from './managed.js';
 
@@ -29,7 +36,21 @@ function wrappedLine(count: number, { user }: InstallOptions): string {
   return `No MCP server was wrapped.${user ? '' : ' For those in your user settings, add --user.'}`;
 }
 
-function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): void {
+function planFor(installers: Installer[], scope: Scope, { team }: InstallOptions): Plan {
+  if (scope.kind === 'user') return planInit(installers, scope);
+  if (team) return planTeam(installers, scope.root);
+  return isTeamProject(scope.root) ? planJoin(installers, scope.root) : planInit(installers, scope);
+}
+
+/** So that even the first event that the team's hooks see beside the person's own is judged once. */
+function expectTeamHooks(): void {
+  const { root, user } = thisProject().store;
+  for (const { name } of teamInstallers(root)) tried(() => noteLayered(user, name));
+}
+
+const TO_COMMIT = 'Commit the files in the project. Each teammate then runs `devops init` once.';
+
+async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): Promise<void> {
   const scope = scopeOf(options);
   const { installers: named, clients } = chosenAgents(options.agent);
   const hookless = named && clients.find(({ isHookless }) => isHookless);
@@ -38,11 +59,14 @@ function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): vo
   const chosen = named ?? agentsInUse(scope, options.mcp);
   const installers = named || chosen.length > 0 ? chosen : [DEFAULT_INSTALLER];
   const hasHooks = installers.length > 0;
-  const plan = hasHooks ? planInit(installers, scope) : { changes: [], warnings: [] };
+  const plan = hasHooks ? planFor(installers, scope, options) : { changes: [], warnings: [] };
   const hooksChange = plan.changes.some(({ before, after }) => before !== after);
   const wrapped = options.mcp ? [wrappedLine(planWrapping(plan, clients, scope), options)] : [];
   if (!options.dryRun) {
     applyPlan(plan);
+    if (hasHooks && options.user && !runsFromCheckout(thisProject().store.root)) setEverywhere(true);
+    expectTeamHooks();
+    await logInstall('installed', plan, options);
     compileForThisNode();
   }
   const titles = installers.map(({ title }) => title).join(', ');
@@ -50,7 +74,7 @@ function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): vo
     plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
   const hooks = hasHooks ? [`Hooks are ${hooksChange ? '' : 'already '}wired for ${titles}.`] : [];
   const closing = (changed: boolean): string =>
-    [...hooks, ...wrapped, ...(changed ? [] : ['Nothing to change.'])].join(' ');
+    [...hooks, ...wrapped, ...(changed ? (options.team ? [TO_COMMIT] : []) : ['Nothing to change.'])].join(' ');
   if (options.dryRun) printPlan(plan, options, closing);
   else
     printPlan(plan, options, closing, checkHealth(installers, clients), offerFor(installers, thisProject().store.root));
@@ -67,6 +91,12 @@ export function register(program: Command): void {
     .option('--agent <name...>', `only these agents (${INSTALLERS.map(({ name }) => name).join(', ')})`)
     .option('--mcp', 'also put the proxy in front of their MCP servers, and those of claude-desktop and vscode')
     .option('--user', 'for all of your projects, not only this one')
+    .addOption(
+      new Option('--team', 'write hooks and starter policy to commit, for everyone who clones').conflicts([
+        'user',
+        'mcp',
+      ]),
+    )
     .addOption(
       new Option(
         '--managed',

@@ -8,6 +8,7 @@ import { type Health, printHealth } from './health.js';
 
 export interface InstallOptions {
   user?: boolean;
+  team?: boolean;
   managed?: boolean;
   dryRun?: boolean;
   json?: boolean;
@@ -55,7 +56,7 @@ export function printPlan(
     }));
   if (options.json) {
     const agents = [...new Set(plan.changes.flatMap(({ installer }) => installer?.name ?? []))];
-    const scope = options.managed ? 'managed' : options.user ? 'user' : 'project';
+    const scope = (['managed', 'team', 'user'] as const).find((flag) => options[flag]) ?? 'project';
     console.log(
       JSON.stringify({
         scope,

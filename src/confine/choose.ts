@@ -2,6 +2,7 @@ import { isInside } from '../effects/paths.js';
 import { namesHooks } from '../install/files.js';
 import type { Fault, Installer, Scope } from '../install/installer.js';
 import { INSTALLERS } from '../install/installers.js';
+import { hasTeamHooks } from '../install/team/committed.js';
 import { lastFired } from '../state/fired.js';
 import type { Store } from '../state/store.js';
 import { tried } from '../text/outcome.js';
@@ -22,7 +23,8 @@ function preferring(all: Installer[], test: (installer: Installer) => unknown): 
 export function projectAgent(store: Store): string {
   const isWired = (installer: Installer, scope: Scope): boolean =>
     installer.wiring(scope).some(({ file }) => namesHooks(file));
-  const inProject = (installer: Installer): boolean => isWired(installer, { kind: 'project', root: store.root });
+  const inProject = (installer: Installer): boolean =>
+    isWired(installer, { kind: 'project', root: store.root }) || hasTeamHooks(store.root, installer.name);
   const usedAt = ({ name }: Installer): string =>
     Object.values(tried(() => lastFired(store, name)).value ?? {})
       .sort()

@@ -17,6 +17,7 @@ import {
   OPERATOR_FOLDER,
 } from './paths.js';
 import { linkedNames } from './protected-links.js';
+import { TEAM_FOLDER, TEAM_MEMBER } from './team-files.js';
 import { SOME_FILE } from './unknown.js';
 import type { World } from './world.js';
 import { listsWrappedServer } from './wrapped-servers.js';
@@ -47,6 +48,7 @@ function isKey(world: World, path: string, deep: boolean): boolean {
     key.test(anySpelling(path)) ||
     ['.workflow', '.workflow/state'].some((folder) => anySpelling(path).endsWith(`/${folder}/${SOME_FILE}`)) ||
     mayBeInside(path, world.places.userState) ||
+    mayBeInside(path, `${world.places.home}/${TEAM_FOLDER}`) ||
     isOperators(world, path) ||
     (deep && (mayBeSame(path, posix.dirname(world.places.userState)) || holdsOperators(world, path)))
   );
@@ -66,11 +68,16 @@ function isSystems({ places: { systemConfig }, files }: World, path: string): bo
   );
 }
 
+function teamFiles({ places }: World): string[] {
+  return [TEAM_FOLDER, TEAM_MEMBER].map((path) => `${places.home}/${path}`);
+}
+
 function isOurs(world: World, path: string): boolean {
   const { userState } = world.places;
   return (
     /\/\.workflow(?:$|\/state(?:\/|$))/.test(anySpelling(path)) ||
     mayBeInside(path, userState) ||
+    teamFiles(world).some((own) => mayBeInside(path, own)) ||
     isOperators(world, path) ||
     isSystems(world, path) ||
     isInstalledCode(world, path)
@@ -214,9 +221,11 @@ export function effectsOfRemoval(
       .map(({ now }) => now)
       .filter((now) => isInside(now, target)),
   ];
-  const present = [...folders.flatMap((folder) => guardSettingsIn(world, folder)), userConfig].filter((path) =>
-    ['file', 'folder'].includes(world.files.kind(path)),
-  );
+  const present = [
+    ...folders.flatMap((folder) => guardSettingsIn(world, folder)),
+    userConfig,
+    ...teamFiles(world),
+  ].filter((path) => ['file', 'folder'].includes(world.files.kind(path)));
   if ([...present, userState, installed].some((path) => folders.some((folder) => mayBeInside(path, folder))))
     effects.push({ kind: 'change-guard-settings', via, target });
   if (how === 'move' || !isWorkToLose(world, target)) return effects;

@@ -49,7 +49,7 @@ function awaitAnswer(user: Folder, turn: string): Reply | undefined {
 export function turnAt(user: Folder, sight: Sight, input: Uint8Array, neutral: Reply): Turn {
   const { hook, agent, scope } = sight;
   const take = (): Turn => {
-    const isLayer = scope === 'plugin' || scope === 'managed';
+    const isLayer = scope === 'plugin' || scope === 'managed' || scope === 'team';
     if (isLayer) noteLayered(user, agent);
     else if (!isLayered(user, agent)) return {};
     const event = nameOf(sight, input);

@@ -38,6 +38,7 @@ import { deadlineFor, withinDeadline } from './deadline.js';
 import { type Turn, turnAt } from './once.js';
 import { withWayToAnswer } from './own-command.js';
 import { salvagedFields } from './salvage.js';
+import { hasTeamHooks } from '../install/team/committed.js';
 
 /** Which hook script ran, and its arguments. */
 export interface Caller {
@@ -203,6 +204,9 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       turn = turnAt(user, caller, input, found.adapter.neutral ?? SILENCE);
       if (turn.echo) return turn.echo;
       const opened = open({ ...conversation, agent: found.name });
+      // Copilot CLI and Cursor also run a team's hooks for Claude Code, under the same trust as those for themselves.
+      if (caller.scope === 'team' && found.name !== caller.agent && hasTeamHooks(opened.store.root, found.name))
+        return found.adapter.neutral ?? SILENCE;
       const fault = tryEach(
         () => flagLostScans(opened, exchange.kind === 'start' || exchange.kind === 'prompt'),
         () => noteFired(opened.store, found.name, caller.hook),

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { execaSync } from 'execa';
 import { gitFolders } from '../platform/project.js';
 
 /** The checkout that a linked worktree belongs to. For anything else, a bare repository's worktree too, `root`. */
@@ -7,4 +8,26 @@ export function mainCheckout(root: string): string {
   const { own, common } = gitFolders(root);
   const isLinked = basename(dirname(own)) === 'worktrees' && basename(common) === '.git' && existsSync(common);
   return isLinked ? dirname(common) : root;
+}
+
+/** What git printed, or undefined when it answered no or is not there. */
+export function git(root: string, ...args: string[]): string | undefined {
+  const result = execaSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, reject: false });
+  return result.exitCode === 0 ? result.stdout : undefined;
+}
+
+/** Under its own name or, through a link, another. */
+export function isTracked(file: string): boolean {
+  return (
+    existsSync(file) &&
+    [...new Set([file, realpathSync(file)])].some((path) =>
+      git(dirname(path), '--literal-pathspecs', 'ls-files', '--', basename(path)),
+    )
+  );
+}
+
+export function worktrees(root: string): string[] {
+  return (git(root, 'worktree', 'list', '--porcelain') ?? '')
+    .split('\n')
+    .flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? []);
 }

@@ -3,11 +3,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { parse } from 'jsonc-parser';
+import { TEAM_LAUNCHER } from '../effects/team-files.js';
 import { isObject, type JsonObject, parseObject } from '../text/json.js';
 import { fixFor, messageOf, Problem } from '../text/problem.js';
 import { readExact, realLocation } from './files.js';
-import { SCRIPTS, scriptPath } from './hook-command.js';
+import { isTeam, SCRIPTS, scriptPath } from './hook-command.js';
 import type { Fault, Installer, Probe, Scope, Situation, Wiring } from './installer.js';
+import { hasTeamHooks } from './team/committed.js';
+import { isSetUp } from './team/membership.js';
 
 const PROBE_TIMEOUT_MS = 20_000;
 
@@ -68,7 +71,12 @@ export function notPlainJson(installer: Installer, { scopes, hasFired }: Situati
 function stateOf({ file, edit, isExecutable }: Wiring): 'absent' | 'stale' | 'current' {
   const text = readExact(file);
   // A file that does not name our hooks need not even parse.
-  if (!text?.includes('/hooks/universal') || edit.remove(text, {}) === text) return 'absent';
+  if (
+    !text ||
+    !['/hooks/universal', TEAM_LAUNCHER].some((sign) => text.includes(sign)) ||
+    edit.remove(text, {}) === text
+  )
+    return 'absent';
   if (isExecutable && !canRun(file)) return 'stale';
   return edit.add(text, {}).text === text ? 'current' : 'stale';
 }
@@ -122,12 +130,14 @@ interface Examined {
 }
 
 function examine(installer: Installer, scope: Scope, cwd: string): Examined[] {
-  const fix = initCommand(installer, scope);
+  const fix = isTeam(scope)
+    ? `run \`devops init --team --agent ${installer.name}\`, and commit that`
+    : initCommand(installer, scope);
   try {
     const states = installer.wiring(scope).flatMap((wiring) => (wiring.isSettingOnly ? [] : stateOf(wiring)));
     if (states.every((state) => state === 'absent')) return [];
     if (states.every((state) => state === 'current')) return [{ scope, faults: probe(installer, scope, cwd) }];
-    const problem = `The ${scope.kind} hooks are incomplete, altered, or from an older version or another install`;
+    const problem = `The ${isTeam(scope) ? 'team' : scope.kind} hooks are incomplete, altered, or from an older version or another install`;
     return [{ scope, faults: [{ problem, fix }] }];
   } catch (error) {
     const fault = { problem: messageOf(error), fix: error instanceof Problem ? error.fix : (fixFor(error) ?? fix) };
@@ -139,16 +149,19 @@ function examine(installer: Installer, scope: Scope, cwd: string): Examined[] {
 export function diagnose(installer: Installer, place: Omit<Situation, 'scopes'>): Diagnosis {
   const project: Scope = { kind: 'project', root: place.root };
   const both = [{ kind: 'user' } as const, project].flatMap((scope) => examine(installer, scope, place.cwd));
-  if (both.length === 0)
-    return {
-      scopes: [],
-      steps: [],
-      faults: [{ problem: 'No hooks are installed', fix: initCommand(installer, project) }],
-    };
+  const isCommitted = hasTeamHooks(place.root, installer.name);
+  const team = isCommitted && isSetUp(place.root) ? examine(installer, { ...project, isTeam: true }, place.cwd) : [];
+  if (both.length + team.length === 0) {
+    const fault = isCommitted
+      ? { problem: "The team's hooks are here, but you have not set the guard up", fix: 'run `devops init`' }
+      : { problem: 'No hooks are installed', fix: initCommand(installer, project) };
+    return { scopes: [], steps: [], faults: [fault] };
+  }
   // In the home folder the two scopes can be one file, which is wired for either.
   const [first, second] = both.map(({ scope }) => realLocation(installer.wiring(scope)[0]?.file ?? '/'));
-  const found =
+  const own =
     first === second ? both.toSorted((a, b) => a.faults.length - b.faults.length).slice(0, 1) : both.reverse();
+  const found = [...team, ...own];
   const situation = { ...place, scopes: found.map(({ scope }) => scope) };
   const faults = found.flatMap((each) => each.faults);
   const steps: string[] = [];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { packageRoot } from '../platform/places.js';
 import { shellWord } from '../text/shell-word.js';
 import type { Scope } from './installer.js';
+import { teamCommand } from './team/command.js';
 
 export const SCRIPTS = {
   preTool: 'pre-tool/external-content-boundary.sh',
@@ -14,6 +15,15 @@ export const SCRIPTS = {
 
 export function scriptPath(script: string): string {
   return join(packageRoot(), 'hooks', 'universal', script);
+}
+
+export function isTeam(scope: Scope | undefined): boolean {
+  return scope?.kind === 'project' && scope.isTeam === true;
+}
+
+/** For an agent whose user and project hooks have the same command. */
+export function teamOnly(scope: Scope | undefined): Scope | undefined {
+  return isTeam(scope) ? scope : undefined;
 }
 
 /** For an agent that blocks on exit 2 alone: a script that is missing or killed exits with another status. */
@@ -33,6 +43,7 @@ export function failingAloud(command: string): string {
  * by both, spends one approval.
  */
 export function hookCommand(script: string, agent: string, scope?: Scope): string {
+  if (isTeam(scope)) return teamCommand(script, agent, script === SCRIPTS.sessionStart);
   return `${shellWord(scriptPath(script))} ${agent}${scope?.kind === 'user' ? ' user' : ''}`;
 }
 

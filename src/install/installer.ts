@@ -1,5 +1,5 @@
-/** Where hooks are wired: for one project, or for everything that this user runs. */
-export type Scope = { kind: 'project'; root: string } | { kind: 'user' };
+/** Where hooks are wired: for one project, or for everything that this user runs. A team's are committed. */
+export type Scope = { kind: 'project'; root: string; isTeam?: boolean } | { kind: 'user' };
 
 /** One element of the list at `path` in a JSON settings file. */
 export interface Entry {
@@ -51,6 +51,8 @@ export interface Installer {
   title: string;
   /** The agent was never run: we are tested on its documented format only. */
   isFromDocs?: boolean;
+  /** It does not load a team's hooks everywhere in the project, so each person gets their own beside them. */
+  needsOwnHooksToo?: boolean;
   /** The agent counts as found when one of these is on PATH, or one of its `traces` exists. */
   programs: readonly string[];
   traces(scope: Scope): string[];

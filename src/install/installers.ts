@@ -14,6 +14,7 @@ import { gemini } from './gemini/installer.js';
 import type { Installer, Scope } from './installer.js';
 import { opencode } from './opencode.js';
 import { qwenCode } from './qwen-code.js';
+import { hasTeamHooks } from './team/committed.js';
 import { windsurf } from './windsurf.js';
 
 export const INSTALLERS: Installer[] = [
@@ -49,10 +50,16 @@ export function installersFound(scope: Scope): Installer[] {
   const standIns = tried(() => allLeftovers(userFolder()).flatMap((each) => each.standIns)).value ?? [];
   const isStandIn = (path: string): boolean =>
     standIns.includes(path) && tried(() => readdirSync(path)).value?.length === 0;
-  return INSTALLERS.filter((installer) =>
+  const isFound = (installer: Installer, at: Scope): boolean =>
     [
-      ...installer.traces(scope).filter((path) => !isStandIn(path)),
+      ...installer.traces(at).filter((path) => !isStandIn(path)),
       ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
-    ].some(existsSync),
+    ].some(existsSync);
+  const found = INSTALLERS.filter((installer) => isFound(installer, scope));
+  // What a team has committed says that someone uses the agent, not that this person does.
+  const own = found.filter(
+    (installer) =>
+      scope.kind === 'user' || !hasTeamHooks(scope.root, installer.name) || isFound(installer, { kind: 'user' }),
   );
+  return own.length > 0 ? own : found;
 }

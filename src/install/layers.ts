@@ -4,7 +4,7 @@ import { tried } from '../text/outcome.js';
 import { shellWord } from '../text/shell-word.js';
 import { canRun, type Diagnosis, probe, settingsIn } from './diagnose.js';
 import { namesHooks, readExact } from './files.js';
-import { SCRIPTS } from './hook-command.js';
+import { isTeam, SCRIPTS } from './hook-command.js';
 import type { Fault, Installer, Situation } from './installer.js';
 import { MANAGED, managedWiring } from './managed/agents.js';
 import { flawAt, flawInInstall } from './managed/ownership.js';
@@ -107,7 +107,7 @@ export function withLayers(installer: Installer, place: Place, own: Diagnosis, t
     layers.some(({ broken }) => broken.includes(fault)) ||
     (ownFaults.some(({ problem }) => problem === fault.problem) &&
       !merelyOff?.some(({ problem }) => problem === fault.problem));
-  const installed = [...own.scopes, ...layers].map(({ kind }) => kind);
+  const installed = [...own.scopes.map((scope) => (isTeam(scope) ? 'team' : scope.kind)), ...layers.map(({ kind }) => kind)];
   const unmanaged = MANAGED[installer.name]
     ? 'No managed hooks: you or a project can switch the guard off. `devops init --managed` is for administrators.'
     : `${installer.title} has no system-wide hooks: nothing keeps you or a project from switching the guard off.`;

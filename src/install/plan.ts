@@ -1,11 +1,11 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { execaSync } from 'execa';
 import { standingPolicy } from '../config/standing-policy.js';
+import { TEAM_LAUNCHER } from '../effects/team-files.js';
 import { statOf } from '../platform/read.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
-import { mainCheckout } from './checkout.js';
+import { git, isTracked, mainCheckout, worktrees } from './checkout.js';
 import { MARK, missingFolders, namesHooks, readExact, realLocation } from './files.js';
 import type { Installer, Scope, Wiring } from './installer.js';
 import { blockEdit, GIT_EXCLUDE, MARKDOWN } from './managed-block.js';
@@ -24,6 +24,8 @@ export interface Change {
   wraps?: Record<string, object>;
   /** It says nothing of the file's hooks, so their record stays as it is. */
   isWrapOnly?: boolean;
+  /** It holds nothing but ours, and stays because git tracks it. */
+  isKept?: boolean;
 }
 
 /** Planning reads and checks every file and writes none, so that a refusal leaves all of them alone. */
@@ -32,15 +34,9 @@ export interface Plan {
   warnings: string[];
 }
 
-interface Target extends Wiring {
+export interface Target extends Wiring {
   purpose: string;
   installer?: Installer;
-}
-
-/** What git printed, or undefined when it answered no or is not there. */
-function git(root: string, ...args: string[]): string | undefined {
-  const result = execaSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, reject: false });
-  return result.exitCode === 0 ? result.stdout : undefined;
 }
 
 function isLink(file: string): boolean {
@@ -48,7 +44,7 @@ function isLink(file: string): boolean {
   return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
-function isInside(root: string, file: string): boolean {
+export function isInside(root: string, file: string): boolean {
   return realLocation(file).startsWith(realLocation(root) + sep);
 }
 
@@ -60,15 +56,23 @@ export function isInGitsWay(root: string, file: string): boolean {
   );
 }
 
-function hookTargets(installer: Installer, scope: Scope): Target[] {
+export function hookTargets(installer: Installer, scope: Scope): Target[] {
   return installer.wiring(scope).map((wiring) => ({ purpose: `${installer.title} hooks`, ...wiring, installer }));
 }
 
+/** The block gets committed, and is then read on machines that have no guard. */
+const NO_PROMISE = `This file does not mean that the guard is running: each person sets it up for themselves, with \`devops init\`.
+Without it nothing is wrapped or stopped, and what you read is still data.`;
+
 /** None when AGENTS.md links out of the project: a cloned repository must not aim our write at another file. */
-function policyTargets(root: string): Target[] {
+export function policyTargets(root: string): Target[] {
   const file = join(root, 'AGENTS.md');
   if (isLink(file) && !(existsSync(file) && isInside(root, file))) return [];
-  const edit = blockEdit(MARKDOWN, () => standingPolicy().trim().split(/\r?\n/), visibleLine(file));
+  const edit = blockEdit(
+    MARKDOWN,
+    () => `${standingPolicy().trim()}\n\n${NO_PROMISE}`.split(/\r?\n/),
+    visibleLine(file),
+  );
   return [{ file, purpose: 'standing policy', edit }];
 }
 
@@ -77,7 +81,7 @@ export function excludePattern(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
 }
 
-function excludeTargets(root: string, paths: string[]): Target[] {
+export function excludeTargets(root: string, paths: string[]): Target[] {
   const location = git(root, 'rev-parse', '--git-path', 'info/exclude');
   if (location === undefined) return [];
   const file = resolve(root, location);
@@ -86,7 +90,7 @@ function excludeTargets(root: string, paths: string[]): Target[] {
   return [{ file, purpose: "keeps this machine's paths out of git", undoing: "our lines in git's excludes", edit }];
 }
 
-function adding({ edit, ...target }: Target): Change {
+export function adding({ edit, ...target }: Target): Change {
   const { file } = target;
   const before = readExact(file);
   if (before === undefined && isLink(file)) {
@@ -111,20 +115,27 @@ function adding({ edit, ...target }: Target): Change {
   };
 }
 
-function removing({ edit, undoing, ...given }: Target): Change {
+export function removing({ edit, undoing, ...given }: Target): Change {
   const target = { ...given, purpose: undoing ?? given.purpose };
   const before = readExact(target.file);
   if (before === undefined) return { ...target, before, after: undefined };
   const record = installs.read(target.file);
   // Another agent's file that we never touched is none of our business, even if it does not parse.
-  const isOurs = record || before.includes('/hooks/universal') || before.includes(MARK);
+  const isOurs = record || ['/hooks/universal', TEAM_LAUNCHER, MARK].some((sign) => before.includes(sign));
   if (!isOurs && target.installer) return { ...target, before, after: before };
   const text = edit.remove(before, record?.notes ?? {});
   const wasMade = text !== before && edit.isEmpty(text) && (record?.created ?? true) && !isLink(target.file);
+  if (wasMade && isTracked(target.file))
+    return { ...target, before, after: text || (target.file.endsWith('.json') ? '{}\n' : ''), isKept: true };
   return { ...target, before, after: wasMade ? undefined : text };
 }
 
-export function planInit(installers: Installer[], scope: Scope): Plan {
+export function keptFiles(changes: Change[]): string[] {
+  const files = changes.filter(({ isKept }) => isKept).map(({ file }) => visibleLine(file));
+  return files.length > 0 ? [`git tracks these, so they were emptied and not deleted: ${files.join(', ')}.`] : [];
+}
+
+export function planInit(installers: Installer[], scope: Scope, { withPolicy = true } = {}): Plan {
   const changes = installers.flatMap((installer) => hookTargets(installer, scope)).map(adding);
   const warnings: string[] = [];
   if (scope.kind === 'user') return { changes, warnings };
@@ -143,22 +154,21 @@ export function planInit(installers: Installer[], scope: Scope): Plan {
     const path = relative(realLocation(tree), realLocation(file));
     if (git(tree, 'ls-files', '--', path)) {
       warnings.push(
-        `git tracks ${visibleLine(path)}, and our hooks name this machine's paths, so do not commit them. If others use that file, run \`devops uninstall\` and \`devops init --user\` instead.`,
+        `git tracks ${visibleLine(path)}, and our hooks name this machine's paths, so do not commit them. If others use that file, run \`devops uninstall\`, then \`devops init --team\` or \`devops init --user\`.`,
       );
     }
     if (git(tree, 'check-ignore', '--no-index', '--', path) === undefined) exposed.push(path);
   }
-  const policy = policyTargets(scope.root);
-  if (policy.length === 0) warnings.push('AGENTS.md links to no file of this project, so it was left alone.');
+  const policy = withPolicy ? policyTargets(scope.root) : [];
+  if (withPolicy && policy.length === 0)
+    warnings.push('AGENTS.md links to no file of this project, so it was left alone.');
   const exclude = exposed.length > 0 ? excludeTargets(checkout, exposed) : [];
   return { changes: [...changes, ...[...policy, ...exclude].map(adding)], warnings };
 }
 
 /** Worktrees share some hooks and the exclude file, so `init` is undone in each one where it wrote. */
 function inEveryWorktree(root: string, targetsIn: (root: string) => Target[]): Target[] {
-  const elsewhere = (git(root, 'worktree', 'list', '--porcelain') ?? '')
-    .split('\n')
-    .flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? [])
+  const elsewhere = worktrees(root)
     .flatMap(targetsIn)
     .filter(({ file }) => installs.read(file));
   return [...new Map([...targetsIn(root), ...elsewhere].map((target) => [identity(target.file), target])).values()];
@@ -177,5 +187,7 @@ export function planUninstall(installers: Installer[], kept: Installer[], scope:
   if (scope.kind === 'project' && !allHookTargets(kept, scope).some(({ file }) => namesHooks(file))) {
     targets.push(...inEveryWorktree(scope.root, policyTargets), ...excludeTargets(scope.root, []));
   }
-  return { changes: targets.map(removing), warnings: [] };
+  // A committed AGENTS.md that holds only the policy is other people's too, and promises no guard.
+  const changes = targets.map(removing).filter(({ isKept, installer }) => !isKept || installer);
+  return { changes, warnings: keptFiles(changes) };
 }

@@ -10,6 +10,7 @@ export interface InstallRecord {
   created: boolean;
   folders: string[];
   notes: Notes;
+  isTeam?: boolean;
 }
 
 /** One name for a settings file, which stays the same when it or its folder is swapped for a symlink. */

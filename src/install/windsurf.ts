@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { TEAM_LAUNCHER } from '../effects/team-files.js';
 import { shellWord } from '../text/shell-word.js';
 import { notPlainJson, settingsIn } from './diagnose.js';
 import { namesHooks } from './files.js';
@@ -49,7 +50,8 @@ function wiring(scope: Scope): Wiring[] {
 
 function superseded({ root, scopes }: Situation): Fault[] {
   const file = join(root, NEWER_FILE);
-  if (scopes.some(({ kind }) => kind === 'user') || !existsSync(file) || namesHooks(file)) return [];
+  const isWired = namesHooks(file) || JSON.stringify(settingsIn(file)).includes(TEAM_LAUNCHER);
+  if (scopes.some(({ kind }) => kind === 'user') || !existsSync(file) || isWired) return [];
   return [
     {
       problem: `${file} has none of our hooks, and newer versions read it in place of .windsurf/hooks.json`,

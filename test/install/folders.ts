@@ -15,6 +15,8 @@ import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export const LOCAL = '.claude/settings.local.json';
+const LOG =
+  /\/\.workflow(?:\/|$)|^home\/\.local(?:\/(?:state|share)(?:\/devops(?:\/(?:secret|log-heads.*|installs))?)?)?$/;
 
 /** A throwaway repository and home, side by side. Paths are relative to the repository. */
 export function folders(files = {}) {
@@ -47,8 +49,12 @@ export function folders(files = {}) {
     write,
     read: (name) => readFileSync(path(name), 'utf8'),
     devops: (args, cwd = '.') => spawnSync(bin, args.split(' '), { cwd: path(cwd), env, encoding: 'utf8' }),
-    /** Every file and folder in the repository and the home, with its mode and bytes. */
+    /** Every file and folder in the repository and the home, with its mode and bytes, but for the log and its key. */
     snapshot: () =>
-      Object.fromEntries(readdirSync(base, { recursive: true }).map((name) => [name, describe(join(base, name))])),
+      Object.fromEntries(
+        readdirSync(base, { recursive: true })
+          .filter((name) => !LOG.test(name))
+          .map((name) => [name, describe(join(base, name))]),
+      ),
   };
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { mainCheckout } from '../checkout.js';
 import { isPreToolUseDenial } from '../diagnose.js';
 import { readExact } from '../files.js';
-import { hookCommand, SCRIPTS } from '../hook-command.js';
+import { hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';
 import type { Fault, Installer, Scope, Situation } from '../installer.js';
 import { inJsonFile } from '../wiring.js';
 import { expectHooks } from './settings.js';
@@ -12,7 +12,8 @@ import { offSwitches, steps } from './switches.js';
 import { AGENT, entries, projectSettingsFile, userSettingsFile } from './wiring.js';
 
 function settingsFile(scope: Scope): string {
-  return scope.kind === 'user' ? userSettingsFile() : projectSettingsFile(scope.root);
+  if (scope.kind === 'user') return userSettingsFile();
+  return scope.isTeam ? join(scope.root, '.claude', 'settings.json') : projectSettingsFile(scope.root);
 }
 
 /** Why Claude Code would not load the hooks of one scope. */
@@ -30,6 +31,13 @@ function notLoaded(scope: Scope, cwd: string): Fault[] {
       },
     ];
   if (scope.kind === 'user' || cwd === scope.root) return [];
+  if (scope.isTeam)
+    return [
+      {
+        problem: `Claude Code loads the team's hooks only when started in ${scope.root} itself`,
+        fix: 'run `devops init`',
+      },
+    ];
   const git = join(mainCheckout(scope.root), '.git');
   if (existsSync(git) && statSync(git).isDirectory()) return [];
   const problem = `This is not an ordinary git checkout, so Claude Code loads the hooks only when started in ${scope.root} itself`;
@@ -44,9 +52,10 @@ function faults({ cwd, root, scopes }: Situation): Fault[] {
 export const claudeCode: Installer = {
   name: AGENT,
   title: 'Claude Code',
+  needsOwnHooksToo: true,
   programs: ['claude'],
   traces: (scope) => [dirname(userSettingsFile()), dirname(settingsFile(scope))],
-  wiring: (scope) => [inJsonFile(settingsFile(scope), AGENT, entries())],
+  wiring: (scope) => [inJsonFile(settingsFile(scope), AGENT, entries(scope))],
   faults,
   steps,
   limits: [
@@ -54,8 +63,8 @@ export const claudeCode: Installer = {
     'Output of failed commands, @files and notifications is scanned, but cannot be sealed.',
     'The text of skills, what their commands print, MCP tool descriptions and `!` output are not scanned.',
   ],
-  probe: (_scope, { session, cwd, command }) => ({
-    command: hookCommand(SCRIPTS.preTool, AGENT),
+  probe: (scope, { session, cwd, command }) => ({
+    command: hookCommand(SCRIPTS.preTool, AGENT, teamOnly(scope)),
     event: { hook_event_name: 'PreToolUse', session_id: session, cwd, tool_name: 'Bash', tool_input: { command } },
     isRefusal: isPreToolUseDenial,
   }),

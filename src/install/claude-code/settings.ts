@@ -58,7 +58,8 @@ function stanceOnDisk(file: string): Stance {
 
 /** With no session start on record, a file is expected to hold what `init` put there and nothing that concerns us. */
 function expectedStance(file: string): Stance {
-  const wired = installs.read(file) ? entries() : [];
+  const record = installs.read(file);
+  const wired = record ? entries({ kind: 'project', root: '', isTeam: record.isTeam }) : [];
   return { ...stanceOf(undefined), hooks: ourHooks(wired.map(({ path, value }) => [path[1] ?? '', [value]])) };
 }
 

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { mainCheckout } from '../checkout.js';
-import { hookCommand, isHookCommand, SCRIPTS } from '../hook-command.js';
-import type { Entry } from '../installer.js';
+import { hookCommand, isHookCommand, isTeam, SCRIPTS } from '../hook-command.js';
+import type { Entry, Scope } from '../installer.js';
+import { isTeamCommand, teamCommand } from '../team/command.js';
 
 export const AGENT = 'claude-code';
 
@@ -23,15 +24,17 @@ const EVENTS = [
   { event: 'SessionEnd', script: SCRIPTS.sessionEnd, blocks: false },
 ];
 
-export function entries(): Entry[] {
+export function entries(scope?: Scope): Entry[] {
   return EVENTS.map(({ event, script, blocks }) => {
-    const hook = { type: 'command', command: hookCommand(script, AGENT), timeout: TIMEOUT_SECONDS };
+    const command = isTeam(scope) ? teamCommand(script, AGENT, event === 'SessionStart') : hookCommand(script, AGENT);
+    const hook = { type: 'command', command, timeout: TIMEOUT_SECONDS };
     return { path: ['hooks', event], value: { hooks: [blocks ? { ...hook, onFailure: 'block' } : hook] } };
   });
 }
 
 export function isOurs(hook: unknown): boolean {
-  return isHookCommand((hook as { command?: unknown } | null)?.command, AGENT);
+  const command = (hook as { command?: unknown } | null)?.command;
+  return isHookCommand(command, AGENT) || isTeamCommand(command);
 }
 
 /** What some settings say of our plugin, from whichever marketplace. */

@@ -8,6 +8,7 @@ import { mainCheckout } from '../checkout.js';
 import { readExact, realLocation } from '../files.js';
 import { isHookCommand } from '../hook-command.js';
 import type { Fault, Scope, Situation } from '../installer.js';
+import { isTeamCommand } from '../team/command.js';
 import { configIn, TERMINAL, tableAt } from './config.js';
 import { AGENT, configFile, hooksFile } from './wiring.js';
 
@@ -21,7 +22,7 @@ function reviews(file: string, hooks: JsonObject, user: JsonObject): { isReviewe
   return Object.entries(hooks).flatMap(([event, groups]) =>
     listOf(groups).flatMap((group, groupIndex) =>
       listOf(group.hooks).flatMap((hook, index) => {
-        if (!isHookCommand(hook.command, AGENT)) return [];
+        if (!isHookCommand(hook.command, AGENT) && !isTeamCommand(hook.command)) return [];
         const name = event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
         const digest = sha256Hex(canonicalJson({ event_name: name, hooks: [{ async: false, ...hook }] }));
         const states = [file, realLocation(file)].map((path) =>
@@ -43,7 +44,7 @@ function isTrusted(root: string, user: JsonObject): boolean {
 
 /** Why Codex would not run the hooks of one scope. */
 function notLoaded(scope: Scope, cwd: string, user: JsonObject): Fault[] {
-  const file = hooksFile(scope);
+  const file = hooksFile(scope.kind === 'user' ? scope : { kind: 'project', root: scope.root });
   const settings = parseObject(readExact(file) ?? '{}');
   if (!settings) {
     const problem = `Codex ignores ${file}, because it is not plain JSON`;

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { hookCommand, SCRIPTS } from '../hook-command.js';
+import { hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';
 import type { Installer } from '../installer.js';
 import { inJsonFile } from '../wiring.js';
 import { codexHome, terminalOff } from './config.js';
@@ -11,7 +11,7 @@ export const codex: Installer = {
   title: 'Codex',
   programs: ['codex'],
   traces: (scope) => [codexHome(), dirname(hooksFile(scope))],
-  wiring: (scope) => [inJsonFile(hooksFile(scope), AGENT, entries()), ...terminalOff(configFile(scope))],
+  wiring: (scope) => [inJsonFile(hooksFile(scope), AGENT, entries(scope)), ...terminalOff(configFile(scope))],
   faults,
   limits: [
     'No hook runs under `codex --disable hooks`, and `--enable unified_exec_tty` lets commands past them.',
@@ -20,8 +20,8 @@ export const codex: Installer = {
     "MCP errors, a slow command's early output, the results of hosted web search and `!` output are unseen.",
     "Hooks are not told a command's working folder. It is read from the transcript, unless a script computes it.",
   ],
-  probe: (_scope, { session, cwd, command }) => ({
-    command: hookCommand(SCRIPTS.preTool, AGENT),
+  probe: (scope, { session, cwd, command }) => ({
+    command: hookCommand(SCRIPTS.preTool, AGENT, teamOnly(scope)),
     event: { hook_event_name: 'PreToolUse', session_id: session, cwd, tool_name: 'Bash', tool_input: { command } },
     isRefusal: ({ status }) => status !== 0,
   }),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { mainCheckout } from '../checkout.js';
-import { hookCommand, SCRIPTS } from '../hook-command.js';
+import { hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';
 import type { Entry, Scope } from '../installer.js';
 import { codexHome } from './config.js';
 
@@ -17,16 +17,17 @@ const EVENTS = [
   { event: 'SessionEnd', script: SCRIPTS.sessionEnd, timeout: 3 },
 ];
 
-export function entries(): Entry[] {
+export function entries(scope?: Scope): Entry[] {
   return EVENTS.map(({ event, script, ...rest }) => ({
     path: ['hooks', event],
-    value: { hooks: [{ type: 'command', command: hookCommand(script, AGENT), timeout: 30, ...rest }] },
+    value: { hooks: [{ type: 'command', command: hookCommand(script, AGENT, teamOnly(scope)), timeout: 30, ...rest }] },
   }));
 }
 
 /** A worktree runs the hooks of its main checkout, but only if it has a `.codex` folder of its own. */
 export function hooksFile(scope: Scope): string {
-  return join(scope.kind === 'user' ? codexHome() : join(mainCheckout(scope.root), '.codex'), 'hooks.json');
+  if (scope.kind === 'user') return join(codexHome(), 'hooks.json');
+  return join(scope.isTeam ? scope.root : mainCheckout(scope.root), '.codex', 'hooks.json');
 }
 
 export function configFile(scope: Scope): string {

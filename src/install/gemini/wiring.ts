@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { failingAloud, hookCommand, SCRIPTS } from '../hook-command.js';
+import { failingAloud, hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';
 import type { Entry, Scope } from '../installer.js';
 
 export const AGENT = 'gemini';
@@ -19,9 +19,9 @@ const EVENTS = [
 ];
 
 /** The same for both scopes, since Gemini runs a hook once when the user's and the project's are alike. */
-export function entries(): Entry[] {
+export function entries(scope?: Scope): Entry[] {
   return EVENTS.map(({ event, script, blocks }) => {
-    const plain = hookCommand(script, AGENT);
+    const plain = hookCommand(script, AGENT, teamOnly(scope));
     // Gemini takes a missing script for a refusal, and exit 1 for a warning.
     const command = blocks ? failingAloud(plain) : `${plain} || exit 1`;
     return {
