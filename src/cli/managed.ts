@@ -6,9 +6,16 @@ import type { Plan } from '../install/plan.js';
 import { packageRoot } from '../platform/places.js';
 import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
+import { logInstall } from './install-log.js';
 import { type InstallOptions, printPlan } from './install-report.js';
 
 type Options = InstallOptions & { agent?: string[] };
+
+async function apply(event: 'installed' | 'uninstalled', plan: Plan, options: Options): Promise<void> {
+  if (options.dryRun) return;
+  applyManaged(plan);
+  await logInstall(event, plan, options);
+}
 
 function requireRoot(command: string, { dryRun }: Options): void {
   if (dryRun || process.getuid?.() === 0) return;
@@ -30,12 +37,12 @@ function objections({ changes }: Plan): Problem[] {
   ];
 }
 
-export function initManaged(options: Options): void {
+export async function initManaged(options: Options): Promise<void> {
   requireRoot('init', options);
   const plan = planManaged(options.agent ? installersNamed(options.agent) : INSTALLERS);
   const problems = objections(plan);
   if (!options.dryRun && problems[0]) throw problems[0];
-  if (!options.dryRun) applyManaged(plan);
+  await apply('installed', plan, options);
   const agents = plan.changes.flatMap(({ installer }) => installer ?? []);
   plan.warnings.push(
     ...agents
@@ -54,9 +61,9 @@ export function initManaged(options: Options): void {
   );
 }
 
-export function uninstallManaged(options: Options): void {
+export async function uninstallManaged(options: Options): Promise<void> {
   requireRoot('uninstall', options);
   const plan = planUnmanaged(options.agent ? installersNamed(options.agent) : INSTALLERS);
-  if (!options.dryRun) applyManaged(plan);
+  await apply('uninstalled', plan, options);
   printPlan(plan, options, (changed) => (changed ? 'The managed hooks are removed.' : 'There are no managed hooks.'));
 }

@@ -1,8 +1,9 @@
-import { chmodSync, cpSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { logInstall } from '../../src/cli/install-log.js';
 import { managedOffSwitches } from '../../src/install/claude-code/switches.js';
 import { INSTALLERS, installersNamed } from '../../src/install/installers.js';
 import { withLayers } from '../../src/install/layers.js';
@@ -106,6 +107,18 @@ test("everybody can read what is made, whatever root's mask", () => {
   box.init();
   const file = box.fileOf('claude-code');
   expect([file, join(file, '..')].map((path) => statSync(path).mode & 0o777)).toEqual([0o644, 0o755]);
+});
+
+test("the log is in the administrator's own home, never in that of whoever ran sudo", async () => {
+  const box = machine();
+  for (const name of ['XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, '');
+  const plan = planManaged([agent('codex')], box.root);
+  const uid = vi.spyOn(process, 'getuid').mockReturnValue(me + 1);
+  await logInstall('installed', plan, { managed: true }).finally(() => uid.mockRestore());
+  expect([plan.warnings, existsSync(join(box.home, '.local'))]).toEqual([[expect.stringContaining('sudo -H')], false]);
+  await logInstall('installed', plan, { managed: true });
+  const log = readFileSync(join(box.home, '.local/share/devops/no-project/.workflow/state/events.jsonl'), 'utf8');
+  expect(JSON.parse(log)).toMatchObject({ event: 'installed', for: 'managed', files: [box.fileOf('codex')] });
 });
 
 test('an install that users can change or cannot read is named', () => {
