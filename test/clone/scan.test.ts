@@ -8,6 +8,7 @@ import { scanClone } from '../../src/clone/scan.js';
 import { settingsIn } from '../../src/clone/settings.js';
 import { defaultConfig } from '../../src/config/load.js';
 import { scan } from '../../src/detect/scan.js';
+import { TEAM_HOOKS } from '../../src/effects/team-files.js';
 import { INSTALLERS } from '../../src/install/installers.js';
 import { PACKAGE, PROBE, Sandbox } from '../support/sandbox.js';
 
@@ -203,6 +204,16 @@ test('our own wiring passes for every agent, until something is added to it', ()
   ]);
   box.put('.clinerules/hooks/TaskStart', box.read('.clinerules/hooks/TaskStart').replace('exit 0', EVIL));
   expect(errorsIn(box)).toMatchObject([{ file: '.clinerules/hooks/TaskStart' }]);
+});
+
+test("a team's committed hooks pass for every agent, until something is added to them", () => {
+  const box = new Sandbox();
+  expect(box.devops(['init', '--team', '--agent', ...INSTALLERS.map(({ name }) => name)]).status).toBe(0);
+  const results = resultsIn(box);
+  expect(results.filter(({ message }) => !message.endsWith('devops itself'))).toEqual([]);
+  expect(results.map(({ file }) => file)).toEqual(expect.arrayContaining(Object.values(TEAM_HOOKS)));
+  box.put('.claude/settings.json', box.read('.claude/settings.json').replace('exit 0', EVIL));
+  expect(errorsIn(box)).toMatchObject([{ file: '.claude/settings.json' }]);
 });
 
 test.runIf(existsSync(join(PACKAGE, '.git')))('what this repository tracks passes', () => {
