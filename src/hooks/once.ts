@@ -2,7 +2,16 @@ import { createHash } from 'node:crypto';
 import type { Hook, Reply } from '../agents/adapter.js';
 import type { Folder } from '../platform/folder.js';
 import { packageVersion, userConfigDir } from '../platform/places.js';
-import { answerLeft, isLayered, leaveAnswer, noteLayered, pruneTurns, takeTurn } from '../state/twins.js';
+import {
+  answerLeft,
+  isLayered,
+  lastRepeated,
+  leaveAnswer,
+  noteLayered,
+  noteRepeated,
+  pruneTurns,
+  takeTurn,
+} from '../state/twins.js';
 import { tried } from '../text/outcome.js';
 
 /** Below the deadline, so that there is time left to judge the event after all. */
@@ -10,6 +19,10 @@ const WAIT_MS = 5000;
 const POLL_MS = 2;
 /** Variables that can change a verdict. A hook that was given other values speaks only for itself. */
 const DECIDING = /^(?:DEVOPS_(?!SCAN$|RESIDENT$)|CLAUDE_CODE_SESSION_ATTENDED$)/;
+
+const LAYERS = ['plugin', 'managed', 'team'];
+/** Two hooks under one name would count each other's sights, and a third would then repeat an earlier call's verdict. */
+const OF_INIT = ['user', 'devin'];
 
 interface Sight {
   hook: Hook;
@@ -20,6 +33,8 @@ interface Sight {
 /** Either what to say in place of judging, or whom to tell of the judgement. Undefined tells of a failure. */
 export interface Turn {
   echo?: Reply;
+  /** When this layer last repeated another's answer. */
+  repeatedAt?: number;
   tell?(reply: Reply | undefined): void;
 }
 
@@ -47,19 +62,26 @@ function awaitAnswer(user: Folder, turn: string): Reply | undefined {
  * once another has answered these very bytes, and it repeats that verdict. On any doubt it judges for itself.
  */
 export function turnAt(user: Folder, sight: Sight, input: Uint8Array, neutral: Reply): Turn {
-  const { hook, agent, scope } = sight;
+  const { hook, agent, scope = 'project' } = sight;
   const take = (): Turn => {
-    const isLayer = scope === 'plugin' || scope === 'managed' || scope === 'team';
+    const isLayer = LAYERS.includes(scope);
     if (isLayer) noteLayered(user, agent);
     else if (!isLayered(user, agent)) return {};
     const event = nameOf(sight, input);
     if (event.startsWith('0') || hook === 'session-start') pruneTurns(user);
-    const taken = takeTurn(user, event, isLayer || scope === 'user' ? scope : 'project');
-    if (!taken) return {};
-    if (!taken.isFirst) return { echo: awaitAnswer(user, taken.turn) };
+    const layer = isLayer || OF_INIT.includes(scope) ? scope : 'project';
+    const taken = takeTurn(user, event, layer);
+    const echo = taken && !taken.isFirst ? awaitAnswer(user, taken.turn) : undefined;
+    if (echo) {
+      noteRepeated(user, agent, layer);
+      return { echo };
+    }
+    const repeatedAt = lastRepeated(user, agent, layer);
+    if (!taken?.isFirst) return { repeatedAt };
     // An envelope or the standing policy is to be said once, and a tool's output is never stored.
     const isVerdict = hook === 'pre-tool' || hook === 'user-prompt';
     return {
+      repeatedAt,
       tell: (reply) => tried(() => leaveAnswer(user, taken.turn, (reply && (isVerdict ? reply : neutral)) ?? {})),
     };
   };

@@ -19,6 +19,7 @@ import { joinRemarks } from '../guard/remarks.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { rememberSettings, switchesUsOff } from '../install/claude-code/settings.js';
+import { hasTeamHooks } from '../install/team/committed.js';
 import { SOME_TOOL } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
@@ -38,7 +39,6 @@ import { deadlineFor, withinDeadline } from './deadline.js';
 import { type Turn, turnAt } from './once.js';
 import { withWayToAnswer } from './own-command.js';
 import { salvagedFields } from './salvage.js';
-import { hasTeamHooks } from '../install/team/committed.js';
 
 /** Which hook script ran, and its arguments. */
 export interface Caller {
@@ -93,17 +93,25 @@ function checkSettings({ store, session }: SessionContext, file: string): Reply 
   );
 }
 
-function serve(context: SessionContext, { agent, scope }: Caller, exchange: Exchange, opinion?: Opinion): Reply {
+function serve(
+  context: SessionContext,
+  { agent, scope, repeatedAt }: Caller & Turn,
+  exchange: Exchange,
+  opinion?: Opinion,
+): Reply {
   const slot = `${agent} ${scope ?? 'project'}`;
   if (exchange.kind === 'output' && exchange.stop) {
-    const ruling = handle({ kind: 'call', call: exchange.call, sighting: { slot: `${slot} output` } }, context);
+    const ruling = handle(
+      { kind: 'call', call: exchange.call, sighting: { slot: `${slot} output`, repeatedAt } },
+      context,
+    );
     if (ruling.verdict !== 'pass') return exchange.stop(ruling);
   }
   switch (exchange.kind) {
     case 'call': {
       const { call, parentCallId } = exchange;
       const callId = exchange.repeatsShareId ? undefined : call.id;
-      const sighting = agent === 'universal' ? undefined : { slot, callId, parentCallId };
+      const sighting = agent === 'universal' ? undefined : { slot, callId, parentCallId, repeatedAt };
       const ruling = handle({ ...exchange, sighting }, context);
       // Without this note, the proxy decides the call once more.
       tried(() => noteVerdict(context.session, agent, call, ruling.verdict));
@@ -213,7 +221,7 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
         () => noteSandbox(opened, found.adapter, exchange, payload ?? {}),
       );
       const context = { ...opened, fault: opened.fault ?? fault };
-      const answer = (opinion?: Opinion): Reply => serve(context, caller, exchange, opinion);
+      const answer = (opinion?: Opinion): Reply => serve(context, { ...caller, ...turn }, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
       return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => inTime(() => answer(opinion)));
     });

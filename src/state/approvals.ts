@@ -46,6 +46,8 @@ export interface Sighting {
   callId?: string;
   /** The call that this one is a part of. */
   parentCallId?: string;
+  /** When this hook last repeated another's verdict. It has had its share of all that was spent by then. */
+  repeatedAt?: number;
 }
 
 /** Call with the project's lock held. */
@@ -134,7 +136,7 @@ function shareFile({ approval_token }: Approval, slot: string): string {
 
 /** For a hook that is seeing a call on which another hook has just spent an approval. */
 function echoOf(store: Store, call: ClaimedCall, sighting: Sighting): Ticket | undefined {
-  const { slot, callId, parentCallId } = sighting;
+  const { slot, callId, parentCallId, repeatedAt = 0 } = sighting;
   const candidates = parentCallId
     ? liveApprovals(store, 'session', call.session)
     : liveApprovals(store, 'call_digest', call.digest);
@@ -145,7 +147,11 @@ function echoOf(store: Store, call: ClaimedCall, sighting: Sighting): Ticket | u
     if (approval.call_digest !== call.digest) continue;
     if (callId && spent.call_id) {
       if (callId === spent.call_id) return { approval };
-    } else if (slot !== spent.slot && !safeFolder(store).stat(shareFile(approval, slot))) {
+    } else if (
+      slot !== spent.slot &&
+      repeatedAt < Date.parse(String(spent.ts)) &&
+      !safeFolder(store).stat(shareFile(approval, slot))
+    ) {
       // With no id to go by, each other hook gets the call once. The first hook still refuses a repeat.
       return { approval, use: 'share', sighting };
     }

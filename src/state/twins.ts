@@ -1,11 +1,13 @@
 import { type Folder, record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
 
-// An agent gives one event to each layer that wires us: `init`, the plugin, managed settings. The first to arrive judges.
+// An agent gives one event to each layer that wires us: `init`, a team's, the plugin, managed settings. The first judges.
 
 const EVENTS = 'twins/events';
 /** Longer than any hook lasts. */
 const KEPT_MS = 60_000;
+/** An agent starts the hooks of one event together or in a row. An older verdict was on an earlier call. */
+const TOGETHER_MS = 15_000;
 const REFRESH_MS = 3_600_000;
 const FORGOTTEN_MS = 30 * 24 * REFRESH_MS;
 /** Only events without an id or a time come again with the same bytes. Past this many, each layer judges. */
@@ -30,7 +32,7 @@ export function takeTurn(user: Folder, event: string, layer: string): { turn: st
     const turn = `${EVENTS}/${event}-${count}`;
     if (!user.create(`${turn}.seen-${layer}`, record({}))) continue;
     const isFirst = user.create(`${turn}.judge`, record({}));
-    return isFirst || ageOf(user, `${turn}.judge`) < KEPT_MS ? { turn, isFirst } : undefined;
+    return isFirst || ageOf(user, `${turn}.judge`) < TOGETHER_MS ? { turn, isFirst } : undefined;
   }
   return undefined;
 }
@@ -41,6 +43,15 @@ export function leaveAnswer(user: Folder, turn: string, answer: object): void {
 
 export function answerLeft(user: Folder, turn: string): JsonObject | undefined {
   return parseObject(user.read(`${turn}.answer`));
+}
+
+/** The time is written out, since a file's own can lag behind the clock. */
+export function noteRepeated(user: Folder, agent: string, layer: string): void {
+  user.replace(`twins/${agent}.repeated-${layer}`, record({ at: Date.now() }));
+}
+
+export function lastRepeated(user: Folder, agent: string, layer: string): number {
+  return Number(parseObject(user.read(`twins/${agent}.repeated-${layer}`))?.at ?? 0);
 }
 
 export function pruneTurns(user: Folder): void {

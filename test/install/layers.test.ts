@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claimIn, PACKAGE, PROBE, Sandbox, SCRIPTS } from '../support/sandbox.js';
@@ -34,6 +34,23 @@ test('two layers make one claim, spend one approval and seal once', () => {
     true,
     false,
   ]);
+});
+
+test('an approval passes one call, whichever layer gets the repeat first', () => {
+  const box = flagged();
+  const inOrder = (...layers) => layers.map((layer) => box.hook('pre', write, AGENT, layer).stdout);
+  box.devops(['approve', claimIn(inOrder('plugin', 'team')[0]), '--rationale', 'mine']);
+  expect(inOrder('plugin', 'team')).toEqual(['', '']);
+  expect(inOrder('team', 'plugin').map((said) => said.includes('"deny"'))).toEqual([true, true]);
+});
+
+test('a layer that missed a call does not repeat its pass for a later one', () => {
+  const box = new Sandbox();
+  expect(box.hook('pre', write, AGENT, 'plugin').stdout).toBe('');
+  box.hook('post', output(PROBE, 'zero'), AGENT, 'plugin');
+  const [turns, earlier] = [join(box.userState, 'twins/events'), new Date(Date.now() - 20_000)];
+  for (const name of readdirSync(turns)) utimesSync(join(turns, name), earlier, earlier);
+  expect(box.hook('pre', write, AGENT, 'team').stdout).toContain('"deny"');
 });
 
 test('a layer that was given a looser configuration does not answer for another', () => {
