@@ -2,6 +2,7 @@
 # A path starts with /, with ~/ or with a $VARIABLE, or else is relative to the project.
 
 # Open for anything, uploads included. Written as in the egress list, and an entry may end in :PORT.
+# A path counts for nothing: the whole host is open.
 hosts: []
 
 # Open for reading, as the egress list is. In your own file, `remove:` takes entries away from both lists here.

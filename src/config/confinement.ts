@@ -3,7 +3,7 @@ import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { entryOf, heldHosts } from './egress.js';
 import { inBoth, inEither, lacking } from './lists.js';
-import { choice, fields, listOf, name, numberIn, type Section } from './section.js';
+import { choice, fields, type Layer, listOf, name, numberIn, type Section } from './section.js';
 
 const LISTS = [
   'hosts',
@@ -36,12 +36,18 @@ export type ConfinementRules = Lists & { readonly ports: readonly number[]; read
 const PROXY_PORTS = [1080, 3128];
 
 /** A sandbox sees no paths. */
-const withPort = (typed: string): string => entryOf(typed).replace(/\/.*/, '');
+const withoutPath = (entry: string): string => entry.replace(/\/.*/, '');
 
-const hosts = listOf(v.pipe(name, v.transform(withPort), v.nonEmpty('expected a host, such as db.example.com:5432')));
+const host = v.pipe(name, v.transform(entryOf), v.nonEmpty('expected a host, such as db.example.com:5432'));
+const hosts = listOf(host);
 const paths = listOf(v.pipe(name, v.regex(/^[^*?\p{Cc}]+$/u, 'expected a path without wildcards')));
 const variables = listOf(v.pipe(name, v.regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')));
 const port = v.pipe(
+  v.unknown(),
+  v.check(
+    (typed) => typeof typed !== 'string' || !/^\s*\d+\s*(?:[-–:]|\.{2,3}|to)\s*\d+\s*$/.test(typed),
+    'a range is not understood, so list each port, as in [3000, 3001, 3002]',
+  ),
   numberIn(1024, 65535),
   v.integer('expected a whole number'),
   v.check((each) => !PROXY_PORTS.includes(each), "the sandbox's own proxy has this port"),
@@ -50,7 +56,7 @@ const schema = fields({
   hosts,
   registries: hosts,
   queries: listOf(query),
-  remove: hosts,
+  remove: listOf(v.pipe(host, v.transform(withoutPath))),
   writable: paths,
   read_only: paths,
   hidden: paths,
@@ -64,11 +70,26 @@ function byList(value: (list: (typeof LISTS)[number]) => readonly string[]): Lis
   return Object.fromEntries(LISTS.map((list) => [list, value(list)])) as Lists;
 }
 
+/** Files with a path in an entry have always loaded, so it is reported and not refused. */
+function wholeHosts(entries: readonly string[], use: string, layer: Layer): string[] {
+  return entries.map((entry) => {
+    const whole = withoutPath(entry);
+    const fix = `the entry opens all of ${whole.replace(/^=/, '')} for ${use}, so remove it, or drop the path if you mean that`;
+    if (whole !== entry) layer.ignore(`the path of ${entry}`, fix);
+    return whole;
+  });
+}
+
 export const confinement: Section<v.InferOutput<typeof schema>, ConfinementRules> = {
   path: 'governance/confinement',
   schema,
   empty: { ...byList(() => []), ports: [], queries: [] },
-  merge(base, file, layer) {
+  merge(base, typed, layer) {
+    const file = {
+      ...typed,
+      hosts: wholeHosts(typed.hosts, 'uploads', layer),
+      registries: wholeHosts(typed.registries, 'reading', layer),
+    };
     const merged = byList((list) => [
       ...base[list],
       ...file[list].filter(

@@ -115,7 +115,18 @@ export function parseYaml(file: ConfigFile): unknown {
   try {
     const options = { lineCounter, merge: true, prettyErrors: false, resolveKnownTags: false } as const;
     const documents = yaml.parseAllDocuments(text, { ...options, logLevel: 'error' });
-    for (const { errors, warnings } of documents) {
+    for (const document of documents) {
+      const { errors, warnings } = document;
+      const anchors = new Set<string | undefined>();
+      yaml.visit(document, {
+        Node(_, node) {
+          if (!yaml.isAlias(node)) anchors.add(node.anchor);
+          else if (!anchors.has(node.source)) {
+            const at = node.range?.[0] ?? 0;
+            throw new yaml.YAMLParseError([at, at], 'BAD_ALIAS', 'a value that starts with * needs quotes around it');
+          }
+        },
+      });
       if (errors[0]) throw errors[0];
       // The parser would drop the tag and go on: `!deploy now` would be `now`.
       const tag = warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
