@@ -14,6 +14,8 @@ if [ -n "${SANDBOX_RUNTIME-}${CODEX_PERMISSION_PROFILE-}" ] && [ -n "${DEVOPS_SC
     # The relay closes its output once the ports are in place. It ends with the sandbox, and `wait` does not see it.
     (NODE_OPTIONS='' NODE_EXTRA_CA_CERTS='' "$DEVOPS_NODE" "$DEVOPS_RELAY" </dev/null 2>/dev/null &) | cat >&2
   fi
+  # Without it, Node's fetch passes over the proxy, which is the only way out.
+  export NODE_USE_ENV_PROXY="${NODE_USE_ENV_PROXY-1}"
   # One sandbox needs one relay, however many shells it starts.
   unset DEVOPS_SCRATCH DEVOPS_PORTS DEVOPS_NODE DEVOPS_RELAY
 fi

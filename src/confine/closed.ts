@@ -10,7 +10,9 @@ import { runFile } from '../state/runs.js';
 import { parseObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import type { Confinement } from './compile.js';
+import { fixedHints, hasFixedHint } from './fixed-hints.js';
 import { portHints } from './port-hint.js';
+import { listeningPorts } from './port-table.js';
 
 // A program that meets the sandbox says only that something is missing. This names the setting that opens it.
 
@@ -20,6 +22,8 @@ interface Closed {
   variables: string[];
   /** The names that hidden `.env` files set. Most loaders pass over such a file in silence. */
   defined: [name: string, file: string][];
+  /** The ports on which this machine listened at the start. */
+  services: number[];
 }
 
 const FILE = 'closed.json';
@@ -44,14 +48,17 @@ export function noteClosed({ store }: Context, run: string, { root, openable, se
   const defined = openable
     .filter((path) => isInside(path, root))
     .flatMap((file) => namesIn(file).flatMap((name) => (name in process.env ? [] : [[name, file]])));
-  store.user.replace(runFile(run, FILE), record({ paths: openable, variables: secrets, defined }));
+  const services = tried(listeningPorts).value ?? [];
+  store.user.replace(runFile(run, FILE), record({ paths: openable, variables: secrets, defined, services }));
 }
 
 /** Each line that reports a failure, with the one before it, where validators put the name. */
 function complaintsIn(output: string): string[] {
   const text = output.length > 2 * EDGE_CHARS ? `${output.slice(0, EDGE_CHARS)}\n${output.slice(-EDGE_CHARS)}` : output;
   const lines = text.split('\n');
-  return lines.flatMap((line, index) => (FAILURE.test(line) ? [lines[index - 1] ?? '', line] : []));
+  return lines.flatMap((line, index) =>
+    FAILURE.test(line) || hasFixedHint(line) ? [lines[index - 1] ?? '', line] : [],
+  );
 }
 
 /** The hidden paths that hold a file which was asked for and is really there. */
@@ -84,7 +91,7 @@ export function hintOnClosed(
   const text = complaintsIn(output).join('\n');
   const stored = text ? parseObject(store.user.read(runFile(run, FILE))) : undefined;
   if (!stored) return undefined;
-  const closed: Closed = { paths: [], variables: [], defined: [], ...stored };
+  const closed: Closed = { paths: [], variables: [], defined: [], services: [], ...stored };
   const { root } = store;
   const { home, userConfig } = world.places;
   const typed = (path: string): string => {
@@ -96,25 +103,27 @@ export function hintOnClosed(
     ...pathsMeant(text, closed, call.cwd, root, home),
     ...closed.defined.flatMap(([name, file]) => (words.has(name) ? file : [])),
   ];
+  const settings = typed(join(userConfig, 'governance/confinement.yml'));
+  const add = (line: string): string => `the user can add \`${line}\` to ${settings} and start \`devops run\` again.`;
   const hints = [
-    ...portHints(text, config.confinement.ports),
+    ...portHints(text, { declared: config.confinement.ports, atStart: closed.services, now: listeningPorts }, add),
+    ...fixedHints(text),
     ...files.map(typed).map((name) => {
       const [what, entry] = PLAIN.test(name) ? [name, `"${name}"`] : ['a file that this command needs', 'ITS_PATH'];
-      return `hides ${what}, which may be why this failed. To open it, the user can add \`readable: [${entry}]\``;
+      return `hides ${what}, which may be why this failed. To open it, ${add(`readable: [${entry}]`)}`;
     }),
     ...closed.variables
       .filter((name) => words.has(name))
       .map(
         (name) =>
-          `withholds $${name}, which may be why this failed. To pass it on, the user can add \`kept_variables: [${name}]\``,
+          `withholds $${name}, which may be why this failed. To pass it on, ${add(`kept_variables: [${name}]`)}`,
       ),
   ];
   const isNew = (hint: string): boolean =>
     store.user.create(runFile(run, `hinted/${sha256Hex(`${session.id} ${hint}`).slice(0, 16)}`), '');
-  const settings = typed(join(userConfig, 'governance/confinement.yml'));
   const lines = [...new Set(hints)]
     .slice(0, MAX_HINTS)
     .filter(isNew)
-    .map((hint) => `devops: the sandbox ${hint} to ${settings} and start \`devops run\` again.`);
+    .map((hint) => `devops: the sandbox ${hint}`);
   return lines.join('\n') || undefined;
 }

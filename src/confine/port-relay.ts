@@ -1,23 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, constants, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { connect, type LookupFunction } from 'node:net';
 import { join } from 'node:path';
 import { DOOR, LOOPBACKS, linkOver, openPipe, portsIn, splice, TO_HUB, TO_RELAY } from './port-link.js';
 import { Listeners } from './port-listeners.js';
+import { listeningPorts } from './port-table.js';
 
 // Runs inside the sandbox, beside one command, which waits until our output is closed. It offers the command's servers
 // to the hub, and listens for those of other commands. If it fails, the command runs without.
 
 const LOOK_MS = 100;
 const PATIENCE_MS = 5000;
-const TABLES = ['/proc/net/tcp', '/proc/net/tcp6'].filter((table) => existsSync(table));
-/** A row for a socket that listens on every address, on 127.0.0.1 or on ::1. */
-const LISTENING = /: (?:0+|(?:0{16}FFFF0000)?0100007F|0{24}01000000):([0-9A-F]{4}) \S+ 0A /g;
-
-function listeningPorts(): number[] {
-  const rows = TABLES.flatMap((table) => [...readFileSync(table, 'utf8').matchAll(LISTENING)]);
-  return rows.map(([, port = '']) => Number.parseInt(port, 16));
-}
 
 // So that `pkill node` passes it over.
 process.title = 'devops-ports';

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Project } from '../support/confined-project.js';
@@ -171,6 +172,17 @@ test('the hooks say whether a session is confined, why it asks, and which settin
   ];
   expect(table.map(([error], index) => [error, told(error, `s${index}`)])).toEqual(table);
   expect(told(table[0][0], 's0')).toEqual([]);
+
+  const service = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => service.close());
+  await once(service, 'listening');
+  const error = `error: could not lock config file .git/config: File exists
+    [cause]: Error: connect ENETUNREACH 192.0.2.1:443
+    Error: connect ECONNREFUSED 127.0.0.1:${service.address().port}`;
+  const failed = { hook_event_name: 'PostToolUseFailure', tool_name: 'Bash', tool_input: { command: 'make' }, error };
+  const { model } = hook(box, 'post', failed, env);
+  for (const words of ['do not delete it', 'ignored HTTPS_PROXY']) expect(model).toContain(words);
+  expect(model).toContain(existsSync('/proc/net/tcp') ? 'service of this machine' : 'its own localhost');
 });
 
 test('every list of MCP servers that exists is read-only', () => {

@@ -33,13 +33,25 @@ async function exchange(host, port, bytes = 'hello') {
 test.each([
   ["curl: (7) Failed to connect to localhost port 5175 after 0 ms: Couldn't connect to server", 1],
   ['Error: connect ECONNREFUSED ::1:5175', 1],
+  ['Error 111 connecting to localhost:5175. Connection refused.', 1],
   ['dial tcp [::1]:5175: connect: connection refused', 1],
   ['net::ERR_CONNECTION_REFUSED at http://localhost:5175/', 1],
   ['Error: connect ECONNREFUSED 127.0.0.1:5173', 0],
   ['Failed to connect to db.shop.example port 5175', 0],
   ['Local: http://localhost:5175/', 0],
 ])('only an undeclared port that refused gets advice: %s', (output, count) => {
-  expect(portHints(output, [5173])).toEqual(Array(count).fill(expect.stringContaining('`ports: [5175]`')));
+  const hints = portHints(output, { declared: [5173], atStart: [], now: () => [] }, String);
+  expect(hints).toEqual(Array(count).fill(expect.stringContaining('ports: [5175]')));
+});
+
+test.each([
+  ['undeclared', [], [], 1],
+  ['declared in vain', [6379], [6379], 1],
+  ['declared, and opened by our hub since', [6379], [], 0],
+])('a service of the machine is told from a dev server: %s', (_, declared, atStart, count) => {
+  const output = 'Could not connect to Redis at 127.0.0.1:6379: Connection refused';
+  const hints = portHints(output, { declared, atStart, now: () => [6379] }, String);
+  expect(hints).toEqual(Array(count).fill(expect.stringContaining('hosts: ["127.0.0.1:6379"]')));
 });
 
 test('a repository declares ports only once it is trusted, and a port must be one', () => {

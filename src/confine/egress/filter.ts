@@ -5,7 +5,7 @@ import { noteProxyRefusal } from '../../state/runs.js';
 import { gitSays } from '../compile.js';
 import type { Filter } from '../sandbox.js';
 import { makeAuthority } from './authority.js';
-import { explain, type HostLists, type Refused } from './hosts.js';
+import { explain, type HostLists, linesFor, type Refused } from './hosts.js';
 import { startProxy } from './proxy.js';
 
 /** A company's authority, where only npm or git was told of it. */
@@ -28,11 +28,11 @@ export function namesCafile(folders: readonly string[]): boolean {
 export async function startFilter({ store, config, world }: Context, id: string, lists: HostLists): Promise<Filter> {
   const file = join(world.places.userConfig, 'governance/confinement.yml');
   const refuse = (refused: Refused): string => {
-    const { target, method, reason, entry } = refused;
+    const { target, method, reason } = refused;
     const message = explain(refused, file);
     const host = target ? `${target.host}:${target.port}` : '';
     try {
-      noteProxyRefusal(store, id, { host, method, reason, allow: entry && `hosts: ["${entry}"]` }, message);
+      noteProxyRefusal(store, id, { host, method, reason, allow: linesFor(refused)[0] }, message);
       return message;
     } catch {
       return `${message} This could not be logged.`;

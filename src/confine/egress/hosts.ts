@@ -27,6 +27,8 @@ export interface Refused {
   reason: string;
   /** The host to put under `hosts`, if that would help. */
   entry?: string;
+  /** Listing `entry` for reading may be enough. */
+  mayBeRead?: boolean;
 }
 
 const WEB_PORTS = [80, 443];
@@ -65,16 +67,22 @@ export function accessTo(target: Target | undefined, lists: HostLists): 'open' |
   if (isAmong(target, lists.open)) return 'open';
   if (isAmong(target, lists.read, WEB_PORTS)) return 'read';
   const reason = `the ${isAmong({ ...target, port: 443 }, lists.read) ? 'port' : 'host'} is not listed`;
-  return { target, reason, entry: entryFor(target) };
+  return { target, reason, entry: entryFor(target), mayBeRead: WEB_PORTS.includes(target.port) };
+}
+
+/** The lines of confinement.yml that would allow it, the narrowest first. */
+export function linesFor({ entry, mayBeRead }: Refused): string[] {
+  return entry ? [...(mayBeRead ? ['registries'] : []), 'hosts'].map((list) => `${list}: ["${entry}"]`) : [];
 }
 
 /** For the model and the person alike. */
-export function explain({ target, method, reason, entry }: Refused, file: string): string {
+export function explain(refused: Refused, file: string): string {
+  const { target, method, reason, mayBeRead } = refused;
   // A command chooses the name, and these words reach the model unsealed.
   if (target && target.host.length > MAX_SHOWN_CHARS) return `devops refused a host with a long name: ${reason}.`;
   const what = `${method ?? 'a connection'}${target ? ` to ${target.host}:${target.port}` : ''}`;
-  const fix = entry
-    ? ` To allow it, uploads included, the user can add \`hosts: ["${entry}"]\` to ${file} and start the agent again.`
-    : '';
-  return `devops refused ${what}: ${reason}.${fix}`;
+  const [line, wider] = linesFor(refused);
+  const aim = mayBeRead ? 'To allow reading only' : 'To allow it, uploads included';
+  const fix = line ? ` ${aim}, the user can add \`${line}\` to ${file} and start the agent again.` : '';
+  return `devops refused ${what}: ${reason}.${fix}${wider ? ` \`${wider}\` would allow uploads too.` : ''}`;
 }

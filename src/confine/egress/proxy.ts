@@ -56,7 +56,7 @@ export async function startProxy({ lists, authority, refuse, ...options }: Proxy
     const access = accessTo(target, lists);
     if (access === 'read')
       refuse({ target, reason: `${FOR_READING}, and SOCKS hides what is sent`, entry: target && entryFor(target) });
-    else if (access !== 'open') refuse(access);
+    else if (access !== 'open') refuse({ ...access, mayBeRead: false });
     return access === 'open';
   }
   const library = createHttpProxyServer({ ...route, filter: isOpen });
@@ -92,7 +92,8 @@ export async function startProxy({ lists, authority, refuse, ...options }: Proxy
     const [, secure, address = '', path = ''] = /^http(s?):\/\/([^/?]*)(.*)$/is.exec(url) ?? [];
     const target = targetOf(address, secure ? 443 : 80);
     const access = accessTo(target, lists);
-    if (typeof access === 'object') respondDenied(response, refuse({ ...access, method }));
+    const mayBeRead = method === 'GET' || method === 'HEAD';
+    if (typeof access === 'object') respondDenied(response, refuse({ ...access, method, mayBeRead }));
     else if (access === 'open') library.emit('request', request, response);
     else if (target) await read(request, response, target, path.replace(/^\/?/, '/'), Boolean(secure));
   }
