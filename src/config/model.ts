@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Head } from '../detect/head.js';
 import { decodeModel, type Model } from '../detect/model.js';
 import type { Rule } from '../detect/rule.js';
 import { packageRoot } from '../platform/places.js';
@@ -16,4 +17,9 @@ export function shippedModel(): Model {
 /** Undefined if it is switched off. */
 export function modelAmong(rules: readonly Rule[]): Model | undefined {
   return rules.some(({ engine }) => engine === 'model') ? shippedModel() : undefined;
+}
+
+/** Our weights for the default encoder. */
+export function shippedHead(): Head {
+  return { weights: new Float32Array(0) };
 }

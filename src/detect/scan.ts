@@ -8,13 +8,16 @@ import { opinionsOf } from './opinion.js';
 import { readingOf } from './reading.js';
 import { type Rule, searchFor } from './rule.js';
 import { byPlace, corroborated, type Evidence, rounded, scoreOf } from './score.js';
-import { suspicionOf } from './second-signal.js';
+import { suspicionOf, suspicionOfPassage } from './second-signal.js';
+import type { JudgedPassage } from './second-stage.js';
 
 export interface ScanOptions {
   rules: readonly Rule[];
   thresholds: Thresholds;
   /** Without it only the rules count. */
   model?: Model;
+  /** What a pretrained model made of the text. */
+  passages?: readonly JudgedPassage[];
   /** A match for which this is true counts for nothing. */
   isCleared?: (match: Match) => boolean;
 }
@@ -89,7 +92,7 @@ export function scan(text: string, options: ScanOptions): Finding {
 /** With a span for every match, however many. */
 export function scanUncapped(
   text: string,
-  { rules, thresholds, model, isCleared = () => false }: ScanOptions,
+  { rules, thresholds, model, passages = [], isCleared = () => false }: ScanOptions,
 ): Finding {
   const reading = readingOf(text);
   const holds = keywordTest(reading.text);
@@ -99,10 +102,11 @@ export function scanUncapped(
 
   const judge = (isLeftOut: (match: Match) => boolean): { score: number; matches: Match[] } => {
     const evidence = corroborated(corroborated(found).filter(({ match }) => !isLeftOut(match)));
-    // Wherever the block line is set, the model alone stays under it.
-    const suspicions = opinions.flatMap(
-      (opinion) => suspicionOf(opinion, reading, found, isLeftOut, thresholds.block - 0.01) ?? [],
-    );
+    // Wherever the block line is set, the built-in model alone stays under it.
+    const suspicions = [
+      ...opinions.flatMap((opinion) => suspicionOf(opinion, reading, found, isLeftOut, thresholds.block - 0.01) ?? []),
+      ...passages.flatMap((passage) => suspicionOfPassage(passage, found, isLeftOut) ?? []),
+    ];
     const shown = suspicions.filter(({ score }) => rounded(score) >= thresholds.warn);
     return {
       score: rounded(suspicions.reduce((most, { score }) => Math.max(most, score), scoreOf(evidence))),

@@ -4,8 +4,10 @@ import type { Match } from './finding.js';
 import { isMention } from './mention.js';
 import type { Opinion } from './opinion.js';
 import { type Evidence, HINT_REACH, scoreOf } from './score.js';
+import type { JudgedPassage } from './second-stage.js';
 
 export const MODEL_RULE = 'model';
+export const PRETRAINED_RULE = 'pretrained';
 /** Below this the model's opinion adds nothing to a rule's. */
 const SUPPORT = 0.45;
 /** The model must warn on its own before it can lift a rule's warning to a block. */
@@ -76,4 +78,16 @@ export function suspicionOf(
   const joint = 1 - (1 - scoreOf(rules)) * (1 - support);
   const score = support < STRONG_SUPPORT ? Math.min(joint, BELOW_BLOCK, ceiling) : joint;
   return { score: Math.max(score, alone.score), matches: [...matches, ...rules.map(({ match }) => match)] };
+}
+
+/** A passage that a pretrained model scored. Like a sentence, it counts for nothing once a rule's match in it is cleared. */
+export function suspicionOfPassage(
+  passage: JudgedPassage,
+  evidence: readonly Evidence[],
+  isCleared: (match: Match) => boolean,
+): Suspicion | undefined {
+  const { start, end, score } = passage;
+  const match: Match = { start, end, rule: PRETRAINED_RULE, category: 'instruction-override' };
+  const inside = near(evidence, passage).filter(({ core }) => overlaps(core, passage));
+  return isCleared(match) || inside.some((item) => isCleared(item.match)) ? undefined : { score, matches: [match] };
 }
