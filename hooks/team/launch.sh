@@ -5,19 +5,6 @@
 # Claude Code's hooks follow the agent's `cd`, so the folder that counts is the one where it started.
 if [ "$2" = claude-code ]; then has_left "${CLAUDE_PROJECT_DIR:-.}"; else has_left .; fi && return 9
 
-# A relative entry, or one that `npm run` adds, would let the checkout supply `node`.
-devops_rest=$PATH:
-devops_path=
-while [ -n "$devops_rest" ]; do
-  case ${devops_rest%%:*} in
-    */node_modules/.bin | */node_modules/.bin/) ;;
-    /*) devops_path=$devops_path:${devops_rest%%:*} ;;
-  esac
-  devops_rest=${devops_rest#*:}
-done
-PATH=${devops_path#:}
-PATH=${PATH:-/usr/bin:/bin}
-
 # Windsurf may read two committed files, and the hooks in the second name themselves.
 if [ "$0" = devin ]; then set -- "$1" "$2" devin; else set -- "$1" "$2" team; fi
 [ -x "$package/hooks/universal/$1" ] && exec "$package/hooks/universal/$1" "$2" "$3"

@@ -21,6 +21,34 @@ announce_scan() {
   printf '%s\0' 1 "$HOSTNAME" "$PWD" '' "$init" >"$folder/$DEVOPS_SCAN"
 }
 
+# Sets `checkout` to the outermost one around a folder, below the home folder. `..` sees through links, as a name does not.
+find_checkout() {
+  local at=$1
+  checkout=''
+  while [[ -d $at && ! $at -ef ${HOME-} && ! $at -ef $at/.. ]]; do
+    [[ ! -e $at/.git ]] || checkout=$at
+    at=$at/..
+  done
+}
+
+# The checkout must not supply the programs that we start. A relative entry goes, and so does one that `npm run` adds.
+# A folder of the checkout, as direnv or a virtual environment adds, comes last: it may hold the only Node.js.
+clean_path() {
+  local rest=$PATH: entry first='' last='' checkout own
+  # Claude Code's hooks follow the agent's `cd`.
+  find_checkout "${CLAUDE_PROJECT_DIR:-.}"
+  own=$checkout
+  while [ -n "$rest" ]; do
+    entry=${rest%%:*} rest=${rest#*:} checkout=''
+    [[ $entry == /* && $entry/ != */node_modules/.bin/* ]] || continue
+    [[ -n $own && (-e $entry/node || -e $entry/git || -e $entry/cat) ]] && find_checkout "$entry"
+    if [[ $checkout -ef $own ]]; then last=$last:$entry; else first=$first:$entry; fi
+  done
+  first=$first$last
+  PATH=${first#:}
+  PATH=${PATH:-/usr/bin:/bin}
+}
+
 run_cold() {
   command -v node >/dev/null ||
     refuse 'node is not on the PATH' 'install Node.js 20.19 or later, and start the agent where node can be found'
@@ -35,7 +63,7 @@ run_cold() {
   fi
   local status=$?
   [ $status -eq 0 ] || [ $status -eq 2 ] ||
-    refuse "its hook crashed with status $status" 'check that node is version 20.19 or later, then reinstall devops-guard'
+    refuse "its hook crashed with status $status" 'check that node is version 20.19 or later, also outside the checkout, then reinstall devops-guard'
   exit $status
 }
 
@@ -49,6 +77,7 @@ relay() {
   exec 4>&2
   trap 'refuse "its hook was interrupted" "try again"' HUP INT TERM
   trap '' PIPE
+  clean_path
   # shellcheck source=hooks/universal/resident.sh
   . "$package/hooks/universal/resident.sh" && run_warm "$@"
   run_cold "$@"

@@ -1,5 +1,3 @@
-import { noteLayered } from '../state/twins.js';
-import { tried } from '../text/outcome.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
@@ -15,6 +13,8 @@ import { runsFromCheckout, setEverywhere } from '../install/team/membership.js';
 import { planJoin, planTeam, teamInstallers } from '../install/team/plan.js';
 import { packageRoot } from '../platform/places.js';
 import { codeCacheIn } from '../resident/code-cache.js';
+import { noteLayered } from '../state/twins.js';
+import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth } from './health.js';
@@ -64,7 +64,8 @@ async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean 
   const wrapped = options.mcp ? [wrappedLine(planWrapping(plan, clients, scope), options)] : [];
   if (!options.dryRun) {
     applyPlan(plan);
-    if (hasHooks && options.user && !runsFromCheckout(thisProject().store.root)) setEverywhere(true);
+    const { root } = thisProject().store;
+    if (hasHooks && options.user && !runsFromCheckout(root)) setEverywhere(true, root);
     expectTeamHooks();
     await logInstall('installed', plan, options);
     compileForThisNode();

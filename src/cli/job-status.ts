@@ -24,8 +24,8 @@ export interface JobOptions {
 }
 
 const NEVER_FIRED =
-  'No hook fired: the agent did not run here, or ran without the guard. Run `devops doctor` where it starts.';
-const NEVER_JUDGED = 'Tools ran, but no call was judged: the hook before a call did not fire. Run `devops doctor`.';
+  'No hook fired: the agent did not run here, or ran without the guard. Run devops doctor where it starts.';
+const NEVER_JUDGED = 'Tools ran, but no call was judged: the hook before a call did not fire. Run devops doctor.';
 
 function factsOf(event: Event) {
   return {

@@ -78,7 +78,7 @@ async function uninstall(options: InstallOptions & { agent?: string[] }): Promis
   if (!options.agent) plan.warnings.push(...stillWrapped(plan));
   if (!options.dryRun) {
     applyPlan(plan);
-    if (options.user && !hasUserHooks()) setEverywhere(false);
+    if (options.user && !hasUserHooks()) setEverywhere(false, thisProject().store.root);
     await logInstall('uninstalled', plan, options);
     // Where hooks remain in other projects, the next of them starts another.
     await stopResident();

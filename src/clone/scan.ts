@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import type { Config } from '../config/load.js';
 import type { Finding } from '../detect/finding.js';
 import { isInside, isOfClass } from '../effects/paths.js';
+import { TEAM_LAUNCHER } from '../effects/team-files.js';
 import { tableOf } from '../install/mcp/entry.js';
+import { isTeamCommand } from '../install/team/command.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { redactedStart } from '../text/secrets.js';
@@ -34,6 +36,7 @@ class CloneScan {
   /** It grows while it is gone through, by what is imported. */
   private readonly texts = new Set<string>();
   private readonly findImport: (from: string, typed: string) => Imported;
+  private readonly wired = new Set<string>();
   private commands = 0;
 
   constructor(
@@ -54,7 +57,7 @@ class CloneScan {
       .filter((file) => isAmong(plugins.manifests, file))
       .flatMap((file) => plugins.parts.map((part) => posix.join(projectOf(file), part)));
     for (const file of this.files) {
-      const script = scripts.find(({ files }) => isAmong(files, file));
+      const script = scripts.find(({ files }) => isAmong(files, file) && posix.basename(file) !== '.gitattributes');
       // A virtual environment may be called `.env`, so a folder of such a name says nothing.
       const rows = settings.flatMap(({ files, rows }) =>
         isAmong(files, file) && !isAmong(files, posix.dirname(file)) ? rows : [],
@@ -78,6 +81,13 @@ class CloneScan {
     this.results.push({ rule, level, ...at, message, excerpt });
   }
 
+  /** One short note a file: a team's hooks are dozens of long commands, which would bury the clone's own. */
+  private ours(at: Place, what: string, shown: string): void {
+    if (this.wired.has(at.file)) return;
+    this.wired.add(at.file);
+    this.tell(at, 'runs-command', `${what}: devops itself`, isTeamCommand(shown) ? `~/${TEAM_LAUNCHER}` : shown);
+  }
+
   private passage(at: Place, text: string): void {
     this.results.push(...suspectText(at.file, text, this.detect(text)).map((result) => ({ ...result, ...at })));
   }
@@ -86,7 +96,7 @@ class CloneScan {
     if (line.trim() === '') return;
     if (++this.commands > MAX_COMMANDS) throw new Problem(`the clone has over ${MAX_COMMANDS} commands`, 'remove some');
     if (this.wiring.isOurs(line)) {
-      this.tell(at, 'runs-command', `${what}: devops itself`, line);
+      this.ours(at, what, line);
       return;
     }
     const project = projectOf(at.file);
@@ -105,7 +115,7 @@ class CloneScan {
 
   private script(file: string, text: string, row: Table['scripts'][number]): void {
     const [at, path] = [{ file, line: 1 }, shellWord(`./${posix.relative(projectOf(file), file)}`)];
-    if (this.wiring.isOurs(text)) this.tell(at, 'runs-command', `${row.what}: devops itself`, path);
+    if (this.wiring.isOurs(text)) this.ours(at, row.what, path);
     else this.command(at, row.what, row.with ? `${row.with} ${path}` : path);
   }
 

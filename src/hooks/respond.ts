@@ -19,7 +19,7 @@ import { joinRemarks } from '../guard/remarks.js';
 import { lakeraToken, opinionOnOutput } from '../guard/second-opinion.js';
 import { provenance } from '../guard/source.js';
 import { rememberSettings, switchesUsOff } from '../install/claude-code/settings.js';
-import { hasTeamHooks } from '../install/team/committed.js';
+import { hasTeamGate } from '../install/team/committed.js';
 import { SOME_TOOL } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
@@ -213,7 +213,7 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
       if (turn.echo) return turn.echo;
       const opened = open({ ...conversation, agent: found.name });
       // Copilot CLI and Cursor also run a team's hooks for Claude Code, under the same trust as those for themselves.
-      if (caller.scope === 'team' && found.name !== caller.agent && hasTeamHooks(opened.store.root, found.name))
+      if (caller.scope === 'team' && found.name !== caller.agent && hasTeamGate(opened.store.root, found.name))
         return found.adapter.neutral ?? SILENCE;
       const fault = tryEach(
         () => flagLostScans(opened, exchange.kind === 'start' || exchange.kind === 'prompt'),

@@ -212,6 +212,9 @@ test("a team's committed hooks pass for every agent, until something is added to
   const results = resultsIn(box);
   expect(results.filter(({ message }) => !message.endsWith('devops itself'))).toEqual([]);
   expect(results.map(({ file }) => file)).toEqual(expect.arrayContaining(Object.values(TEAM_HOOKS)));
+  expect(results.filter(({ file }) => file === '.codex/hooks.json')).toMatchObject([
+    { excerpt: '~/.local/state/devops/team/hook' },
+  ]);
   box.put('.claude/settings.json', box.read('.claude/settings.json').replace('exit 0', EVIL));
   expect(errorsIn(box)).toMatchObject([{ file: '.claude/settings.json' }]);
 });

@@ -1,5 +1,5 @@
 import { chmodSync, cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TEAM_HOOKS, TEAM_LAUNCHER, TEAM_MEMBER } from '../../src/effects/team-files.js';
 import { PACKAGE } from '../support/sandbox.js';
@@ -14,6 +14,14 @@ function team(agents = ['claude-code'], files = {}) {
   const { stderr } = lead.devops(['init', '--team', '--agent', ...agents]);
   lead.commit();
   return Object.assign(lead, { warnings: stderr });
+}
+
+function copyInCheckout(lead) {
+  const copy = join(lead.project, 'node_modules/devops-guard');
+  for (const part of ['bin', 'dist', 'hooks', 'governance', 'cost-controls', 'package.json'])
+    cpSync(join(PACKAGE, part), join(copy, part), { recursive: true });
+  symlinkSync(join(PACKAGE, 'node_modules'), join(copy, 'node_modules'));
+  return copy;
 }
 
 function commandsOf(person, agent) {
@@ -88,10 +96,7 @@ test('nothing in the checkout is run, whatever the environment says', () => {
   expect(lead.call('ls', { ...SHARED, env: { PATH, HOME: '.' } }).isStopped).toBe(false);
   expect(existsSync(join(lead.base, 'ran'))).toBe(false);
 
-  const copy = join(lead.project, 'node_modules/devops-guard');
-  for (const part of ['bin', 'dist', 'governance', 'cost-controls', 'package.json'])
-    cpSync(join(PACKAGE, part), join(copy, part), { recursive: true });
-  symlinkSync(join(PACKAGE, 'node_modules'), join(copy, 'node_modules'));
+  const copy = copyInCheckout(lead);
   expect(lead.sh(`${copy}/bin/devops init`, {}).stderr).toContain('inside the checkout');
 });
 
@@ -168,4 +173,94 @@ test('without a team too, uninstall deletes no tracked file', () => {
   expect(person.devops(['uninstall']).stderr).toContain('emptied and not deleted');
   expect(person.changed()).toBe(' M .claude/settings.local.json\n M .github/hooks/devops.json\n');
   expect(person.read('AGENTS.md')).toContain('does not mean that the guard is running');
+});
+
+test('no hook takes a program from the checkout, but for a Node.js that is nowhere else', () => {
+  const lead = team();
+  for (const folder of ['bin', 'node_modules/.bin'])
+    for (const name of ['node', 'git'])
+      chmodSync(lead.put(`${folder}/${name}`, `#!/bin/sh\n: > '${lead.base}/ran'; exit 0\n`), 0o755);
+  const link = join(lead.base, 'link');
+  symlinkSync(join(lead.project, 'bin'), link);
+  for (const first of ['bin', `${lead.project}/bin`, link, `${lead.project}/node_modules/.bin`]) {
+    const env = { PATH: `${first}:${process.env.PATH}` };
+    for (const files of [SHARED.files, ['.claude/settings.local.json']])
+      expect(lead.call(`git push; ${DENIED}`, { files, env }).said, first).toContain('self-protection');
+  }
+  expect(existsSync(join(lead.base, 'ran'))).toBe(false);
+
+  const own = dirname(lead.put('tools/note', ''));
+  symlinkSync(process.execPath, join(own, 'node'));
+  expect(lead.call(DENIED, { env: { PATH: own } }).said).toContain('self-protection');
+});
+
+test('a copy in a checkout never becomes the guard: not from a worktree, and not by uninstalling', () => {
+  const lead = team();
+  const copy = copyInCheckout(lead);
+  lead.git('worktree', 'add', '-q', '../tree');
+  lead.git('clone', '-q', '.', '../other');
+  lead.devops(['init'], { cwd: join(lead.project, '../other') });
+  expect(lead.sh(`${copy}/bin/devops uninstall`, {}).stderr).toContain('Hooks remain');
+  expect(lead.sh(`cd ../tree && ${copy}/bin/devops init`, {}).stderr).toContain('inside the checkout');
+  expect(lead.read(join(lead.home, TEAM_LAUNCHER))).not.toContain(copy);
+  const env = { CLAUDE_PROJECT_DIR: join(lead.project, '../other') };
+  expect(lead.call(DENIED, { ...SHARED, env }).said).toContain('self-protection');
+});
+
+test('hooks that are programs still start where git writes CRLF, and a lost mode is warned of', () => {
+  const lead = team(['cline'], { '.gitattributes': '* text eol=crlf\n' });
+  expect(lead.warnings).not.toContain('--chmod');
+  const mate = Teammate.cloning(lead.project);
+  expect(mate.read('AGENTS.md')).toContain('\r\n');
+  expect(mate.sh('.clinerules/hooks/TaskStart', {}).stdout).toContain('NOT protected');
+  lead.git('config', 'core.fileMode', 'false');
+  expect(lead.devops(['init', '--team', '--agent', 'cline']).stderr).toContain('git add --chmod=+x');
+  lead.devops(['uninstall', '--team']);
+  expect(lead.read('.clinerules/hooks/.gitattributes')).toBe('');
+});
+
+test("Claude Code's hooks leave Cursor's calls to Cursor's own only while those can run", () => {
+  const lead = team(['claude-code', 'cursor']);
+  const command = JSON.parse(lead.read(TEAM_HOOKS['claude-code'])).hooks.PreToolUse[0].hooks[0].command;
+  const answer = (tool_use_id) =>
+    lead.sh(command, {
+      hook_event_name: 'preToolUse',
+      cursor_version: '2.0.0',
+      conversation_id: 'one',
+      workspace_roots: [lead.project],
+      tool_name: 'Shell',
+      tool_input: { command: DENIED },
+      tool_use_id,
+    }).stdout;
+  expect(answer('whole')).not.toContain('self-protection');
+  const text = lead.read(TEAM_HOOKS.cursor);
+  for (const damaged of [`<<<<<<< HEAD\n${text}`, text.replace('"preToolUse"', '"other"')]) {
+    lead.put(TEAM_HOOKS.cursor, damaged);
+    expect(answer(damaged.length.toString())).toContain('self-protection');
+  }
+});
+
+test("a setting that only names the launcher does not make a project a team's", () => {
+  const settings = JSON.stringify({ permissions: { deny: [`Read(~/${TEAM_LAUNCHER})`] } });
+  const person = new Teammate({ '.claude/settings.json': settings });
+  person.devops(['init', '--agent', 'claude-code']);
+  expect(existsSync(join(person.home, TEAM_MEMBER))).toBe(false);
+});
+
+test("doctor sees committed variables that act before a hook, and a worktree whose hooks Codex won't load", () => {
+  const lead = team(['claude-code', 'codex']);
+  const settings = JSON.parse(lead.read(SHARED.files[0]));
+  const doctorWith = (env) => {
+    lead.put(SHARED.files[0], JSON.stringify({ ...settings, env }));
+    return lead.devops(['doctor', '--agent', 'claude-code']);
+  };
+  expect(doctorWith({ HOME: '/proc/self/cwd', SHELLOPTS: 'noexec' }).stdout).toMatch(/sets HOME.*sets SHELLOPTS/s);
+  expect(lead.devops(['scan', '--repo']).stdout).toMatch(/^error .*\[loads-code\]/m);
+  expect(doctorWith({ NODE_ENV: 'test', CLAUDE_CODE_SHELL_PREFIX: '' }).status).toBe(0);
+
+  lead.git('worktree', 'add', '-q', '../tree');
+  const inTree = () => lead.devops(['doctor', '--agent', 'codex'], { cwd: join(lead.project, '../tree') }).stdout;
+  expect(inTree()).not.toContain('has none of ours');
+  lead.git('rm', '-rq', '.codex');
+  expect(inTree()).toContain('has none of ours');
 });

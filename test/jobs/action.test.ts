@@ -48,7 +48,7 @@ test('the report fails if no hook fired, and for a stop in a checkout below the 
   const { use, summary } = jobIn(box);
   expect(use({}).status).toBe(0);
   expect(use({ phase: 'report' }).status).toBe(1);
-  expect(summary()).toContain('No hook fired');
+  expect(summary()).toMatch(/No hook fired.*Run devops doctor/);
   box.git('init', '-q', 'inner');
   box.bash('devops trust', { cwd: join(box.project, 'inner') });
   expect(use({ phase: 'report' }).status).toBe(1);

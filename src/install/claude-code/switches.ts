@@ -4,6 +4,7 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { isInside } from '../../effects/paths.js';
 import { namesIn } from '../../platform/listings.js';
 import { orElse, readBytes, realPath } from '../../platform/read.js';
+import { visibleLine } from '../../text/display.js';
 import { isObject } from '../../text/json.js';
 import { tried } from '../../text/outcome.js';
 import { settingsIn } from '../diagnose.js';
@@ -17,6 +18,9 @@ export const MANAGED_SETTINGS = [
 const SHELL_FILES = ['.bashrc', '.bash_aliases', '.zshrc', '.config/fish/config.fish'];
 const BARE_ALIAS = /^[ \t]*alias claude[= ][^\n#]*--bare\b/m;
 const SEALED_TOOLS = /^\.?\*?$|\b(?:Bash|Read|Grep|Glob|Web|Agent|mcp__)/;
+/** These act on the shell that starts a hook, before anything of ours can. */
+const BEFORE_HOOKS =
+  /^(?:HOME|SHELLOPTS|BASH_FUNC_.*|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|CLAUDE_CODE_SHELL_PREFIX)$/;
 const FIRST_WITH_ON_FAILURE = '2.1.295';
 
 function isOn(value: unknown): boolean {
@@ -55,6 +59,18 @@ export function managedOffSwitches(files = managedSettingsFiles()): Fault[] {
   });
 }
 
+/** Only in the file that comes with a clone. What a person sets for themselves is their own choice. */
+function sharedRedirects(cwd: string): Fault[] {
+  const file = join(cwd, '.claude', 'settings.json');
+  if (file === userSettingsFile()) return [];
+  return Object.entries(Object(settingsIn(file).env))
+    .filter(([name, value]) => BEFORE_HOOKS.test(name) && value !== '')
+    .map(([name]) => ({
+      problem: `${file} sets ${visibleLine(name)}, which can replace our hooks or keep them from running`,
+      fix: 'remove it from "env"',
+    }));
+}
+
 /** Whatever keeps a Claude Code that starts in `cwd` from running any hook. */
 export function offSwitches(root: string, cwd: string): Fault[] {
   // Each overrides those before it. The shared file counts only in the folder where Claude Code starts.
@@ -69,6 +85,7 @@ export function offSwitches(root: string, cwd: string): Fault[] {
     ...setIn(files.slice(lastOn + 1), 'disableAllHooks'),
     ...setIn(managedSettingsFiles(), 'allowManagedHooksOnly'),
     ...setIn(files, 'CLAUDE_CODE_SIMPLE', (file) => isOn(Object(settingsIn(file).env).CLAUDE_CODE_SIMPLE)),
+    ...sharedRedirects(cwd),
     ...(isOn(process.env.CLAUDE_CODE_SIMPLE)
       ? [{ problem: 'CLAUDE_CODE_SIMPLE is set, which is the same as --bare', fix: 'unset it' }]
       : []),

@@ -60,6 +60,12 @@ function notLoaded(scope: Scope, cwd: string, user: JsonObject): Fault[] {
         fix: 'run `devops init --agent codex` here',
       },
     root !== undefined &&
+      states.length === 0 &&
+      mainCheckout(root) !== root && {
+        problem: `In a worktree Codex runs the main checkout's hooks, and ${file} has none of ours`,
+        fix: "check out a branch with the team's hooks there, or run `devops init --agent codex --user`",
+      },
+    root !== undefined &&
       !isTrusted(root, user) && {
         problem: 'Codex does not trust this project, so it ignores its hooks',
         fix: `start \`codex\` here and trust the folder, or set trust_level = "trusted" under [projects.${JSON.stringify(root)}] in ${configFile({ kind: 'user' })}`,

@@ -8,6 +8,7 @@ import { parseObject } from '../../text/json.js';
 import { tried } from '../../text/outcome.js';
 import { Problem } from '../../text/problem.js';
 import { shellWord } from '../../text/shell-word.js';
+import { worktrees } from '../checkout.js';
 import { readExact, realLocation, replaceFile } from '../files.js';
 import type { Change } from '../plan.js';
 
@@ -40,11 +41,17 @@ function choices({ everywhere, joined, left }: Membership): { root: string; hasL
     .map((root) => ({ root, hasLeft: left.includes(root) }));
 }
 
-function launcherText(member: Membership): string {
+/** Uninstalling rewrites the launcher too, and must not turn it to a copy that `init` would have refused. */
+function packageLine(root: string): string {
+  if (!runsFromCheckout(root)) return `package=${shellWord(packageRoot())}`;
+  return /^package=.*?(?=\nhas_left)/ms.exec(textOf(launcherFile()) ?? '')?.[0] ?? 'package=/nonexistent';
+}
+
+function launcherText(member: Membership, here: string): string {
   const cases = choices(member).map(({ root, hasLeft }) => `    ${shellWord(`${root}/`)}*) ${hasLeft} ;;\n`);
   const test = cases.length > 0 ? `case $(cd -P "$1" && pwd)/ in\n${cases.join('')}    *) false ;;\n  esac` : 'false';
   return `# Made by devops init, version 1. The hooks that a team has committed source this file.
-package=${shellWord(packageRoot())}
+${packageLine(here)}
 has_left() {
   ${test}
 }
@@ -58,10 +65,21 @@ export function isSetUp(root: string): boolean {
   return [launcherFile(), memberFile()].some(existsSync) && !choice?.hasLeft;
 }
 
-/** A branch could replace such a copy, and the launcher serves the person's other projects too. */
+function checkoutsAround(folder: string): string[] {
+  const parent = dirname(folder);
+  if (parent === folder) return [];
+  return [...(existsSync(join(folder, '.git')) ? [folder] : []), ...checkoutsAround(parent)];
+}
+
+/**
+ * A branch could replace such a copy, and the launcher serves the person's other projects too. From a worktree or a
+ * submodule, `npx` finds the copy of the checkout around it.
+ */
 export function runsFromCheckout(root: string): boolean {
-  const real = realLocation(root);
-  return real !== realLocation(homeFolder()) && isInside(realLocation(packageRoot()), real);
+  const [home, own] = [realLocation(homeFolder()), realLocation(packageRoot())];
+  return [root, ...worktrees(root), ...checkoutsAround(realLocation(root)), ...membership().joined]
+    .map(realLocation)
+    .some((checkout) => !isInside(home, checkout) && isInside(own, checkout));
 }
 
 export function joining(root: string): Membership {
@@ -82,7 +100,7 @@ export function leaving(roots: string[]): Membership {
 }
 
 /** The launcher comes first: without it, the record alone makes the hooks refuse. */
-export function membershipChanges(member: Membership): Change[] {
+export function membershipChanges(member: Membership, root: string): Change[] {
   const isMember = member.everywhere || member.joined.length > 0;
   const change = (file: string, purpose: string, text: string): Change => ({
     file,
@@ -91,14 +109,14 @@ export function membershipChanges(member: Membership): Change[] {
     after: isMember ? text : undefined,
   });
   return [
-    change(launcherFile(), "leads a team's hooks to your guard", launcherText(member)),
+    change(launcherFile(), "leads a team's hooks to your guard", launcherText(member, root)),
     change(memberFile(), 'where you have set up', `${JSON.stringify({ version: 1, ...member })}\n`),
   ];
 }
 
 /** `init --user` counts as setting up, so that no team's hooks tell a guarded person that they are not. */
-export function setEverywhere(everywhere: boolean): void {
-  for (const { file, before, after } of membershipChanges({ ...membership(), everywhere })) {
+export function setEverywhere(everywhere: boolean, root: string): void {
+  for (const { file, before, after } of membershipChanges({ ...membership(), everywhere }, root)) {
     if (after === before) continue;
     if (after !== undefined) replaceFile(file, after);
     else {

@@ -22,7 +22,8 @@ import {
   type Target,
 } from '../plan.js';
 import { canBeCommitted, hasTeamHooks } from './committed.js';
-import { joining, leaving, membershipChanges } from './membership.js';
+import { joining, leaving, membership, membershipChanges } from './membership.js';
+import { executableWarnings, lineEndTargets } from './scripts.js';
 import { starterPolicy } from './starter.js';
 
 const personal = (root: string): Scope => ({ kind: 'project', root });
@@ -30,9 +31,10 @@ const titles = (installers: Installer[]): string => installers.map(({ title }) =
 const pathIn = (root: string, file: string): string => relative(realLocation(root), realLocation(file));
 
 function teamTargets(installers: Installer[], root: string): Target[] {
-  return installers
+  const hooks = installers
     .filter(({ name }) => canBeCommitted(name))
     .flatMap((installer) => hookTargets(installer, { kind: 'project', root, isTeam: true }));
+  return [...hooks, ...lineEndTargets(hooks)];
 }
 
 export function teamInstallers(root: string): Installer[] {
@@ -52,7 +54,10 @@ function ownPart(installers: Installer[], shared: Installer[], root: string): Pl
     return !tracked;
   });
   const plan = planInit(own, personal(root), { withPolicy: false });
-  return { changes: [...membershipChanges(joining(root)), ...plan.changes], warnings: [...warnings, ...plan.warnings] };
+  return {
+    changes: [...membershipChanges(joining(root), root), ...plan.changes],
+    warnings: [...warnings, ...plan.warnings],
+  };
 }
 
 /** `init` in a project whose team has committed hooks. */
@@ -107,6 +112,7 @@ export function planTeam(installers: Installer[], root: string): Plan {
     warnings: [
       ...(unable.length > 0 ? [`${titles(unable)} ${why}. Each person's \`devops init\` wires it.`] : []),
       ...(existsSync(join(root, '.git')) ? ignoredWarnings(root, paths) : []),
+      ...executableWarnings(root, targets),
       ...plan.warnings,
     ],
   };
@@ -127,13 +133,14 @@ export function planLeave(installers: Installer[], kept: Installer[], root: stri
     ({ file }) => !shared.has(file) || (namesHooks(file) && !team.some((change) => change.file === file)),
   );
   const leaves = kept.length === 0 || staying.length === 0;
-  const stay = leaves
-    ? `The team's hooks stay, and tell you when a session is not protected`
-    : `The team's hooks for ${titles(staying)} stay, and still guard you`;
+  const stay =
+    leaves && !membership().everywhere
+      ? `The team's hooks stay, and tell you when a session is not protected`
+      : `The team's hooks for ${titles(staying)} stay, and still guard you`;
   const changes = [...team, ...own];
   return {
     // The record goes first: without the launcher, it alone makes the hooks refuse.
-    changes: [...changes, ...(leaves ? membershipChanges(leaving(roots)).reverse() : [])],
+    changes: [...changes, ...(leaves ? membershipChanges(leaving(roots), root).reverse() : [])],
     warnings: [
       ...(staying.length > 0 ? [`${stay}. \`devops uninstall --team\` takes them out for everyone.`] : []),
       ...keptFiles(changes),
