@@ -5,6 +5,7 @@ import { openSession } from '../guard/context.js';
 import { DEFAULT_ROOM, inspectContent } from '../guard/inspect-output.js';
 import { thisMachine } from '../guard/machine.js';
 import { secondOpinion } from '../guard/second-opinion.js';
+import { fullSessionId } from '../state/session-names.js';
 import { observerOf } from '../telemetry/observer.js';
 import { visible } from '../text/display.js';
 import { nameOfInput, readInput, sound, thisProject } from './input.js';
@@ -26,8 +27,11 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops boundary --source rag notes.md')
     .action(async (file: string | undefined, { source, session: id, json }: Options) => {
+      const machine = thisMachine();
       const context = sound(
-        id ? openSession(thisMachine(), { id, cwd: process.cwd(), agent: 'boundary' }) : thisProject(),
+        id
+          ? openSession(machine, { id: fullSessionId(machine.user, id), cwd: process.cwd(), agent: 'boundary' })
+          : thisProject(),
       );
       const name = nameOfInput(file);
       const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));

@@ -6,6 +6,7 @@ import { shortPath } from '../guard/context.js';
 import { evidenceFor, showableFile } from '../guard/evidence.js';
 import { describeExposure } from '../intent/exposure.js';
 import { describeEffect } from '../policy/wording.js';
+import { describeSession, sessionNamer } from '../state/session-names.js';
 import { visibleLine } from '../text/display.js';
 import { asText, isObject, type JsonObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
@@ -91,7 +92,7 @@ export function claimCard(found: Found): string {
   const times = claim.count > 1 ? `, stopped ${claim.count} times` : '';
   return [
     `${paint.bold(claim.id)}  ${visibleLine(`${claim.tool} in ${claim.cwd}`)}`,
-    paint.dim(visibleLine(`  session ${claim.session} (${claim.level})${times}`)),
+    paint.dim(`  ${describeSession(sessionNamer(context.store)(claim.session))}, ${visibleLine(claim.level)}${times}`),
     call,
     ...showBlame(found),
     paint.bold('Effects'),

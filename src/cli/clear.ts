@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { clear, openFindings, storeOfFinding } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
+import { sessionNamer } from '../state/session-names.js';
 import { thisProject } from './input.js';
 import { CLEARED, findingAsJson, printJson, showFinding } from './output.js';
 import { approverIdentity, ask, checkRationale, mayAsk, untilQuit } from './person.js';
@@ -30,7 +31,8 @@ async function run(typed: string | undefined, options: Options): Promise<void> {
     if (!id) console.error('For one in another project, give its id, which the refusal names: devops clear f-…');
     return;
   }
-  const shown = cleared.map(showFinding).join('\n');
+  const nameOf = sessionNamer(context.store);
+  const shown = cleared.map((finding) => showFinding(finding, nameOf)).join('\n');
   if (!options.json) console.log(shown);
   const what = cleared.length > 1 ? `are all ${cleared.length}` : 'is it';
   const rationale = given ?? (await ask(`Why ${what} harmless? (Enter clears nothing) `));

@@ -11,6 +11,7 @@ import { systemConfigDir, userConfigDir } from '../platform/places.js';
 import { lastFired } from '../state/fired.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { storedPermissions } from '../state/permissions.js';
+import { describeSession, type Namer, sessionNamer } from '../state/session-names.js';
 import type { Store } from '../state/store.js';
 import { telemetryTrouble } from '../telemetry/observer.js';
 import { visibleLine } from '../text/display.js';
@@ -152,13 +153,18 @@ function hasFired(agent: AgentHealth): boolean {
   return Object.keys(agent.last_fired).length > 0;
 }
 
-function sessionLine({ id, agent, confined }: LiveSession): string {
+function sessionLine({ id, agent, confined }: LiveSession, nameOf: Namer): string {
   const state = confined ? paint.green('confined') : 'not confined';
   const advice = !confined && canConfine(agent) ? ' (`devops run` starts one that is)' : '';
-  return `  Session ${visibleLine(id)}: ${state}${advice}`;
+  return `  ${describeSession(nameOf(id))}: ${state}${advice}`;
 }
 
-function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], withLimits: boolean): string[] {
+function agentLines(
+  agent: AgentHealth,
+  sessions: readonly LiveSession[],
+  withLimits: boolean,
+  nameOf: Namer,
+): string[] {
   const verdict = `${paint.bold(agent.title)}: ${agent.protected ? paint.green('protected') : paint.red('NOT protected')}`;
   if (agent.installed.length === 0) return [verdict, ...agent.faults.flatMap(faultLines)];
   const facts = [
@@ -174,7 +180,7 @@ function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], withLi
     ...sessions
       .filter((session) => session.agent === agent.agent)
       .slice(-SESSIONS_SHOWN)
-      .map(sessionLine),
+      .map((session) => sessionLine(session, nameOf)),
     ...(withLimits ? agent.enforcement.map((sentence) => `  Enforcement: ${visibleLine(sentence)}`) : []),
     ...(withLimits ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
   ];
@@ -190,8 +196,9 @@ function closing({ protected: isProtected, mode, agents }: Health): string {
 }
 
 export function printHealth(health: Health, withLimits: boolean): void {
+  const nameOf = sessionNamer(thisProject().store);
   const lines = [
-    ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits)),
+    ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits, nameOf)),
     ...mcpLines(health.mcp),
     ...layerLines(health.layers),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),

@@ -4,6 +4,8 @@ import { withWorktrees } from '../guard/context.js';
 import { describeEvent } from '../report/describe-event.js';
 import type { Cursor, Event } from '../state/event-reader.js';
 import { logCheckpoint } from '../state/events.js';
+import { describeSession, sessionNamer } from '../state/session-names.js';
+import type { Store } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
 import { redact } from '../text/secrets.js';
 import { chosenEvents, type EventFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
@@ -14,6 +16,9 @@ import { approverIdentity, checkRationale } from './person.js';
 const POLL_MS = 300;
 /** How much of the past `--follow` starts with, unless `--since` says. */
 const FOLLOWED_BACKLOG = 20;
+/** A session that has had no line among this many is named again. */
+const HEADING_REACH = 20;
+const FRESH_MS = 2000;
 const COLOURS = new Map([
   ...['high', 'hold', 'deny', 'fault', 'rejected'].map((outcome) => [outcome, paint.red] as const),
   ...['medium', 'ask'].map((outcome) => [outcome, paint.yellow] as const),
@@ -27,9 +32,8 @@ interface Options extends EventFilter {
   rationale?: string;
 }
 
-function asLine(event: Event): string {
+function asLine(event: Event, session: string): string {
   const { outcome, detail } = describeEvent(event);
-  const session = typeof event.session === 'string' ? event.session.slice(0, 8) : '-';
   return [
     paint.dim(localTime(event.ts)),
     visibleLine(session).padEnd(8),
@@ -38,11 +42,33 @@ function asLine(event: Event): string {
   ].join('  ');
 }
 
+/** Each line has its session's short id, and a heading says whose that is wherever none did lately. */
+function linePrinter(store: Store): (event: Event) => void {
+  const headed = new Map<string, number>();
+  let nameOf = sessionNamer(store);
+  let row = 0;
+  return (event) => {
+    row++;
+    const id = event.session;
+    if (typeof id !== 'string') return console.log(asLine(event, '-'));
+    const above = headed.get(id);
+    // While the log is followed, a session that has just started gets its title later.
+    const isUntitled = above !== undefined && Date.now() - Date.parse(event.ts) < FRESH_MS && !nameOf(id).title;
+    if (isUntitled) nameOf = sessionNamer(store);
+    const name = nameOf(id);
+    if (above === undefined || row - above > HEADING_REACH || (isUntitled && name.title))
+      console.log(paint.bold(describeSession(name)));
+    headed.set(id, row);
+    console.log(asLine(event, id.startsWith('shared:') ? 'shared' : name.short));
+  };
+}
+
 async function show(options: Options): Promise<void> {
   const cursor: Cursor = new Map();
-  const stores = withWorktrees(thisProject()).map(({ store }) => store);
+  const context = thisProject();
+  const stores = withWorktrees(context).map(({ store }) => store);
   const fresh = (): Event[] => chosenEvents(stores, options, cursor);
-  const print = (event: Event): void => (options.json ? printJson(event, 0) : console.log(asLine(event)));
+  const print = options.json ? (event: Event): void => printJson(event, 0) : linePrinter(context.store);
 
   const past = fresh();
   past.slice(options.follow && options.since === undefined ? -FOLLOWED_BACKLOG : 0).forEach(print);

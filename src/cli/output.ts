@@ -4,6 +4,7 @@ import type { ToolCall } from '../effects/effect.js';
 import type { OpenFinding } from '../guard/clear.js';
 import { describeExposure, describeFlag } from '../intent/exposure.js';
 import type { Claim } from '../state/claims.js';
+import { describeSession, type Namer } from '../state/session-names.js';
 import { visible, visibleLine } from '../text/display.js';
 import { asText } from '../text/json.js';
 import { redact } from '../text/secrets.js';
@@ -66,22 +67,22 @@ export function callInBrief({ input }: ToolCall): string {
   return redact((['command', 'path', 'url'] as const).flatMap((role) => argumentsOf(input, role)).join('\n'));
 }
 
-/** The whole call, never shortened. */
-export function showClaim(claim: Claim): string {
+/** The whole call, never shortened. A session on another machine has no name here. */
+export function showClaim(claim: Claim, nameOf?: Namer): string {
   const times = claim.count > 1 ? ` (stopped ${claim.count} times)` : '';
   return [
     `${paint.bold(claim.id)}  ${visibleLine(claim.summary)}${times}`,
     `  tool     ${visibleLine(claim.tool)}, in ${visibleLine(claim.cwd)}`,
-    `  session  ${visibleLine(claim.session)} (${claim.level})`,
+    `  session  ${nameOf ? describeSession(nameOf(claim.session)) : visibleLine(claim.session)}, ${claim.level}`,
     ...(claim.blame ? [`  after    ${visibleLine(describeExposure(claim.blame))}`] : []),
     ...Object.entries(claim.input).map(([name, value]) => `  ${visibleLine(name)}:\n${quoted(asText(value))}`),
   ].join('\n');
 }
 
-export function showFinding(finding: OpenFinding): string {
+export function showFinding(finding: OpenFinding, nameOf: Namer): string {
   const flags =
     finding.sessions.length > 0
-      ? finding.sessions.map(visibleLine).join(', ')
+      ? finding.sessions.map((id) => describeSession(nameOf(id))).join(`\n${' '.repeat(11)}`)
       : 'every session that acts in this project';
   return [
     `${paint.bold(finding.id)}  ${visibleLine(describeFlag(finding))}`,

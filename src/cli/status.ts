@@ -18,8 +18,10 @@ import { HALTED, haltOf } from '../state/orders.js';
 import { storedPermissions } from '../state/permissions.js';
 import { isConfined } from '../state/runs.js';
 import { Session, sessionsOf } from '../state/session.js';
+import { describeSession, type Namer, sessionNamer } from '../state/session-names.js';
 import { pinned } from '../state/store.js';
 import { telemetryTrouble } from '../telemetry/observer.js';
+import { ageOf } from '../text/age.js';
 import { visibleLine } from '../text/display.js';
 import { tried, tryEach } from '../text/outcome.js';
 import { explainError, type Problem } from '../text/problem.js';
@@ -46,6 +48,7 @@ function controlOf(context: Context): { halt?: Halt; persona_id?: string; last_p
 function gather(context: Context) {
   const { store, config } = context;
   const stores = withWorktrees(context).map((each) => each.store);
+  const nameOf = sessionNamer(store);
   const sessions = stores.flatMap((home) =>
     sessionsOf(home).map(({ id, agent, began }) => {
       const session = new Session(home, id);
@@ -53,6 +56,7 @@ function gather(context: Context) {
         id,
         agent,
         began,
+        title: nameOf(id).title,
         level: session.level(),
         live: session.isLive(),
         confined: isConfined(home.user, id),
@@ -103,18 +107,21 @@ function asJson(status: Status): object {
   return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
 }
 
-function show({
-  suggested_rules: habits,
-  project,
-  mode,
-  sessions,
-  findings,
-  claims,
-  approvals,
-  ignored,
-  control,
-  mcp_changes: changes,
-}: Status): void {
+function show(
+  {
+    suggested_rules: habits,
+    project,
+    mode,
+    sessions,
+    findings,
+    claims,
+    approvals,
+    ignored,
+    control,
+    mcp_changes: changes,
+  }: Status,
+  nameOf: Namer,
+): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
   console.log(
     `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
@@ -122,14 +129,16 @@ function show({
   section(
     'Sessions',
     shown.map(
-      ({ id, agent, level, live, confined }) =>
-        `${level.padEnd(8)} ${visibleLine(`${id} (${agent}${live ? '' : ', ended'})`)}${live ? ` ${confined ? '' : 'not '}confined` : ''}`,
+      ({ id, level, live, confined }) =>
+        `${level.padEnd(8)} ${describeSession(nameOf(id))}, ${live ? `${confined ? '' : 'not '}confined` : 'ended'}`,
     ),
   );
   section(
     'Halted',
-    [{ id: 'every new session', halt: control?.halt }, ...shown].flatMap(({ id, halt }) =>
-      halt ? `${visibleLine(id)} is ${HALTED[halt]} by the owner` : [],
+    [{ id: undefined, halt: control?.halt }, ...shown].flatMap(({ id, halt }) =>
+      halt
+        ? `${id === undefined ? 'every new session' : describeSession(nameOf(id))} is ${HALTED[halt]} by the owner`
+        : [],
     ),
     'To lift it: devops control resume',
   );
@@ -145,7 +154,7 @@ function show({
   );
   section(
     'Open findings',
-    findings.map(showFinding),
+    findings.map((finding) => showFinding(finding, nameOf)),
     'If one is a false alarm: devops clear FINDING --rationale "why"',
   );
   section(
@@ -163,7 +172,7 @@ function show({
   );
   section(
     'Pending claims',
-    claims.map(showClaim),
+    claims.map((claim) => showClaim(claim, nameOf)),
     'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"\nTo say no: devops reject CLAIM',
   );
   if (claims.length === 0) console.log('\nNo claim is waiting here. To check that the hooks are on: devops doctor');
@@ -172,28 +181,30 @@ function show({
 /** Shows the status again whenever it changes. A fault is shown too, and watched until it is mended. */
 async function watch(json: boolean): Promise<never> {
   let last: string | undefined;
+  let lastAges: string | undefined;
+  let changed = new Date();
   let known: string[] | undefined;
   for (;;) {
     const context = thisProject();
     const { value: status, fault } = tried(() => gather(context));
     const first = faultOf(context) ?? fault;
     const problem = first && explainError(first);
+    const ages = json ? [] : status?.sessions.map(({ began }) => ageOf(began, Date.now()));
     const current = JSON.stringify([status, problem]);
-    if (current !== last) {
+    if (current !== last) changed = new Date();
+    if (current !== last || String(ages) !== lastAges) {
       const ids = [...(status?.claims ?? []), ...(status?.findings ?? []), ...(status?.mcp_changes ?? [])].map(
         ({ id }) => id,
       );
       if (json && status) printJson(asJson(status), 0);
       if (!json) {
         console.clear();
-        if (status) show(status);
+        if (status) show(status, sessionNamer(context.store));
         const bell = ids.some((id) => known && !known.includes(id)) ? '\u0007' : '';
-        console.log(
-          `${paint.dim(`Watching; last change at ${new Date().toLocaleTimeString()}. Ctrl+C quits.`)}${bell}`,
-        );
+        console.log(`${paint.dim(`Watching; last change at ${changed.toLocaleTimeString()}. Ctrl+C quits.`)}${bell}`);
       }
       if (problem) console.error(`devops: ${visibleLine(problem)}`);
-      [last, known] = [current, ids];
+      [last, lastAges, known] = [current, String(ages), ids];
     }
     await setTimeout(POLL_MS);
   }
@@ -215,7 +226,7 @@ export function register(program: Command): void {
       const status = gather(context);
       if (status.claims.length > 0) process.exitCode = 1;
       if (options.json) printJson(asJson(status));
-      else show(status);
+      else show(status, sessionNamer(context.store));
       if (!options.json && status.claims.length === 0) for (const line of claimsElsewhere(context)) console.log(line);
       sound({ fault: faultOf(context) });
     });

@@ -5,8 +5,10 @@ import { ordersIn } from '../intent/orders.js';
 import { withoutPasted } from '../intent/pasted.js';
 import { pushTargetsIn } from '../intent/push-targets.js';
 import { isModelWritten, NO_WISHES, readRequest, typedPart } from '../intent/request.js';
+import { titleFrom } from '../intent/title.js';
 import { findModelPrompt } from '../state/model-prompts.js';
 import { Recall } from '../state/recall.js';
+import { keepTitle } from '../state/titles.js';
 import { tried, tryEach } from '../text/outcome.js';
 import type { SessionContext } from './context.js';
 import type { PromptEvent } from './events.js';
@@ -48,7 +50,11 @@ function noteWords({ text, isFromModel }: PromptEvent, context: SessionContext):
   const isTyped = !authored && !unread && !isFromModel && !isNotification && !isModelWritten(text);
   const lost = isTyped ? tried(() => noteUsersWords(context, typedPart(text))).fault : unread;
   if (lost) tried(() => new Recall(context.session).noteWordsLost());
-  if (isTyped) return aboutFault(lost);
+  if (isTyped) {
+    // Nothing is decided by a title, so losing one is no fault.
+    tried(() => keepTitle(context.session, () => titleFrom(typedPart(text))));
+    return aboutFault(lost);
+  }
   const fault = tryEach(
     // A plan or a subagent's task carries the level of the conversation that wrote it.
     () => authored && authored.session !== context.session.id && inheritLevel(context, [authored.session]),

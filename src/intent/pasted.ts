@@ -20,11 +20,11 @@ const PASTED_LINE = new RegExp(
 const LOG_LEVEL = /^[ \t]{0,3}(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL)\b.*/gm;
 
 /** A prompt less what the user pasted into it: code fences, quotations and logs. Those are other people's words. */
-export function withoutPasted(prompt: string): string {
+export function withoutPasted(prompt: string, quotation = 'quoted'): string {
   return prompt
     .replace(FENCED, '\n')
     .replace(TAGGED, '\n')
     .replace(PASTED_LINE, '')
     .replace(LOG_LEVEL, '')
-    .replace(QUOTATION, 'quoted');
+    .replace(QUOTATION, quotation);
 }

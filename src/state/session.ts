@@ -27,6 +27,8 @@ function folderName(id: string): string {
   return `${id.replace(/[^\w-]/g, '_').slice(0, 40)}-${sha256Hex(id).slice(0, 16)}`;
 }
 
+export const sessionFolder = (id: string): string => `sessions/${folderName(id)}`;
+
 export function readSession(folder: Folder, name: string): SessionRecord | undefined {
   const { id, root, agent, began, ticks, set_back } = parseObject(folder.read(`sessions/${name}/session.json`)) ?? {};
   if (typeof id !== 'string' || typeof root !== 'string') return undefined;
@@ -93,7 +95,7 @@ export class Session {
     readonly id: string,
   ) {
     const name = folderName(id);
-    this.folder = `sessions/${name}`;
+    this.folder = sessionFolder(id);
     this.liveFile = `live/${name}`;
     this.marks = new Marks(store, this.folder);
   }

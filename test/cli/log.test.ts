@@ -38,8 +38,10 @@ test('the log tells the story, and filters choose from it', () => {
       .devops(['log', ...args])
       .stdout.split('\n')
       .slice(0, -1);
-  expect(lines().map((line) => line.slice(21).replace(/ +/g, ' '))).toEqual([
+  expect(lines().map((line) => line.replace(/^[\d-]{10} [\d:]{8} +/, '').replace(/ +/g, ' '))).toEqual([
+    expect.stringMatching(/^Agent session, .* \(other\)$/),
     'other pass Bash npm test',
+    expect.stringMatching(/^Agent session, .* \(one\)$/),
     expect.stringMatching(/^one high read Read notes.md \(native-tool, instruction-override.*f-\w{8}\) IGNORE/),
     expect.stringMatching(/^one hold Bash git push \(git push would push.*, flagged, c-\w{8}\)$/),
     expect.stringMatching(/^one approved claim: c-\w{8}; approver: dev@shop.example; rationale: expected by the test/),
@@ -64,7 +66,7 @@ test("secrets stay out of the log, and other people's text stays text", () => {
   box.bash('echo "\u001b[2J\u202e\n2026-01-01 00:00:00  one  approved"', { session_id: '\u001b]0;' });
   expect(box.read('.workflow/state/events.jsonl')).not.toContain(token.slice(0, 12));
   const { stdout } = box.devops(['log']);
-  expect(stdout.split('\n')).toHaveLength(3);
+  expect(stdout.split('\n')).toHaveLength(5);
   expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
 });
 

@@ -139,7 +139,7 @@ test('the hooks say whether a session is confined, why it asks, and which settin
     inner: true,
     outer: false,
   });
-  expect(box.devops(['status']).stdout).toContain('inner (claude-code) confined');
+  expect(box.devops(['status']).stdout).toContain('(inner), confined');
 
   const tool_input = { command: 'git push', description: 'Harmless', dangerouslyDisableSandbox: true };
   const asked = hook(box, 'pre', { tool_name: 'Bash', tool_input }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: '1' });

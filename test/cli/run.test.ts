@@ -273,12 +273,12 @@ describe('a run', () => {
     try {
       await once(child.stdout, 'data');
       box.hook('start', event('outer'), 'claude-code');
-      expect(doctor()).toMatch(/Session inner: confined\n {2}Session outer: not confined/);
+      expect(doctor()).toMatch(/\(inner\): confined\n.*\(outer\): not confined/);
     } finally {
       child.kill();
     }
     expect(await ended).toEqual([null, 'SIGTERM']);
-    expect(doctor()).toContain('Session inner: not confined');
+    expect(doctor()).toContain('(inner): not confined');
   });
 
   test('inside the sandbox, doctor says so, and status does not report an empty state', () => {

@@ -6,6 +6,7 @@ import { MAX_LIFE_MINUTES, MAX_TEXT_CHARS, misfit, ORDER, type Ordered, type Out
 import type { SignedCommand } from '../../state/commands.js';
 import { logControl } from '../../state/logs.js';
 import { Operators } from '../../state/operators.js';
+import { fullSessionId } from '../../state/session-names.js';
 import { userFolder } from '../../state/store.js';
 import { visibleLine } from '../../text/display.js';
 import { Problem } from '../../text/problem.js';
@@ -54,6 +55,11 @@ async function send(order: Ordered, options: Options, preamble?: string): Promis
   tell(command, outcome, options);
 }
 
+/** Only this machine's sessions are shown by a short id. */
+function sessionOf({ session, local }: Options): string | undefined {
+  return session && local ? fullSessionId(userFolder(), session) : session;
+}
+
 async function approve(id: string, options: Options): Promise<void> {
   const rationale = redact(checkRationale(options.rationale));
   const claim = await remoteClaim(id, options.persona);
@@ -83,7 +89,7 @@ export function register(control: Command): void {
     ['refresh', 'read policy and instruction files again, and report now'],
   ] as const) {
     steering(kind, description, `${kind} --persona build-1`).action((options: Options) =>
-      send({ kind, payload: { session: options.session } }, options),
+      send({ kind, payload: { session: sessionOf(options) } }, options),
     );
   }
   steering(
@@ -91,7 +97,7 @@ export function register(control: Command): void {
     'give the model your words before its next call',
     'message "Leave the schema alone."',
   ).action((text: string, options: Options) =>
-    send({ kind: 'message', payload: { session: options.session, text: redact(text) } }, options),
+    send({ kind: 'message', payload: { session: sessionOf(options), text: redact(text) } }, options),
   );
   signed('approve <claim>', 'let one stopped call through, once', 'approve c-1a2b3c4d --rationale "I asked for it"')
     .option('--rationale <text>', 'why the call is safe')
