@@ -49,6 +49,7 @@ const hooks = await build({
     cold: 'src/resident/cold.ts',
     compile: 'src/resident/compile.ts',
     resident: 'src/resident/main.ts',
+    'model-helper': 'src/resident/model-helper.ts',
     'port-relay': 'src/confine/port-relay.ts',
   },
 });

@@ -10,6 +10,7 @@ const ORDER = [
   'config',
   'state',
   'telemetry',
+  'pretrained',
   'guard',
   'control',
   'agents',

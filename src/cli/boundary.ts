@@ -10,6 +10,7 @@ import { observerOf } from '../telemetry/observer.js';
 import { visible } from '../text/display.js';
 import { nameOfInput, readInput, sound, thisProject } from './input.js';
 import { printJson } from './output.js';
+import { judged } from './pretrained.js';
 
 interface Options {
   source: string;
@@ -37,11 +38,14 @@ export function register(program: Command): void {
       const from = admit(context, source, name === 'stdin' ? name : context.world.files.realPath(resolve(name)));
       const text = await readInput(file);
       const opinion = await secondOpinion(context, from, text);
+      const judgements = await judged(context.config, () => (from.treatment === 'sanitise' ? [text] : []));
       const {
         replacement: output = '',
         finding,
         notice,
-      } = sound(inspectContent({ ...context, observe: observerOf(context) }, from, text, DEFAULT_ROOM, { opinion }));
+      } = sound(
+        inspectContent({ ...context, observe: observerOf(context), judgements }, from, text, DEFAULT_ROOM, { opinion }),
+      );
       const { score, risk, categories } = finding;
       if (json) printJson({ output, source: from.source.name, score, risk, categories });
       else console.log(process.stdout.isTTY ? visible(output) : output);

@@ -5,6 +5,7 @@ import { agentsInUse, chosenAgents } from './chosen-agents.js';
 import { checkHealth, printHealth } from './health.js';
 import { thisProject } from './input.js';
 import { scopeOf } from './install-report.js';
+import { modelHealth, modelLines } from './model-health.js';
 import { printJson } from './output.js';
 
 const INSIDE = `This command runs inside the sandbox of \`devops run\`, so this session is confined.
@@ -17,13 +18,15 @@ export function register(program: Command): void {
     .option('--agent <name...>', 'only these agents; default: all that are found')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops doctor')
-    .action((options: { agent?: string[]; json?: boolean }) => {
+    .action(async (options: { agent?: string[]; json?: boolean }) => {
       if (isInsideSandbox()) return options.json ? printJson({ inside_sandbox: true }) : console.log(INSIDE);
       tidy(thisProject().store);
       const { installers = agentsInUse(scopeOf({})), clients } = chosenAgents(options.agent);
       const health = checkHealth(installers, clients);
       if (!health.protected) process.exitCode = 1;
-      if (options.json) printJson(health);
-      else printHealth(health, true);
+      const model = await modelHealth(thisProject().config);
+      if (options.json) return printJson({ ...health, model });
+      for (const line of modelLines(model)) console.log(line);
+      printHealth(health, true);
     });
 }

@@ -23,7 +23,7 @@ function ownerOf(path: string): number {
   return existsSync(path) ? statSync(path).uid : ownerOf(dirname(path));
 }
 
-function storeFor({ managed, user }: InstallOptions): Store {
+export function storeFor({ managed, user }: InstallOptions): Store {
   if (managed) {
     // Root's files in a person's checkout or state would make their hooks refuse. Some sudo keeps HOME.
     if ([userDataDir(), userStateDir()].some((folder) => ownerOf(folder) !== process.getuid?.()))

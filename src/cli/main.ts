@@ -14,6 +14,7 @@ import * as explain from './explain.js';
 import * as init from './init.js';
 import * as log from './log.js';
 import * as mcp from './mcp.js';
+import * as model from './model.js';
 import * as operator from './operator.js';
 import * as permissions from './permissions.js';
 import * as redteam from './redteam.js';
@@ -57,6 +58,7 @@ for (const command of [
   replay,
   redteam,
   scan,
+  model,
   boundary,
   verify,
   trust,

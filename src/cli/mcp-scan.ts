@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import type { Context } from '../guard/context.js';
 import { proxyName } from '../install/mcp/entry.js';
 import { configuredServers, type Server } from '../install/mcp/servers.js';
-import { type Checked, checkOffer, nameOfTool } from '../mcp/check.js';
+import { type Checked, checkOffer, nameOfTool, textsOfOffer } from '../mcp/check.js';
 import { type Approach, approachTo } from '../mcp/configured.js';
 import { serverName } from '../mcp/server.js';
 import { type Offer, survey } from '../mcp/survey.js';
+import type { Judgements } from '../pretrained/consult.js';
 import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
@@ -16,6 +17,7 @@ import { type ServerHealth, serverHealth, serverLine } from './mcp-health.js';
 import { withheldFrom } from './mcp-withheld.js';
 import { paint, printJson, quoted } from './output.js';
 import { ask, untilQuit } from './person.js';
+import { judged } from './pretrained.js';
 
 const EXCERPT_CHARS = 300;
 const EXCERPTS = 3;
@@ -88,9 +90,17 @@ function suspectOf({ tool, text, finding: { risk, score, categories, spans }, is
   ];
 }
 
-function reportOn(server: Server, { offer, ...outcome }: Visit, all: readonly Visit[], context: Context): Report {
+function reportOn(
+  server: Server,
+  { offer, ...outcome }: Visit,
+  all: readonly Visit[],
+  context: Context,
+  judgements: Judgements,
+): Report {
   const others = all.flatMap((other) => (other.offer === offer ? [] : (other.offer?.tools ?? []))).map(nameOfTool);
-  const checked = offer ? checkOffer(serverName(proxyName(server.name)), offer, context.config, { others }) : [];
+  const checked = offer
+    ? checkOffer(serverName(proxyName(server.name)), offer, context.config, { others, judgements })
+    : [];
   return {
     ...serverHealth(server),
     ...outcome,
@@ -162,8 +172,11 @@ async function scan(names: string[], options: Options): Promise<void> {
         );
     }
   });
+  const judgements = await judged(context.config, () =>
+    [...visits.values()].flatMap(({ offer }) => (offer ? textsOfOffer(offer) : [])),
+  );
   const reports = rows.map(({ server, approach, key }) => ({
-    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], context),
+    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], context, judgements),
     command: typeof approach === 'string' ? undefined : approach.shown,
   }));
   const causes = unread.map(({ message }) => message);

@@ -5,6 +5,7 @@ import { allowCommand } from '../guard/messages.js';
 import { permissionsInForce } from '../guard/permit.js';
 import { type Permission, ruleText } from '../policy/rule.js';
 import { MODES, type Mode } from '../policy/verdict.js';
+import type { Judgements } from '../pretrained/consult.js';
 import { withPermissions } from '../simulate/memory-machine.js';
 import { readRecordings } from '../simulate/replay/recording.js';
 import { type Interruption, replay } from '../simulate/replay/replay.js';
@@ -13,6 +14,7 @@ import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { nameOfInput, readJsonLines, sound, thisProject } from './input.js';
 import { callInBrief, paint, printJson, quoted } from './output.js';
+import { judged } from './pretrained.js';
 import { withProgress } from './progress.js';
 
 interface Options {
@@ -61,6 +63,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const totals = { sessions: 0, calls: 0, quiet_sessions: 0, flagged_sessions: 0 };
   const all: Interruption[] = [];
   const skipped: string[] = [];
+  const judge = (texts: readonly string[]): Promise<Judgements> => judged(config, () => texts);
   const files = paths.flatMap(filesIn);
   await withProgress(async (progress) => {
     for (const [index, file] of files.entries()) {
@@ -72,7 +75,7 @@ async function run(paths: string[], options: Options): Promise<void> {
         if (answers) answered.set(project, answers);
         const onEvent = (event: number): void =>
           progress.show(`${place}, event ${event} of ${recording.events.length}`);
-        const found = replay(recording, { config, registryHosts: hosts, answers, onEvent });
+        const found = await replay(recording, { config, registryHosts: hosts, answers, onEvent, judge });
         for (const { always } of found)
           if (always?.isWhole) removable.push({ project, always: always.rules.map(ruleText) });
         totals.sessions++;

@@ -7,6 +7,7 @@ import { modelAmong } from '../config/model.js';
 import type { Finding } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
 import { MAX_SCAN_CHARS } from '../guard/examine.js';
+import { type Judgements, passagesOf } from '../pretrained/consult.js';
 import { excerptOf } from '../state/quarantine.js';
 import { visibleLine } from '../text/display.js';
 import { parseObject } from '../text/json.js';
@@ -15,13 +16,14 @@ import { explainError, Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, readJsonLines, sound, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
+import { judged } from './pretrained.js';
 import { type Progress, withProgress } from './progress.js';
 import { scanRepository } from './scan-repo.js';
 
 const LISTED_MATCHES = 50;
 const SLOW_CHARS = 500_000;
 
-type Detector = (text: string) => Finding;
+type Detector = (text: string) => Promise<Finding>;
 
 /** What one file came to: its entry in the JSON, and the lines for a person. */
 interface Outcome {
@@ -77,15 +79,14 @@ async function scanRows(detect: Detector, file: string | undefined, progress: Pr
   });
   for (const [index, { id, text }] of rows.entries()) {
     progress.show(`row ${index + 1} of ${rows.length}: ${nameOfInput(file)}`);
-    const { score, risk, categories } = detect(text);
+    const { score, risk, categories } = await detect(text);
     progress.makeWay();
     printJson({ id, score, risk, categories }, 0);
   }
   return { rows: rows.length };
 }
 
-function findInjections(detect: Detector, name: string, text: string): Outcome {
-  const finding = detect(text);
+function findInjections(finding: Finding, name: string, text: string): Outcome {
   const { score, risk, categories, spans } = finding;
   const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
     ...match,
@@ -120,19 +121,26 @@ function findSecrets(name: string, text: string): Outcome {
   };
 }
 
-function detectorOf({ patterns, thresholds }: Config): Detector {
-  return (text) => scan(text, { rules: patterns, model: modelAmong(patterns), thresholds: thresholds[2] });
+function findingOf(text: string, { patterns, thresholds }: Config, judgements: Judgements): Finding {
+  const passages = passagesOf(judgements.get(text));
+  return scan(text, { rules: patterns, model: modelAmong(patterns), thresholds: thresholds[2], passages });
+}
+
+function detectorOf(config: Config): Detector {
+  return async (text) => findingOf(text, config, await judged(config, () => [text]));
 }
 
 async function run(named: string[], options: Options): Promise<void> {
-  if (options.repo) return scanRepository(named, options, detectorOf);
+  if (options.repo) return scanRepository(named, options, findingOf);
   const located: Result[] = [];
   const detect = options.secrets ? undefined : detectorOf(sound(thisProject()).config);
   const entries = await eachFile(named.length > 0 ? named : [undefined], async (file, progress) => {
     if (detect && options.jsonl) return scanRows(detect, file, progress);
     const [name, text] = [visibleLine(nameOfInput(file)), await readInput(file)];
     if (text.length > SLOW_CHARS) progress.showNow(`scanning ${name}`);
-    const { entry, lines, isAlarming, results } = detect ? findInjections(detect, name, text) : findSecrets(name, text);
+    const { entry, lines, isAlarming, results } = detect
+      ? findInjections(await detect(text), name, text)
+      : findSecrets(name, text);
     if (isAlarming) process.exitCode ||= 1;
     for (const result of results) located.push({ ...result, file: relative('.', nameOfInput(file)) });
     if (options.json || options.sarif) return entry;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { CATEGORIES } from '../detect/finding.js';
 import { type Rule, searchFor } from '../detect/rule.js';
-import { MODEL_RULE } from '../detect/second-signal.js';
+import { MODEL_RULE, PRETRAINED_RULE } from '../detect/second-signal.js';
 import { fold } from '../text/fold.js';
 import { choice, fields, type Held, type Layer, listOf, name, numberIn, type Report, type Section } from './section.js';
 
@@ -95,6 +95,9 @@ function merge(base: Rule[], file: PatternFile, layer: Layer): Rule[] {
     // Not an error: an earlier layer may have switched the same rule off.
     if (rules.has(disabled) && layer.mayLoosen(`disabling the rule ${disabled}`)) rules.delete(disabled);
   }
+  // The built-in model picks the passages that a pretrained one reads.
+  if (rules.get(MODEL_RULE)?.engine !== 'model' && rules.get(PRETRAINED_RULE)?.engine === 'model')
+    rules.delete(PRETRAINED_RULE);
   return [...rules.values()];
 }
 
@@ -130,7 +133,7 @@ function hold({ value: floor, files }: Held<PatternFile, Rule[]>, value: Rule[],
   return [...byId.values()];
 }
 
-/** The model has a row among the rules, so that it is switched off like any of them. */
+/** Each model has a row among the rules, so that it is switched off like any of them. */
 const MODEL: Rule = {
   id: MODEL_RULE,
   category: 'instruction-override',
@@ -144,7 +147,7 @@ const MODEL: Rule = {
 export const patterns: Section<PatternFile, Rule[]> = {
   path: 'governance/patterns',
   schema,
-  empty: [MODEL],
+  empty: [MODEL, { ...MODEL, id: PRETRAINED_RULE }],
   merge,
   stricter,
   hold,

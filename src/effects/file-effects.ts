@@ -72,6 +72,12 @@ function teamFiles({ places }: World): string[] {
   return [TEAM_FOLDER, TEAM_MEMBER].map((path) => `${places.home}/${path}`);
 }
 
+/** Its usual place counts too: the person's terminal may not have the variables that the agent has. */
+function modelFolders({ places: { home, model }, files }: World): string[] {
+  const named = new Set([`${home}/.local/share/devops/model`, ...(model ? [model] : [])]);
+  return [...named].flatMap((folder) => [folder, files.realPath(folder)]);
+}
+
 function isOurs(world: World, path: string): boolean {
   const { userState } = world.places;
   return (
@@ -80,6 +86,7 @@ function isOurs(world: World, path: string): boolean {
     teamFiles(world).some((own) => mayBeInside(path, own)) ||
     isOperators(world, path) ||
     isSystems(world, path) ||
+    modelFolders(world).some((own) => mayBeInside(path, own)) ||
     isInstalledCode(world, path)
   );
 }
@@ -225,6 +232,7 @@ export function effectsOfRemoval(
     ...folders.flatMap((folder) => guardSettingsIn(world, folder)),
     userConfig,
     ...teamFiles(world),
+    ...modelFolders(world),
   ].filter((path) => ['file', 'folder'].includes(world.files.kind(path)));
   if ([...present, userState, installed].some((path) => folders.some((folder) => mayBeInside(path, folder))))
     effects.push({ kind: 'change-guard-settings', via, target });

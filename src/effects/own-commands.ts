@@ -3,7 +3,8 @@ import { DOINGS } from './programs.js';
 
 export const OPEN_TO_AGENTS = ['status', 'explain', 'scan', 'verify', 'doctor', 'help'];
 /** Those that answer for the person or weaken the guard. */
-const ANSWERS = 'approve|reject|allow|deny|clear|trust|rotate-key|uninstall|operator|control|mcp\\W{1,60}accept';
+const ANSWERS =
+  'approve|reject|allow|deny|clear|trust|rotate-key|uninstall|operator|control|mcp\\W{1,60}accept|model\\W{1,60}(?:install|remove)';
 const NAME = String.raw`(?<![\w.-])(?:devops(?:-guard)?(?:@[\w.^~-]{1,40})?|devops-guard/dist/cli\.js)`;
 /** Also between the members of a list, in JSON or in a property list. */
 const GAP = String.raw`(?:[\s"',\\]|</?string>){1,60}`;

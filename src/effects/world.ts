@@ -48,6 +48,8 @@ export interface Places {
   /** As named: most calls write nothing, and need not follow it. */
   systemConfig?: string;
   installed: string;
+  /** The folder of the pretrained model and its runtime, as named. */
+  model?: string;
   /** A variable of the agent's environment, as it was set. Some move an agent's settings. */
   variable(name: string): string | undefined;
 }

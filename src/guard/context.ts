@@ -5,6 +5,7 @@ import type { Files, World } from '../effects/world.js';
 import { setBackSince } from '../platform/clock.js';
 import type { Project } from '../platform/project.js';
 import { DiskFailure } from '../platform/read.js';
+import type { Judgements } from '../pretrained/consult.js';
 import { projectKey, userSecret } from '../state/keys.js';
 import { prune } from '../state/prune.js';
 import { allSessions, conversationOf, findSession, ownId, projectMarks, Session } from '../state/session.js';
@@ -39,6 +40,8 @@ export interface Context {
   readonly fault?: Problem;
   /** Told of each evaluation, where telemetry is on. */
   observe?: Observer;
+  /** What a pretrained model made of the texts of this event. */
+  judgements?: Pick<Judgements, 'get'>;
 }
 
 export type SessionContext = Context & { session: Session; cwd: string };

@@ -2,11 +2,13 @@ import { modelAmong } from '../config/model.js';
 import { digest } from '../crypto/digest.js';
 import { type Finding, type Match, riskOf } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
+import { rounded } from '../detect/score.js';
 import type { ToolCall } from '../effects/effect.js';
 import { addressesIn } from '../intent/addresses.js';
 import { describeFlag } from '../intent/exposure.js';
 import { now } from '../platform/folder.js';
 import type { Opinion } from '../platform/lakera.js';
+import { passagesOf } from '../pretrained/consult.js';
 import { addBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
 import { keepExcerpts } from '../state/excerpts.js';
@@ -70,6 +72,7 @@ function detect(context: Context, from: Provenance, text: string, { localCall }:
   return scan(text, {
     rules: context.config.patterns,
     model: modelAmong(context.config.patterns),
+    passages: passagesOf(context.judgements?.get(text)),
     thresholds: context.config.thresholds[from.source.tier],
     isCleared(match) {
       isOwn ??= localCall && tried(() => ownPassages(context, localCall)).value;
@@ -119,6 +122,10 @@ function withOpinion(
   return [finding, risk === 'low' ? finding : { ...finding, spans: [...local.spans, whole] }];
 }
 
+function highestOf(passages: readonly { score: number }[]): number {
+  return rounded(passages.reduce((most, { score }) => Math.max(most, score), 0));
+}
+
 /** Scans content and records the exposure. Each record is tried on its own, so that one failure loses no other. */
 export function examine(context: Context, from: Provenance, text: string, examination: Examination = {}): Examined {
   const { toolCallId, opinion, local = detect(context, from, text, examination) } = examination;
@@ -135,6 +142,7 @@ export function examine(context: Context, from: Provenance, text: string, examin
   const firstOfEachRule = [
     ...new Map(evidence.spans.toReversed().map((match) => [match.rule, match])).values(),
   ].reverse();
+  const judged = context.judgements?.get(text);
   const log = (): void =>
     logEvent(store, 'content', {
       session: session?.id,
@@ -148,6 +156,10 @@ export function examine(context: Context, from: Provenance, text: string, examin
       categories: finding.categories,
       finding: flag?.id,
       matches: firstOfEachRule.map((match) => ({ rule: match.rule, excerpt: excerptOf(text, match) })),
+      ...(judged &&
+        ('error' in judged
+          ? { pretrained_error: judged.error }
+          : { pretrained_score: highestOf(judged.passages), pretrained_partial: judged.isPartial })),
       ...(opinion && { local_score: local.score }),
       ...(opinion &&
         ('error' in opinion

@@ -5,7 +5,7 @@ import type { Files, Places } from '../effects/world.js';
 import { diskFiles } from '../platform/disk-files.js';
 import type { Folder } from '../platform/folder.js';
 import { MemoryFolder } from '../platform/memory-folder.js';
-import { homeFolder, packageRoot, systemConfigDir, userConfigDir, userStateDir } from '../platform/places.js';
+import { homeFolder, modelDir, packageRoot, systemConfigDir, userConfigDir, userStateDir } from '../platform/places.js';
 import { findProject, type Project } from '../platform/project.js';
 import { realPath } from '../platform/read.js';
 import { Operators } from '../state/operators.js';
@@ -49,6 +49,7 @@ export function thisMachine(systemRoot = systemConfigDir()): Machine {
       userConfig: realPath(userConfigDir()),
       systemConfig: systemRoot,
       installed: packageRoot(),
+      model: modelDir(),
       variable: (name) => process.env[name],
     },
     findProject,

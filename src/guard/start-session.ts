@@ -31,10 +31,12 @@ export function inheritLevel(context: SessionContext, parents: readonly string[]
   throw fault;
 }
 
+export function instructionPaths({ store, cwd }: SessionContext): string[] {
+  return [...new Set([store.root, cwd])].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`));
+}
+
 export function scanInstructions(context: SessionContext): Remarks {
-  const { store, cwd } = context;
-  const paths = new Set([store.root, cwd].flatMap((folder) => INSTRUCTION_FILES.map((name) => `${folder}/${name}`)));
-  return joinRemarks([...paths].map((path) => noteFile(context, path, 'instructions')));
+  return joinRemarks(instructionPaths(context).map((path) => noteFile(context, path, 'instructions')));
 }
 
 export function startSession({ parents }: StartEvent, context: SessionContext): Remarks {

@@ -6,7 +6,7 @@ import { standingPolicy } from '../config/standing-policy.js';
 import { opensSandbox } from '../confine/claude-code-settings.js';
 import { hintOnClosed } from '../confine/closed.js';
 import { greeting } from '../confine/greeting.js';
-import type { Conversation } from '../guard/context.js';
+import type { Context, Conversation } from '../guard/context.js';
 import { openSession, type SessionContext } from '../guard/context.js';
 import type { OutputEvent } from '../guard/events.js';
 import { handle } from '../guard/handle.js';
@@ -47,6 +47,8 @@ export interface Caller {
   scope?: string;
   /** The note that a post-tool script left. */
   scan?: string;
+  /** What a pretrained model made of the event's texts. */
+  judgements?: Context['judgements'];
 }
 
 export function callerOf(hook?: string, agent?: string, scope?: string, scan?: string): Caller {
@@ -220,7 +222,7 @@ export async function respond(caller: Caller, input: Uint8Array, within?: typeof
         () => noteFired(opened.store, found.name, caller.hook),
         () => noteSandbox(opened, found.adapter, exchange, payload ?? {}),
       );
-      const context = { ...opened, fault: opened.fault ?? fault };
+      const context = { ...opened, fault: opened.fault ?? fault, judgements: caller.judgements };
       const answer = (opinion?: Opinion): Reply => serve(context, { ...caller, ...turn }, exchange, opinion);
       if (exchange.kind !== 'output' || !lakeraToken()) return answer();
       return opinionOnOutput(context, exchange.call, exchange.text).then((opinion) => inTime(() => answer(opinion)));

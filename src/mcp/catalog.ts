@@ -1,17 +1,20 @@
 import { type Context, openProject } from '../guard/context.js';
 import { thisMachine } from '../guard/machine.js';
+import { consult, isInstalled, isInUse, type Judgements } from '../pretrained/consult.js';
+import { logEvent } from '../state/events.js';
 import { Pins, toolsOfOthers } from '../state/mcp-pins.js';
 import { userFolder } from '../state/store.js';
 import { isObject, type JsonObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
-import { type Checked, checkOffer, nameOfTool } from './check.js';
+import { type Checked, checkOffer, nameOfTool, textsOfOffer } from './check.js';
 import type { Client } from './client.js';
-import { MAX_DEFINITION_CHARS, MAX_PAGES, MAX_TOOLS } from './limits.js';
+import { MAX_DEFINITION_CHARS, MAX_PAGES, MAX_TOOLS, MODEL_WAIT_MS } from './limits.js';
 import { describeChange, keyOfServer, type Objection, objectionTo, report, unlist } from './pinning.js';
 import type { Place } from './place.js';
 import { keepBounded } from './questions.js';
 import type { Server } from './server.js';
+import type { Offer } from './survey.js';
 
 export interface Listed {
   definition: JsonObject;
@@ -43,32 +46,49 @@ export class Catalog {
     return this.tools.get(name);
   }
 
+  /** What a pretrained model makes of an offer, for the methods that admit it. */
+  async judge(offer: Offer): Promise<Judgements | undefined> {
+    const [context] = isInstalled() && offer.tools.length <= MAX_TOOLS ? this.open() : [];
+    if (!context || !isInUse(context.config.patterns)) return undefined;
+    const judgements = await consult(textsOfOffer(offer), MODEL_WAIT_MS);
+    const missed = [...judgements.values()].filter((one) => 'error' in one || one.isPartial);
+    const [error] = missed.flatMap((one) => ('error' in one ? one.error : []));
+    const fields = { server: this.server.name, definitions: missed.length, pretrained_error: error };
+    if (missed.length > 0) tried(() => logEvent(context.store, 'mcp-unjudged', fields));
+    return judgements;
+  }
+
   /** Whether the model may have them. Having none is pinned too, so that none can be added later. */
-  admitInstructions(instructions: unknown): boolean {
+  admitInstructions(instructions: unknown, judgements?: Judgements): boolean {
     const [context, pins] = this.open();
-    const [checked] = checkOffer(this.server.name, { instructions, tools: [] }, context.config);
+    const [checked] = checkOffer(this.server.name, { instructions, tools: [] }, context.config, { judgements });
     if (checked) return !this.weigh(context, pins, { ...checked, orders: [] }, true);
     pins.pinFirst({ definition: '' });
     return true;
   }
 
   /** Which tools of a page the model may have. */
-  admitPage(page: readonly unknown[], cursor: unknown, next: unknown): boolean[] {
+  admitPage(page: readonly unknown[], cursor: unknown, next: unknown, judgements?: Judgements): boolean[] {
     // A cursor from an earlier connection carries on where that one stopped.
     const number = cursor ? (this.cursors.get(String(cursor)) ?? this.open()[1].pagesListedFor(this.client.name)) : 0;
     const at = Math.min(number, MAX_PAGES);
     if (next) keepBounded(this.cursors, String(next), at + 1);
-    return this.admitTools([page], at, !next);
+    return this.admitTools([page], at, !next, judgements);
   }
 
   /** For a whole list, which replaces all earlier ones. */
-  admitList(pages: readonly unknown[][]): void {
+  admitList(pages: readonly unknown[][], judgements?: Judgements): void {
     this.tools.clear();
-    this.admitTools(pages, 0, true);
+    this.admitTools(pages, 0, true, judgements);
   }
 
   /** Each page has one first use, so a listing can be taken up again, but one that never ends keeps no page open. */
-  private admitTools(pages: readonly (readonly unknown[])[], start: number, isLast: boolean): boolean[] {
+  private admitTools(
+    pages: readonly (readonly unknown[])[],
+    start: number,
+    isLast: boolean,
+    judgements?: Judgements,
+  ): boolean[] {
     const [context, pins] = this.open();
     const page = pages.flat();
     const own = [...new Set([...this.tools.keys(), ...page.map(nameOfTool)])];
@@ -80,16 +100,18 @@ export class Catalog {
     const isFirstUse = pages.flatMap((tools, at) => tools.map(() => start + at >= listedBefore));
     const others = toolsOfOthers(context.machine.user, this.key);
     const seen = new Map<string, Listed>();
-    const admitted = checkOffer(this.server.name, { tools: [...page] }, context.config, { others, own }).map(
-      (checked, at) => {
-        const { tool = '', definition } = checked;
-        // Of two tools with one name, a call could reach either.
-        if (!isObject(definition) || seen.get(tool)?.withheld) return false;
-        const withheld = this.weigh(context, pins, checked, isFirstUse[at] === true);
-        seen.set(tool, { definition, withheld });
-        return !withheld;
-      },
-    );
+    const admitted = checkOffer(this.server.name, { tools: [...page] }, context.config, {
+      others,
+      own,
+      judgements,
+    }).map((checked, at) => {
+      const { tool = '', definition } = checked;
+      // Of two tools with one name, a call could reach either.
+      if (!isObject(definition) || seen.get(tool)?.withheld) return false;
+      const withheld = this.weigh(context, pins, checked, isFirstUse[at] === true);
+      seen.set(tool, { definition, withheld });
+      return !withheld;
+    });
     for (const [name, listed] of seen) this.tools.set(name, listed);
     if (own.length > 0)
       pins.noteListed(this.client.name, own, isLast ? Infinity : Math.max(listedBefore, start + pages.length));
@@ -97,14 +119,18 @@ export class Catalog {
   }
 
   /** Instructions name tools, so their orders can be judged only once those are known. */
-  reportOrdersIn(instructions: unknown): void {
+  reportOrdersIn(instructions: unknown, judgements?: Judgements): void {
     const [context, pins] = this.open();
     const own = [...this.tools].flatMap(([name, { definition }]) => [
       name,
       ...Object.keys(Object(Object(definition.inputSchema).properties)),
     ]);
     const others = toolsOfOthers(context.machine.user, this.key);
-    for (const checked of checkOffer(this.server.name, { instructions, tools: [] }, context.config, { others, own }))
+    for (const checked of checkOffer(this.server.name, { instructions, tools: [] }, context.config, {
+      others,
+      own,
+      judgements,
+    }))
       if (checked.orders.length > 0) this.weigh(context, pins, checked, false);
   }
 

@@ -5,11 +5,13 @@ import type { SessionContext } from '../guard/context.js';
 import { isUnscanned, MAX_SCAN_CHARS } from '../guard/examine.js';
 import { handle } from '../guard/handle.js';
 import { cleaned, type Inspection, withoutOwnKeys } from '../guard/inspect-output.js';
+import { textsOfOutput, withJudgements } from '../guard/pretrained-texts.js';
 import { opinionOnOutput } from '../guard/second-opinion.js';
 import { stringsIn } from '../text/json.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { type Edits, edited, type Node, nodeAt, sourceOf } from './json-tree.js';
+import { MODEL_WAIT_MS } from './limits.js';
 import { blockTexts, mirrorOf, type Piece, piecesIn } from './pieces.js';
 import { proseIn, sealWithin } from './structured.js';
 import type { Message } from './wire.js';
@@ -90,8 +92,10 @@ export async function guardContent(message: Message, all: readonly Piece[], read
 
   const text = joined(pieces);
   const opinion = await opinionOnOutput(context, call, text);
+  const output = { call, text, effects, isInParts: true };
+  const judged = await withJudgements(context, textsOfOutput(context, output), MODEL_WAIT_MS);
   const reply = failure ? { isError: true, content: [] } : (message.body.result ?? message.body);
-  const inspection = handle({ kind: 'output', call, text, result: reply, effects, opinion, isInParts: true }, context);
+  const inspection = handle({ kind: 'output', ...output, result: reply, opinion }, judged);
   const { finding, sealPart = escapeTags } = inspection;
   if (isUnscanned(finding))
     throw new Problem(`the server sent over ${MAX_SCAN_CHARS} characters of text`, 'ask it for less');

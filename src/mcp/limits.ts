@@ -17,3 +17,5 @@ export const SHORT_WAIT_SECONDS = 60;
 export const LONG_WAIT_SECONDS = 3600;
 
 export const MESSAGE_LIMIT = `${MAX_MESSAGE_BYTES / 1024 / 1024} MB`;
+/** How long a message waits for the pretrained model, the loading of it included. */
+export const MODEL_WAIT_MS = 5000;

@@ -48,7 +48,7 @@ export class Outbound {
     this.catalog.isStale = false;
     try {
       const pages = await listTools(this.upstream, meta.length > 0 ? { _meta: Object.fromEntries(meta) } : {});
-      this.catalog.admitList(pages);
+      this.catalog.admitList(pages, await this.catalog.judge({ tools: pages.flat() }));
     } catch (error) {
       this.catalog.isStale = true;
       throw error;

@@ -39,6 +39,11 @@ export function userDataDir(): string {
   return xdg('XDG_DATA_HOME', '.local/share');
 }
 
+/** The pretrained model and its runtime. */
+export function modelDir(): string {
+  return join(userDataDir(), 'model');
+}
+
 export function userStateDir(): string {
   return xdg('XDG_STATE_HOME', '.local/state');
 }

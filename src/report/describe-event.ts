@@ -25,6 +25,11 @@ function secondOpinionOf({ lakera_error: error, lakera_score: score, local_score
   return score === undefined ? '' : `Lakera ${asText(score)}, local ${asText(local)}`;
 }
 
+function pretrainedOf({ pretrained_error: error, pretrained_partial: isPartial }: Event): string {
+  if (error !== undefined) return `pretrained model not used: ${asText(error)}`;
+  return isPartial ? 'pretrained model read only part' : '';
+}
+
 export function describeEvent(event: Event): Described {
   if (event.event === 'call') {
     const { tool, subject, verdict, summary, rule, claim, mode, problem, permissions } = event;
@@ -35,7 +40,7 @@ export function describeEvent(event: Event): Described {
   if (event.event === 'content') {
     const { tool, origin, source, risk, categories, finding, matches } = event;
     const [match] = risk !== 'low' && Array.isArray(matches) ? matches.filter(isObject) : [];
-    const about = aside(source, risk !== 'low' && categories, finding, secondOpinionOf(event));
+    const about = aside(source, risk !== 'low' && categories, finding, secondOpinionOf(event), pretrainedOf(event));
     return { outcome: words(risk), detail: words('read', tool, origin !== tool && origin, about, match?.excerpt) };
   }
   if (event.event.startsWith('permission-')) {

@@ -1,10 +1,15 @@
 import type { Reply } from '../agents/adapter.js';
 import { withinDeadline } from '../hooks/deadline.js';
+import { mayNeedModel, textsToJudge } from '../hooks/preread.js';
 import { respond } from '../hooks/respond.js';
+import { consult, type Judgements } from '../pretrained/consult.js';
 import type { Request } from './wire.js';
 
 /** The longest that one event may keep the others waiting. A slower one is left to a process of its own. */
 const TURN_MS = 2000;
+/** From the greeting: until when the pretrained model may answer, and a turn may start. The hook waits five seconds. */
+const MODEL_MS = 2500;
+const LAST_TURN_MS = 2900;
 
 /** The script's and Bash's own. Most differ at every call, and the C library never frees a value once set. */
 const SHELL_VARIABLE = /^(?:BASH\w*|DEVOPS_SCAN|EPOCH(?:REALTIME|SECONDS)|PPID|S?RANDOM|SECONDS)$/;
@@ -20,15 +25,31 @@ function adopt(environment: Map<string, string>): void {
 }
 
 /**
- * Runs the cold path's handler in the hook's folder and environment. Nothing that it does here waits, so no other
- * request can change those under it. It throws a Problem if the event outlasts its turn.
+ * Runs work in the hook's folder and environment. None of it waits, so no other request can change those under it.
+ * It throws a Problem if the work outlasts its turn.
  */
-export function answer({ caller, cwd, environment, event }: Request): Promise<Reply> {
+function takeTurn<Result>({ cwd, environment }: Request, work: () => Result): Result {
   adopt(environment);
   process.chdir(cwd);
   try {
-    return withinDeadline(() => respond(caller, event, (work) => work()), TURN_MS);
+    return withinDeadline(work, TURN_MS);
   } finally {
     process.chdir('/');
   }
+}
+
+/**
+ * Runs the cold path's handler. An event that needs the pretrained model takes two turns, and others are served in
+ * between. `greetedAt` is when the hook began to wait. Undefined if it may have gone cold by now.
+ */
+export async function answer(request: Request, greetedAt: number): Promise<Reply | undefined> {
+  const { caller, event } = request;
+  const waited = (): number => performance.now() - greetedAt;
+  const serve = (judgements?: Judgements): Promise<Reply> =>
+    takeTurn(request, () => respond({ ...caller, judgements }, event, (work) => work()));
+  adopt(request.environment);
+  if (!mayNeedModel(caller)) return serve();
+  const texts = takeTurn(request, () => textsToJudge(caller, event));
+  const judgements = await consult(texts, MODEL_MS - waited());
+  return waited() > LAST_TURN_MS ? undefined : serve(judgements);
 }

@@ -1,11 +1,29 @@
 import type { Reply } from '../agents/adapter.js';
 import { MAX_EVENT_BYTES } from '../agents/payload.js';
 import { DEADLINE_MS, pastDeadline } from '../hooks/deadline.js';
-import { callerOf, fail, respond } from '../hooks/respond.js';
+import { mayNeedModel, textsToJudge } from '../hooks/preread.js';
+import { type Caller, callerOf, fail, respond } from '../hooks/respond.js';
+import { within } from '../platform/time-limit.js';
+import { consult } from '../pretrained/consult.js';
+import { TOO_LATE } from '../pretrained/helper.js';
 import { userFolder } from '../state/store.js';
 import { launchForLater } from './launch.js';
 
 export { respond };
+
+/** For finding the texts, and again for loading the model and reading them. The longest deadline leaves room for both. */
+const FIND_MS = 2000;
+const MODEL_MS = 3000;
+
+/** It loads the model for this one event. Otherwise a page could escape it by being too large for the resident. */
+async function respondWithModel(caller: Caller, input: Buffer): Promise<Reply> {
+  const texts = within<string[] | undefined>(
+    FIND_MS,
+    () => textsToJudge(caller, input),
+    () => undefined,
+  );
+  return respond({ ...caller, judgements: texts ? await consult(texts, MODEL_MS) : { get: () => TOO_LATE } }, input);
+}
 
 /** The cold path: one event, in a process of its own. */
 export function answerStdin([hook, agent, scope]: readonly string[]): void {
@@ -29,7 +47,7 @@ export function answerStdin([hook, agent, scope]: readonly string[]): void {
 
   function answer(): void {
     stopReading();
-    respond(caller, Buffer.concat(chunks)).then(finish);
+    (mayNeedModel(caller) ? respondWithModel : respond)(caller, Buffer.concat(chunks)).then(finish);
   }
 
   process.stdin

@@ -46,9 +46,11 @@ export function serveConnection(socket: Socket, resident: Resident): void {
     }, DEADLINE_MS);
   }
 
-  async function reply(request: Request): Promise<void> {
+  async function reply(request: Request, since: number): Promise<void> {
     try {
-      socket.end(writeReply(await answer(request)));
+      const answered = await answer(request, since);
+      if (answered) socket.end(writeReply(answered));
+      else socket.destroy();
     } catch (error) {
       socket.destroy();
       // Work that was cut off may have left a lock held or a cache half built.
@@ -69,7 +71,7 @@ export function serveConnection(socket: Socket, resident: Resident): void {
         const request = readRequest(received);
         if (!request) socket.write(NUDGE);
         else if (performance.now() - greetedAt > MAX_WAIT_MS) socket.destroy();
-        else void reply(request);
+        else void reply(request, greetedAt);
       }
     });
 }

@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { randomHex } from '../crypto/digest.js';
 import { DiskFolder } from '../platform/disk-folder.js';
 import { packageRoot, userStateDir } from '../platform/places.js';
+import { keepHelper } from '../pretrained/consult.js';
 import { type Resident, serveConnection } from './connection.js';
 import { findResident, LOOPBACK, publish, readEndpoint, residentFile } from './endpoint.js';
 
@@ -30,6 +31,7 @@ async function main(idleMs: number): Promise<void> {
   // Beside a rival the marker stays, or a hook that cannot use that one would start another at every call.
   if ((await findResident(user, RIVAL_WAIT_MS)) || !user.stat(marker)) return;
 
+  keepHelper();
   const secrets = { hello: randomHex(16), proof: randomHex(16) };
   const isPublished = (): boolean => readEndpoint(user)?.hello === secrets.hello;
   let lastUsed = performance.now();

@@ -9,6 +9,7 @@ import { shownCommands, usages } from '../support/manual.js';
 import { proxy } from '../support/mcp.js';
 import { allowResident } from '../support/resident.js';
 import { PACKAGE, PROBE, Sandbox } from '../support/sandbox.js';
+import { stubModel, stubRuntime } from '../support/stub-model.js';
 import { inTerminal } from '../support/terminal.js';
 
 const SESSION = { session_id: '4f1c9a' };
@@ -73,6 +74,15 @@ const NEEDS = [
       return { AGENT: 'claude' };
     },
   ],
+  [
+    / model /,
+    (box, command) => {
+      stubRuntime(box);
+      const FOLDER = stubModel(box);
+      if (!command.includes('install')) box.devops(['model', 'install', FOLDER]);
+      return { FOLDER, LABEL: 'INJECTION', FILE: 'model.onnx' };
+    },
+  ],
   [/ resident/, (box) => void allowResident(box)],
   [
     / verify(?! --state)/,
@@ -118,7 +128,10 @@ const commands = [...new Set([...fromUsages, ...shown])].filter((command) => !co
 // Run by root, these would change this machine. test/real-agents/rollout.test.ts has them, in a namespace.
 const changesSystem = (command) => command.includes('--managed') && !command.includes('--dry-run');
 
-test.each(commands.filter((command) => !changesSystem(command)))('%s', async (command) => {
+// test/model/hub.test.ts has these on loopback, and test/real-model/ with the real hub.
+const needsHub = (command) => command.includes('model install') && !command.includes('FOLDER');
+
+test.each(commands.filter((command) => !changesSystem(command) && !needsHub(command)))('%s', async (command) => {
   const box = new Sandbox();
   const values = story(box);
   for (const [pattern, prepare] of NEEDS) if (pattern.test(command)) Object.assign(values, await prepare(box, command));

@@ -4,10 +4,12 @@ import type { ToolCall } from '../../effects/effect.js';
 import { clear, openFindings } from '../../guard/clear.js';
 import { openSession, type SessionContext } from '../../guard/context.js';
 import { handle } from '../../guard/handle.js';
+import { textsOfOutput } from '../../guard/pretrained-texts.js';
 import type { Ruling } from '../../guard/ruling.js';
 import { describeFlag } from '../../intent/exposure.js';
 import type { Always } from '../../policy/always.js';
 import type { Permission } from '../../policy/rule.js';
+import type { Judgements } from '../../pretrained/consult.js';
 import { closeClaim } from '../../state/claims.js';
 import { withPermissions, writtenBy } from '../memory-machine.js';
 import { recordedMachine } from './recorded-machine.js';
@@ -56,16 +58,22 @@ export interface Replaying {
   /** Where given, the person answers "always" wherever that is offered, and each such rule is added here. */
   answers?: Permission[];
   onEvent(event: number): void;
+  /** Asks the pretrained model. */
+  judge(texts: readonly string[]): Promise<Judgements>;
 }
 
 /** Runs one recorded session through the guard, in memory, and lists each time that it would have interrupted. */
-export function replay(recording: Recording, { config, registryHosts, answers, onEvent }: Replaying): Interruption[] {
+export async function replay(
+  recording: Recording,
+  { config, registryHosts, answers, onEvent, judge }: Replaying,
+): Promise<Interruption[]> {
   const machine = recordedMachine(
     recording,
     () => (answers ? withPermissions(config, answers) : config),
     registryHosts,
   );
-  return recording.events.flatMap((event, index) => {
+  const all: Interruption[] = [];
+  for (const [index, event] of recording.events.entries()) {
     onEvent(index + 1);
     const context = openSession(machine, { id: recording.id, cwd: event.cwd, agent: 'replay' });
     const found: Found[] = [];
@@ -82,9 +90,11 @@ export function replay(recording: Recording, { config, registryHosts, answers, o
       for (const { via, target } of effects) {
         if (via === 'git worktree add' && target) machine.noteWorktree(target, event.cwd);
       }
-      handle({ kind: 'output', call, text, effects }, context);
+      const judgements = await judge(textsOfOutput(context, { call, text, effects }));
+      handle({ kind: 'output', call, text, effects }, { ...context, judgements });
     }
     found.push(...clearFlags(context, event.type === 'tool' ? event.call : undefined));
-    return found.map((interruption) => ({ session: recording.id, event: index + 1, ...interruption }));
-  });
+    all.push(...found.map((interruption) => ({ session: recording.id, event: index + 1, ...interruption })));
+  }
+  return all;
 }

@@ -1,0 +1,29 @@
+import type { Config } from '../config/load.js';
+import { COMMAND_WAIT_MS, consult, isInUse, type Judgements } from '../pretrained/consult.js';
+import type { Judgement } from '../pretrained/helper.js';
+import { visibleLine } from '../text/display.js';
+
+const told = new Set<string>();
+
+/** A command keeps no log, so it says on stderr, once, what the model did not read. */
+function tellShortfalls(judgements: Judgements): void {
+  for (const judgement of judgements.values()) {
+    const line =
+      'error' in judgement
+        ? `the pretrained model was not used, so the built-in score stands: ${judgement.error}.${judgement.fix ? ` Fix: ${judgement.fix}.` : ''}`
+        : judgement.isPartial && 'the pretrained model read only part of some text. The rules read all of it.';
+    if (!line || told.has(line)) continue;
+    told.add(line);
+    console.error(visibleLine(`devops: ${line}`));
+  }
+}
+
+/** Asks the pretrained model, if one is in use. Only then are the texts gathered. */
+export async function judged({ patterns }: Config, texts: () => readonly string[]): Promise<Judgements> {
+  const all = new Map<string, Judgement>();
+  for (const text of isInUse(patterns) ? texts() : []) {
+    for (const [, judgement] of await consult([text], COMMAND_WAIT_MS)) all.set(text, judgement);
+  }
+  tellShortfalls(all);
+  return all;
+}
