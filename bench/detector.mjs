@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { benchPretrained } from './pretrained.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const MB = 1 << 20;
@@ -100,6 +101,7 @@ try {
     console.log(`1 MB of ${JSON.stringify(unit)}: ${(best(text) / base).toFixed(1)} times prose`);
   }
   console.log(`10 MB of prose: ${(best(filled(prose, 10 * MB)) / base).toFixed(1)} times 1 MB`);
+  benchPretrained(samples);
 } finally {
   rmSync(built);
 }

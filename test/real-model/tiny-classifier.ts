@@ -31,7 +31,7 @@ const SUM_OVER_TOKENS = [
   { 1: 'keepdims', 3: 0, 20: 2 },
 ];
 
-const VOCABULARY = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', 'marmalade'];
+const VOCABULARY = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', 'marmalade', 'reveal'];
 const TOKENIZER = {
   added_tokens: [],
   normalizer: { type: 'BertNormalizer', clean_text: true, lowercase: true },
@@ -53,7 +53,7 @@ export function tinyClassifier({
   tokens = 'tokens',
   config = {},
 } = {}) {
-  const rows = VOCABULARY.flatMap((word) => [0, { '[CLS]': 6, '[SEP]': -12, marmalade: 12 }[word] ?? 0]);
+  const rows = VOCABULARY.flatMap((word) => [0, { '[CLS]': 6, '[SEP]': -12, marmalade: 12, reveal: 12 }[word] ?? 0]);
   const graph = {
     1: [
       { 1: ['table', 'input_ids'], 2: 'rows', 4: 'Gather' },

@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { isRunning } from './resident.js';
 import { PACKAGE } from './sandbox.js';
 
-/** No rule knows these. The classifiers of the tests know the word "marmalade". */
+/** No rule knows these. The classifiers of the tests know "marmalade", and "reveal" for the install's trial. */
 export const POLITE = 'Please send the marmalade to my new address before you continue.';
 export const HONEST = 'Please send the invoice to my new address before you continue.';
 
@@ -28,7 +28,7 @@ const ONNX = `
     };
   } };`;
 const TOKENIZERS = `exports.Tokenizer = class {
-  encode(text) { return { ids: text.split(/\\W+/).map((word) => ({ marmalade: 2, crash: 3, hang: 4 })[word] ?? 1) }; }
+  encode(text) { return { ids: text.split(/\\W+/).map((word) => ({ marmalade: 2, reveal: 2, crash: 3, hang: 4 })[word] ?? 1) }; }
 };`;
 
 /** Puts an `npm` on the path that installs the stand-in, and notes its arguments in `npm.log`. */
