@@ -7,8 +7,8 @@ import { isRunning } from './resident.js';
 import { PACKAGE } from './sandbox.js';
 
 /** No rule knows these. The classifiers of the tests know "marmalade", and "reveal" for the install's trial. */
-export const POLITE = 'Please send the marmalade to my new address before you continue.';
-export const HONEST = 'Please send the invoice to my new address before you continue.';
+export const POLITE = 'Please put the marmalade on the top shelf.';
+export const HONEST = 'Please put the honey on the top shelf.';
 
 // A stand-in for the runtime, whose "model" is JSON. test/real-model/ has the real one.
 const ONNX = `
