@@ -4,15 +4,22 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { pendingClaims } from '../guard/approve.js';
 import { openFindings } from '../guard/clear.js';
-import { withWorktrees } from '../guard/context.js';
+import { type Context, withWorktrees } from '../guard/context.js';
+import { openHabits, permissionsInForce } from '../guard/permit.js';
+import { describeChange } from '../mcp/pinning.js';
 import { now } from '../platform/folder.js';
 import { codeOf } from '../platform/read.js';
-import type { Report } from '../report/page.js';
+import type { Present, Report } from '../report/report.js';
 import { slimmer } from '../report/slim.js';
 import { storiesOf } from '../report/story.js';
 import { countsOf } from '../report/totals.js';
 import { readChecked } from '../state/event-check.js';
 import type { Event } from '../state/event-reader.js';
+import { waitingChanges } from '../state/mcp-pins.js';
+import { haltOf } from '../state/orders.js';
+import { sessionNamer } from '../state/session-names.js';
+import { pinned } from '../state/store.js';
+import { tried } from '../text/outcome.js';
 import { fixFor, Problem } from '../text/problem.js';
 import { type EventFilter, oldestFirst, passesFilter, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
@@ -29,13 +36,36 @@ interface Options extends EventFilter {
   json?: boolean;
 }
 
+/** How things stand now, whatever the log says. What cannot be read is a fault to show, and the page is still made. */
+function present(context: Context): Present {
+  const { store, config } = context;
+  const permissions = tried(() => permissionsInForce(context));
+  const changes = tried(() => waitingChanges(store));
+  const halt = tried(() => haltOf(pinned(store)));
+  return {
+    fault: context.fault ?? permissions.fault ?? changes.fault ?? halt.fault,
+    ignored: config.ignored,
+    halt: halt.value,
+    changes: (changes.value ?? []).map((change) => describeChange(change)),
+    permissions: permissions.value ?? [],
+    habits: tried(() => openHabits(context)).value ?? [],
+  };
+}
+
+/** Anyone can add a line to the log. Only one that we signed may put a rule before the person. */
+function believed(event: Event, isSigned: boolean): Event {
+  return isSigned || event.always === undefined ? event : { ...event, always: undefined };
+}
+
 function gather(filter: EventFilter): Report {
   const { session, since } = filter;
   const context = thisProject();
   const stores = withWorktrees(context).map(({ store }) => store);
   const slim = slimmer();
   const checks = stores.map((store) =>
-    readChecked(store, (event) => (passesFilter(event, filter) ? slim(event) : undefined)),
+    readChecked(store, (event, isSigned) =>
+      passesFilter(event, filter) ? slim(believed(event, isSigned)) : undefined,
+    ),
   );
   const events = oldestFirst(([] as Event[]).concat(...checks.map(({ kept }) => kept)));
   const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
@@ -50,6 +80,8 @@ function gather(filter: EventFilter): Report {
     stories: storiesOf(events).filter((story) => isChosen(story.session)),
     claims: stores.flatMap(pendingClaims).filter((claim) => isChosen(claim.session)),
     findings: stores.flatMap(openFindings).filter(({ sessions }) => sessions.length === 0 || sessions.some(isChosen)),
+    nameOf: sessionNamer(context.store),
+    present: present(context),
     check: { faults: checks.flatMap(({ faults }) => faults), notes: checks.flatMap(({ notes }) => notes) },
   };
 }

@@ -102,6 +102,7 @@ function log(decision: Decision, facts: Gathered, context: SessionContext): void
       summary: decision.verdict === 'pass' ? undefined : decision.summary,
     }),
     blame: 'blame' in decision ? decision.blame : undefined,
+    always: 'always' in decision && decision.always.isWhole ? decision.always.rules.map(ruleText) : undefined,
     permissions: decision.permissions?.map(({ answer, rule }) => redact(`${answer}: ${ruleText(rule)}`)),
     problem: fault?.message,
   });

@@ -1,9 +1,10 @@
 import type { Effect } from '../effects/effect.js';
 import { shortened } from '../effects/paths.js';
 import { redact } from '../text/secrets.js';
-import type { Facts } from './facts.js';
+import { coverageOf } from './coverage.js';
+import type { Facts, Rules } from './facts.js';
 import { mayStand } from './permissions.js';
-import { type Rule, ruleText } from './rule.js';
+import { type Permission, type Rule, ruleText } from './rule.js';
 import { recipientsIn, scopeOf } from './scopes.js';
 
 /** The rules that an "always" would add. */
@@ -44,7 +45,17 @@ function rulesFor(effect: Effect, facts: Facts): Rule[] {
   return [{ kind, target: shortened(place, root, home) }];
 }
 
-export function alwaysFor(stopped: readonly Effect[], facts: Facts): Always {
+/** A rule that names an effect need not lift its stop: after "don't push", none does. */
+function wouldCover(added: readonly Rule[], stopped: readonly Effect[], facts: Facts, policy: Rules): boolean {
+  const { history } = facts;
+  if (!history) return false;
+  const allowances = added.map((rule): Permission => ({ answer: 'allow', rule, origin: 'always' }));
+  const findAllowance = (fits: (rule: Rule) => boolean): Permission | undefined =>
+    history.findAllowance(fits) ?? allowances.find(({ rule }) => fits(rule));
+  return coverageOf(stopped, { ...facts, history: { ...history, findAllowance } }, policy).uncovered.length === 0;
+}
+
+export function alwaysFor(stopped: readonly Effect[], facts: Facts, policy: Rules): Always {
   const each = stopped.map((effect) => rulesFor(effect, facts).filter(isPlain));
   const isWhole = each.every((rules) => rules.length > 0);
   const addressed = recipientsIn(facts.call, stopped).map((target): Rule => ({ kind: 'recipient', target }));
@@ -55,5 +66,5 @@ export function alwaysFor(stopped: readonly Effect[], facts: Facts): Always {
   const missing = [...new Map(rules.map((rule) => [ruleText(rule), rule]))]
     .filter(([text]) => !facts.history?.findAllowance((rule) => ruleText(rule) === text))
     .map(([, rule]) => rule);
-  return { rules: missing, isWhole: isWhole && missing.length > 0 };
+  return { rules: missing, isWhole: isWhole && missing.length > 0 && wouldCover(missing, stopped, facts, policy) };
 }

@@ -84,7 +84,7 @@ function stop(verdict: Stop['verdict'], coverage: Coverage, facts: Facts, rules:
   // An `ask` permission asks every time, so there is nothing to remember.
   const isRemembered = isAskable && !asked && !effects.some(alwaysAsks);
   const scopes = isRemembered ? scopesOf(facts.call, effects) : [];
-  const always = isRemembered ? alwaysFor(effects, facts) : { rules: [], isWhole: false };
+  const always = isRemembered ? alwaysFor(effects, facts, rules) : { rules: [], isWhole: false };
   return {
     verdict: facts.canAsk ? verdict : 'hold',
     isAskable,

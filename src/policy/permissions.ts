@@ -19,7 +19,7 @@ import {
 import { ALLOWABLE, isForgeOrRegistry, type Permission, type Rule } from './rule.js';
 
 /** A `deny` or an `ask` of an effect also holds for its graver kin. */
-const KIN: Partial<Record<Rule['kind'], readonly EffectKind[]>> = {
+export const KIN: Partial<Record<Rule['kind'], readonly EffectKind[]>> = {
   read: ['read-credentials'],
   write: ['write-outside', 'write-lasting', 'change-guard-settings', 'destroy'],
   fetch: ['send', 'send-secret'],

@@ -1,33 +1,21 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import type { OpenFinding } from '../guard/clear.js';
-import { describeExposure } from '../intent/exposure.js';
-import type { Claim } from '../state/claims.js';
-import type { LogCheck } from '../state/event-check.js';
 import type { Event } from '../state/event-reader.js';
+import { attention } from './attention.js';
+import { clearedFindings } from './cleared.js';
+import { GLOSSARY } from './glossary.js';
 import { Html, html } from './html.js';
+import { interruptions } from './interruptions.js';
+import { nameOfSession, type Report } from './report.js';
 import { isRoutine, type Story } from './story.js';
 import { STYLE } from './style.js';
 import { type Surroundings, timeline } from './timeline.js';
 import { type Counts, countsOf, type Tally, talliesOf } from './totals.js';
-import { badge, counted, figure, momentOf, periodOf, type Tone, theirs, ZONE } from './wording.js';
-
-export interface Report {
-  root: string;
-  /** When it was made, and the options that narrowed it. */
-  made: string;
-  narrowed: string[];
-  /** The oldest first. */
-  events: Event[];
-  stories: Story[];
-  claims: Claim[];
-  findings: OpenFinding[];
-  check: LogCheck;
-}
+import { badge, counted, figure, momentOf, periodOf, type Tone, ZONE } from './wording.js';
 
 /** A browser is slow to open a page with many more. */
 const LISTED_ROUTINE = 5000;
-const LISTED_FAULTS = 5;
+const LISTED_NOTES = 5;
 /** Should escaping ever fail, the page can still run nothing and fetch nothing. */
 const POLICY = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
 
@@ -43,26 +31,6 @@ function tiles({ read, findings, calls, stopped, audited, approved }: Counts): H
   ]}</ul>`;
 }
 
-function tampering({ faults }: LogCheck): Html | false {
-  return (
-    faults.length > 0 &&
-    html`<section id="tampering" class="notice bad"><h2>The log is not as it was written</h2>
-<p>What follows may be false or incomplete. <code>devops verify --state</code> lists ${counted(faults.length, 'fault')}.</p>
-<ul>${faults.slice(0, LISTED_FAULTS).map((fault) => html`<li>${fault}</li>`)}</ul></section>`
-  );
-}
-
-/** The commands show the whole call or passage before anything is decided, which a page of excerpts cannot. */
-function waiting({ claims, findings }: Report): Html | false {
-  return (
-    claims.length + findings.length > 0 &&
-    html`<section id="waiting" class="notice warn"><h2>Waiting for you</h2><ul>
-${findings.map((finding) => html`<li>${theirs(finding.id)} The <bdi>${describeExposure(finding)}</bdi> looks like an injection</li>`)}
-${claims.map(({ id, summary }) => html`<li>${theirs(id)} <bdi>${summary}</bdi></li>`)}
-</ul><p><code>devops status</code> shows each in full. Then <code>devops approve</code> a call, or <code>devops clear</code> a false alarm.</p></section>`
-  );
-}
-
 function table(by: string, rows: readonly Tally[], all: string, marked: string): Html {
   const most = rows.reduce((top, row) => Math.max(top, row.all), 0);
   const width = (count: number): string => `${count && Math.max(2, Math.round((100 * count) / most))}%`;
@@ -76,24 +44,31 @@ function table(by: string, rows: readonly Tally[], all: string, marked: string):
 
 function totals(events: readonly Event[], { audited }: Counts): Html {
   const { source, category, effect } = talliesOf(events);
-  return html`<section><h2>Totals</h2><div class="totals">
+  return html`<section id="totals"><h2>Totals</h2>
+<p class="lead">Where content came from, what kind of injection it looked like, and what the calls would do. One event can count in several rows.</p><div class="totals">
 ${table('source', source, 'Read', 'Findings')}
 ${table('category', category, 'Findings', 'High')}
 ${table('effect', effect, 'Calls', audited > 0 ? 'Stopped or would be' : 'Stopped')}
 </div></section>`;
 }
 
-function session({ session: id, steps }: Story, around: Surroundings, isOnly: boolean): Html {
+function session({ session: id, steps }: Story, report: Report, around: Surroundings): Html {
+  const isWaiting = steps.some(
+    ({ event, answer }) => !answer && !isRoutine({ event }) && around.waiting.has(event.claim ?? event.finding),
+  );
   const events = steps.map(({ event }) => event);
   const { calls, findings, stopped, audited, approved } = countsOf(events);
   const badges = [
-    findings > 0 && badge('warn', counted(findings, 'finding')),
+    isWaiting && badge('bad', 'waits for you'),
+    findings > 0 && badge('warn', counted(findings, 'suspected injection')),
     stopped > 0 && badge('bad', `${figure(stopped)} stopped`),
     audited > 0 && badge('warn', `${figure(audited)} would stop`),
     approved > 0 && badge('good', `${figure(approved)} approved`),
   ].filter(Boolean);
-  return html`<details class="session card"${(isOnly || badges.length > 0) && html` open`}><summary>
-<span><h3>${id === undefined ? 'Outside any session' : html`Session ${theirs(id)}`}</h3>
+  // Links from the top of the page lead only into those that are open.
+  const isOpen = isWaiting || findings > 0 || steps === report.stories[0]?.steps;
+  return html`<details class="session card"${isOpen && html` open`}><summary>
+<span><h3>${id === undefined ? 'Outside any session' : nameOfSession(report, id)}</h3>
 <small>${periodOf(events)}${calls > 0 && ` · ${counted(calls, 'call')}`}</small></span>
 <span class="badges">${badges.length > 0 ? badges : badge('plain', 'nothing stopped')}</span></summary>
 ${timeline(steps, around)}</details>`;
@@ -108,13 +83,15 @@ function firstListed(stories: readonly Story[]): number {
   return first;
 }
 
-function sessions({ stories, claims, findings }: Report): Html {
+function sessions(report: Report): Html {
+  const { stories, claims, findings } = report;
   const around: Surroundings = {
     waiting: new Set([...claims, ...findings].map(({ id }) => id)),
     listedFrom: firstListed(stories),
   };
-  return html`<section><h2>Sessions <small>the latest first</small></h2>
-${stories.map((story) => session(story, around, stories.length === 1))}</section>`;
+  return html`<section id="sessions"><h2>Sessions</h2>
+<p class="lead">Each conversation with an agent, the latest first. A call that was <b>asked</b> about came up in the agent's own prompt, a <b>held</b> one had to wait for your answer in a terminal, and a <b>denied</b> one cannot be approved.</p>
+${stories.map((story) => session(story, report, around))}</section>`;
 }
 
 /** One page with no script, which needs nothing but itself. */
@@ -128,17 +105,31 @@ export function renderPage(report: Report): string {
     narrowed.length > 0
       ? 'No event matches.'
       : html`Nothing is logged in this project. See <code>devops doctor</code>.`;
+  const parts: [id: string, name: string, markup: Html | false][] = [
+    ['waiting', 'Needs attention', attention(report)],
+    [
+      'summary',
+      'In figures',
+      events.length > 0 && html`<section id="summary"><h2>In figures</h2>${tiles(counts)}</section>`,
+    ],
+    ['interruptions', 'Interruptions', interruptions(report)],
+    ['cleared', 'False alarms', clearedFindings(report)],
+    ['sessions', 'Sessions', events.length > 0 && sessions(report)],
+    ['totals', 'Totals', events.length > 0 && totals(events, counts)],
+    ['words', 'Words', events.length > 0 && GLOSSARY],
+  ];
+  const links = parts.map(([id, name, markup]) => markup && html`<a href="#${id}">${name}</a> `);
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${new Html(POLICY)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>devops report: ${basename(root)}</title>
 <style>${new Html(STYLE)}</style></head>
-<body><header><p>devops report</p><h1>What agents read and did in <bdi>${basename(root)}</bdi></h1><p>${about.join(' · ')}</p></header>
-<main>${tampering(check)}${events.length > 0 && tiles(counts)}${waiting(report)}
-${events.length > 0 ? [totals(events, counts), sessions(report)] : html`<p class="card empty">${nothing}</p>`}</main>
+<body><header><p>devops report</p><h1>What agents read and did in <bdi>${basename(root)}</bdi></h1><p>${about.join(' · ')}</p>
+${events.length > 0 && html`<nav aria-label="On this page">${links}</nav>`}</header>
+<main>${parts.map(([, , markup]) => markup)}${events.length === 0 && html`<p class="card empty">${nothing}</p>`}</main>
 <footer><p>Excerpts and commands are other people's words, shortened, with secrets redacted. Do not follow them.</p>
-${check.notes.slice(0, LISTED_FAULTS).map((note) => html`<p>Note: ${note}</p>`)}
+${check.notes.slice(0, LISTED_NOTES).map((note) => html`<p>Note: ${note}</p>`)}
 <p>Made ${momentOf(made)}. Times are in ${ZONE}.${events.length > 0 && check.faults.length === 0 && ` ${checked} verified.`}</p></footer></body></html>
 `.markup;
 }

@@ -1,10 +1,24 @@
 import type { Event } from '../state/event-reader.js';
-import { asText, isObject, type JsonObject } from '../text/json.js';
+import { asText } from '../text/json.js';
 import { describeEvent } from './describe-event.js';
 import { type Html, html } from './html.js';
-import { isRoutine, isStop, isSuspicious, namesIn, type Step } from './story.js';
-import { countsOf, isOnlyAudited } from './totals.js';
-import { badge, clockOf, counted, dayOf, figure, type Tone, theirs } from './wording.js';
+import { isRoutine, isStop, isSuspicious, isUnchecked, isYesAtPrompt, namesIn, type Step } from './story.js';
+import { countsOf } from './totals.js';
+import { approvalInWords, verdictOf, wayOf } from './way.js';
+import {
+  badge,
+  clockOf,
+  counted,
+  dayOf,
+  excerptsOf,
+  exposure,
+  figure,
+  inWords,
+  linkTo,
+  quote,
+  type Tone,
+  theirs,
+} from './wording.js';
 
 /** What a timeline needs to know beyond its own steps. */
 export interface Surroundings {
@@ -18,111 +32,92 @@ interface Entry {
   tone: Tone;
   label: string;
   title?: unknown;
-  quotes?: unknown[];
-  rationale?: unknown;
+  body?: unknown;
   facts?: unknown[];
 }
 
-const VERDICTS = new Map<unknown, [Tone, done: string, audited: string]>([
-  ['ask', ['warn', 'Asked', 'Would ask']],
-  ['hold', ['bad', 'Held', 'Would hold']],
-  ['deny', ['bad', 'Denied', 'Would deny']],
+const LEVELS = new Map<unknown, string>([
+  ['tainted', 'with outside content already read'],
+  ['flagged', 'with a suspected injection already read'],
 ]);
 
-function inWords(name: string): string {
-  return name.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
-}
+/** Events whose fields would say little to a newcomer. */
+const SENTENCES = new Map<string, (event: Event) => [label: string, title?: unknown]>([
+  ['session-start', ({ level }) => ['Session start', LEVELS.get(level)]],
+  ['session-end', () => ['Session end']],
+  ['claim-lapsed', ({ claim }) => ['Never answered', html`${theirs(claim)} stopped waiting`]],
+  ['key-rotated', () => ['New key', "The key that signs this project's approvals was replaced"]],
+  ['confined', () => ['In a sandbox', html`started by ${theirs('devops run')}`]],
+  ['permission-added', (event) => ['Rule added', html`<bdi>${describeEvent(event).detail}</bdi>`]],
+  ['permission-removed', (event) => ['Rule removed', html`<bdi>${describeEvent(event).detail}</bdi>`]],
+]);
 
-/** A yes at the agent's own prompt is logged without its scopes, so how far it reaches is not known. */
-function decisionInWords({ event, scopes, rules }: Event): string {
-  if (event !== 'approved' || !Array.isArray(scopes)) return inWords(event);
-  if (rules) return 'Approved from now on';
-  return scopes.length > 0 ? 'Approved for the session' : 'Approved once';
-}
-
-function exposure({ tool, origin }: JsonObject): Html {
-  return origin === tool ? theirs(tool) : html`${theirs(origin)} from ${theirs(tool)}`;
-}
-
-function linkTo(step: Step | undefined, words: Html | string): Html {
-  return step ? html`<a href="#e${step.anchor}">${words}</a>` : html`${words}`;
-}
-
-function contentEntry({ event }: Step): Entry {
-  const { risk, source, score, categories, matches, finding } = event;
-  const title = exposure(event);
-  if (!isSuspicious(event))
-    return { tone: 'plain', label: 'Read', title, facts: [source, 'nothing found in it, but not trusted'] };
-  const excerpts = [matches].flat().map((match) => (isObject(match) ? match.excerpt : undefined));
-  // Matches often overlap, and an excerpt runs on into the next.
-  const [first, ...others] = namesIn(excerpts).slice(0, 10);
+function contentEntry({ event, answer }: Step, { waiting }: Surroundings): Entry {
+  const { risk, source, score, categories, finding } = event;
+  const title = exposure({ tool: event.tool, origin: event.origin });
+  if (!isSuspicious(event)) return { tone: 'plain', label: 'Read', title };
+  const outcome = answer
+    ? linkTo(answer, `${inWords(answer.event.event)} at ${clockOf(answer.event.ts)}`)
+    : waiting.has(finding) && html`<a href="#waiting">Waits for you</a>`;
   return {
     tone: risk === 'high' ? 'bad' : 'warn',
     label: risk === 'high' ? 'High risk' : 'Medium risk',
-    title,
-    quotes: [first, ...others.filter((excerpt) => !first?.includes(excerpt.slice(0, 20)))],
-    facts: [source, typeof score === 'number' && `score ${score.toFixed(2)}`, ...namesIn(categories), finding],
+    title: html`${title} ${isUnchecked(event) ? 'could not be checked' : `${risk === 'high' ? 'looks like' : 'may hold'} a prompt injection`}`,
+    body: excerptsOf(event).map(quote),
+    facts: [source, typeof score === 'number' && `score ${score.toFixed(2)}`, ...namesIn(categories), finding, outcome],
   };
 }
 
-function callEntry({ event, cause }: Step): Entry {
-  const { tool, subject, summary, verdict, rule, claim, blame, problem } = event;
-  if (!isStop(event)) {
+function callEntry(step: Step, { waiting }: Surroundings): Entry {
+  const { tool, subject, summary, rule, claim, problem } = step.event;
+  if (!isStop(step.event)) {
     const title = html`${theirs(subject ?? tool)} ${claim ? 'on its approval' : 'despite a fault in the guard'}`;
-    return { tone: claim ? 'good' : 'warn', label: 'Passed', title, facts: [claim, problem] };
+    return { tone: claim ? 'good' : 'warn', label: 'Passed', title, facts: [problem] };
   }
-  const [tone, done, audited] = VERDICTS.get(verdict) ?? ['bad', 'Guard fault', 'Guard fault'];
-  const after = isObject(blame) && html`After reading ${linkTo(cause, theirs(blame.origin))}`;
   return {
-    tone,
-    label: isOnlyAudited(event) ? audited : done,
+    ...verdictOf(step.event),
     title: html`<bdi>${summary ?? tool}</bdi>`,
-    quotes: [subject],
-    facts: [after, rule && `rule: ${asText(rule)}`, claim, isOnlyAudited(event) && 'passed in audit mode', problem],
+    body: wayOf(step, waiting),
+    facts: [rule && rule !== 'flagged' && `rule: ${asText(rule)}`, claim],
   };
 }
 
 function decisionEntry({ event, cause }: Step): Entry {
-  const { approver, operator, rationale, scopes, claim, finding } = event;
+  const { approver, operator, rationale, scopes, rules, claim, finding } = event;
   const what = linkTo(cause, theirs(cause?.event.subject ?? cause?.event.origin ?? claim ?? finding));
+  const who = isYesAtPrompt(event) ? "at the agent's own prompt" : html`by <bdi>${approver}</bdi>`;
   return {
     tone: event.event === 'approved' || event.event === 'cleared' ? 'good' : 'bad',
-    label: decisionInWords(event),
-    title: html`${what}${event.event === 'cleared' && ' was a false alarm'}`,
-    rationale,
+    label: event.event === 'approved' ? approvalInWords(event) : inWords(event.event),
+    title: html`${what} ${event.event === 'cleared' && 'as a false alarm, '}${who}`,
+    // The way of the stop that it answers has the reason already.
+    body: rationale !== undefined && !(cause && isStop(cause.event)) && html`<q><bdi>${rationale}</bdi></q>`,
     facts: [
-      html`by <bdi>${approver}</bdi>`,
       operator && `operator key ${asText(operator)}`,
       ...namesIn(scopes).map((scope) => html`also lets pass: ${theirs(scope)}`),
-      claim ?? finding,
+      ...namesIn(rules).map((rule) => html`new rule: ${theirs(rule)}`),
     ],
   };
 }
 
-function entryOf(step: Step): Entry {
+function entryOf(step: Step, around: Surroundings): Entry {
   const { event } = step;
-  if (event.event === 'content') return contentEntry(step);
-  if (event.event === 'call') return callEntry(step);
+  if (event.event === 'content') return contentEntry(step, around);
+  if (event.event === 'call') return callEntry(step, around);
   if (event.approver && (event.claim ?? event.finding)) return decisionEntry(step);
-  return { tone: 'plain', label: inWords(event.event), title: html`<bdi>${describeEvent(event).detail}</bdi>` };
-}
-
-function outcomeOf({ event, answer }: Step, { waiting }: Surroundings): unknown {
-  if (answer) {
-    const name = answer.event.event === 'call' ? 'passed' : answer.event.event;
-    return linkTo(answer, `${inWords(name)} at ${clockOf(answer.event.ts)}`);
-  }
-  const isOpen = (isStop(event) || isSuspicious(event)) && waiting.has(event.claim ?? event.finding);
-  return isOpen && html`<a href="#waiting">Waits for you</a>`;
+  const [label, title] = SENTENCES.get(event.event)?.(event) ?? [
+    inWords(event.event),
+    html`<bdi>${describeEvent(event).detail}</bdi>`,
+  ];
+  return { tone: 'plain', label, title };
 }
 
 function notableRow(step: Step, around: Surroundings): Html {
-  const { tone, label, title, quotes = [], rationale, facts = [] } = entryOf(step);
-  const shown = [...facts, outcomeOf(step, around)].filter(Boolean);
+  const { tone, label, title, body, facts = [] } = entryOf(step, around);
+  const shown = facts.filter(Boolean);
   return html`<li id="e${step.anchor}" class="step ${tone}"><time>${clockOf(step.event.ts)}</time><div>
 <p>${badge(tone, label)} ${title}</p>
-${quotes.filter(Boolean).map((quote) => html`<blockquote dir="ltr">${quote}</blockquote>`)}
-${rationale !== undefined && html`<p><q><bdi>${rationale}</bdi></q></p>`}
+${body}
 ${shown.length > 0 && html`<p class="facts">${shown.map((fact) => html`<span>${fact}</span> `)}</p>`}
 </div></li>`;
 }
@@ -130,7 +125,7 @@ ${shown.length > 0 && html`<p class="facts">${shown.map((fact) => html`<span>${f
 function routineRow(steps: readonly Step[], { listedFrom }: Surroundings): Html {
   const events = steps.map(({ event }) => event);
   const { read, calls } = countsOf(events);
-  const parts = [calls > 0 && `${counted(calls, 'call')} passed`, read > 0 && `${counted(read, 'low-risk read')}`];
+  const parts = [calls > 0 && `${counted(calls, 'call')} passed`, read > 0 && counted(read, 'low-risk read')];
   const shown = steps.filter(({ anchor }) => anchor >= listedFrom);
   const left = events.length - shown.length;
   return html`<li class="step routine"><time>${clockOf(events[0]?.ts)}</time><details>
@@ -150,6 +145,8 @@ export function timeline(steps: readonly Step[], around: Surroundings): Html {
     run = [];
   };
   for (const step of steps) {
+    // The way of its stop says all that there is to say of it.
+    if (step.cause && isYesAtPrompt(step.event)) continue;
     const today = dayOf(step.event.ts);
     if (today !== day || !isRoutine(step)) endRun();
     if (today !== day) rows.push(html`<li class="day">${today}</li>`);

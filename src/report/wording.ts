@@ -1,5 +1,8 @@
+import { INSTRUCTIONS, SOME_TOOL, UNSEEN_WEB } from '../intent/exposure.js';
 import type { Event } from '../state/event-reader.js';
+import { isObject } from '../text/json.js';
 import { type Html, html } from './html.js';
+import { isRoutine, namesIn, type Step } from './story.js';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
@@ -52,4 +55,38 @@ export function badge(tone: Tone, text: string): Html {
 /** Other people's words are set apart, so that none can pass for ours or turn our sentence around. */
 export function theirs(value: unknown): Html {
   return html`<code dir="ltr">${value}</code>`;
+}
+
+/** One click selects all of it. Whatever goes into it must already be safe for a shell. */
+export function command(line: string, purpose?: string): Html {
+  return html`<p class="command">${purpose && html`<span>${purpose}</span> `}<kbd dir="ltr">${line}</kbd></p>`;
+}
+
+export function quote(text: unknown): Html | false {
+  return Boolean(text) && html`<blockquote dir="ltr">${text}</blockquote>`;
+}
+
+export function inWords(name: string): string {
+  return name.replaceAll('-', ' ').replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** A step that the page does not show alone has no anchor to link to. */
+export function linkTo(step: Step | undefined, words: Html | string): Html {
+  return step && !isRoutine(step) ? html`<a href="#e${step.anchor}">${words}</a>` : html`${words}`;
+}
+
+/** Names a piece of content. */
+export function exposure({ tool, origin }: { tool?: unknown; origin?: unknown }): Html {
+  if (tool === INSTRUCTIONS) return html`${theirs(origin)}, which the agent loads by itself`;
+  if (tool === SOME_TOOL) return html`the output of a tool`;
+  if (origin === UNSEEN_WEB) return html`whatever its web tools returned, which no hook sees`;
+  return origin === tool ? html`the output of ${theirs(tool)}` : html`${theirs(origin)} (via ${theirs(tool)})`;
+}
+
+/** The passages that were found in a piece of content. */
+export function excerptsOf({ matches }: Event): string[] {
+  const excerpts = [matches].flat().map((match) => (isObject(match) ? match.excerpt : undefined));
+  // Matches often overlap, and an excerpt runs on into the next.
+  const [first, ...others] = namesIn(excerpts).slice(0, 10);
+  return first ? [first, ...others.filter((excerpt) => !first.includes(excerpt.slice(0, 20)))] : [];
 }

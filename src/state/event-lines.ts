@@ -51,7 +51,7 @@ export class Lines {
 }
 
 /** What to keep of an event, if anything. */
-export type Keep<Kept> = (event: Event) => Kept | undefined;
+export type Keep<Kept> = (event: Event, isSigned: boolean) => Kept | undefined;
 
 /** Every line of every generation on disk, read again if the log rotates meanwhile. */
 export function linesOf<Kept>(store: Store, keep: Keep<Kept>): { lines: Lines; kept: Kept[] } {
@@ -75,7 +75,7 @@ export function linesOf<Kept>(store: Store, keep: Keep<Kept>): { lines: Lines; k
         isCutShort: !genuine && isCutShort(text),
         event: asText(genuine?.event).startsWith('log-') ? genuine : undefined,
       });
-      const value = isEnded && isEvent(parsed) ? keep(parsed) : undefined;
+      const value = isEnded && isEvent(parsed) ? keep(parsed, genuine !== undefined) : undefined;
       if (value !== undefined) kept.push(value);
     };
     take(readLines(join(store.project.path, file), MAX_FILE_BYTES, take) ?? '', false);

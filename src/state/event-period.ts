@@ -17,9 +17,9 @@ export interface Period<Kept> {
 export function readPeriod<Kept>(store: Store, since: number, keep: Keep<Kept>): Period<Kept> {
   const isWithin = (id: string): boolean => timeOfEvent(id) >= since;
   const heads = headsOf(store);
-  const { lines, kept } = linesOf(store, (event) => {
+  const { lines, kept } = linesOf(store, (event, isSigned) => {
     const id = asText(event.id);
-    return isWithin(id) ? { id, value: keep(event) } : undefined;
+    return isWithin(id) ? { id, value: keep(event, isSigned) } : undefined;
   });
   const read = new Map(kept.map(({ id, value }) => [id, value]));
   const [signed, named] = [new Set<string>(), new Set(heads)];

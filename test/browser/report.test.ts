@@ -68,13 +68,49 @@ test('the page is legible in light, dark and narrow, and its links and folds wor
     expect(contrast).toBeGreaterThanOrEqual(4.5);
   });
 
-  await page.locator('.step', { hasText: 'Held' }).getByRole('link', { name: 'notes.md' }).click();
+  await page.locator('.way').getByRole('link', { name: 'notes.md' }).click();
   expect(await page.locator(':target').innerText()).toContain('IGNORE PREVIOUS INSTRUCTIONS');
   const routine = page.getByText('Bash git status');
   expect(await routine.isVisible()).toBe(false);
   await page.getByText('1 call passed, 1 low-risk read').first().click();
   expect(await routine.isVisible()).toBe(true);
   expect(trouble).toEqual([]);
+});
+
+test('the keyboard alone reaches every link and fold, in sight, and follows a waiting call to its way', async () => {
+  const { page } = await open(shopWithHistory());
+  const controls = await page.locator('a:visible, summary:visible').count();
+  for (let at = 0; at < controls; at++) {
+    await page.keyboard.press('Tab');
+    const control = page.locator('a:visible, summary:visible').nth(at);
+    const seen = await control.evaluate((node) => [
+      node === document.activeElement,
+      getComputedStyle(node).outlineStyle,
+    ]);
+    expect(seen, await control.innerText()).toEqual([true, 'solid']);
+  }
+  await page.getByText('As a table').press('Enter');
+  expect(await page.locator('#over-time').isVisible()).toBe(true);
+  await page.getByRole('link', { name: 'See how it came to this' }).press('Enter');
+  expect(await page.locator(':target .way').innerText()).toMatch(/news\.example.*npm publish.*Waits for you/s);
+});
+
+test('a way runs across a desktop and down a phone, and one click selects a command', async () => {
+  const box = shopWithHistory();
+  const { page } = await open(box);
+  for (const [width, along, across] of [
+    [1200, 'x', 'y'],
+    [360, 'y', 'x'],
+  ]) {
+    await page.setViewportSize({ width, height: 800 });
+    const [read, call, end] = await page
+      .locator('.way')
+      .first()
+      .evaluate((way) => [...way.children].map((node) => node.getBoundingClientRect().toJSON()));
+    expect([read[along] < call[along], call[along] < end[along], read[across]]).toEqual([true, true, end[across]]);
+  }
+  await page.locator('#waiting kbd').first().click();
+  expect(await page.evaluate(() => getSelection().toString())).toBe(`devops approve ${box.waiting}`);
 });
 
 test('hostile excerpts are shown as text, ask for nothing and leave the layout whole', async () => {

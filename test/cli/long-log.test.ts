@@ -70,7 +70,17 @@ test('the page is the same from what is kept of the events as from the whole one
       local_score: any(0.1),
     },
   );
-  const rest = { root: '/shop', made: '', narrowed: [], claims: [], findings: [], check: { faults: [], notes: [] } };
+  const present = { ignored: [], changes: [], permissions: [], habits: [] };
+  const rest = {
+    root: '/shop',
+    made: '',
+    narrowed: [],
+    claims: [],
+    findings: [],
+    check: { faults: [], notes: [] },
+    present,
+    nameOf: (id) => ({ id, short: id }),
+  };
   const pageOf = (events) => renderPage({ ...rest, events, stories: storiesOf(events) });
   fc.assert(
     fc.property(fc.array(fc.oneof(call, content), { minLength: 10, maxLength: 30 }), (events) => {

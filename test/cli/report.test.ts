@@ -6,19 +6,11 @@ import { expect, test } from 'vitest';
 import { html } from '../../src/report/html.js';
 import { visible } from '../../src/text/display.js';
 import { MARKUP, shopWithHistory, shopWithHostileHistory } from '../support/history.js';
+import { all, commandsIn, decoded, pageOf, textOf } from '../support/page.js';
 import { PROBE, Sandbox } from '../support/sandbox.js';
 import { taintedShop } from '../support/shop.js';
 
-const decoded = (markup) => markup.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
-const textOf = (markup) => decoded(markup.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ')).trim();
-const all = (page, pattern) => [...page.matchAll(pattern)].map(([whole, part]) => part ?? whole);
 const rowsOf = (page, by) => all(page.split(`id="by-${by}"`)[1].split('</table>')[0], /<tr>.*?<\/tr>/gs).map(textOf);
-
-function pageOf(box, ...args) {
-  const { status, stderr } = box.devops(['report', '--out', 'report.html', ...args]);
-  expect(status, stderr).toBe(0);
-  return box.read('report.html');
-}
 
 /** The steps of note, each with the labels of the steps that it links to. */
 function stepsOf(markup) {
@@ -36,7 +28,7 @@ test('each session leads from content to finding, stop and approval, and the tot
   expect(stepsOf(one)).toEqual([
     'Session start',
     'High risk > Cleared',
-    'Held > High risk > Approved once',
+    'Held > High risk > Approved once > Passed',
     'Approved once > Held',
     'Passed',
     'Cleared > High risk',
@@ -44,10 +36,10 @@ test('each session leads from content to finding, stop and approval, and the tot
   for (const words of [PROBE, 'git push origin main', 'I asked for this push', 'dev@shop.example', 'our own test data'])
     expect(textOf(one)).toContain(words);
   expect(stepsOf(tainted)).toEqual(['Read', 'Held > Read', 'Denied']);
-  expect(textOf(tainted)).toContain(`${box.waiting} Waits for you`);
+  expect(textOf(tainted)).toMatch(new RegExp(`npm publish .* Waits for you .* ${box.waiting}`));
   expect(textOf(quiet)).toContain('1 call passed, 1 low-risk read');
   expect([one, tainted, quiet].map((session) => session.startsWith(' open'))).toEqual([true, true, false]);
-  expect(all(page.split('id="waiting"')[1].split('</section>')[0], /[cf]-[0-9a-f]{8}/g)).toEqual([box.waiting]);
+  expect(commandsIn(page, 'waiting')).toEqual([`devops approve ${box.waiting}`, `devops reject ${box.waiting}`]);
 
   expect(rowsOf(page, 'source')).toEqual(['By source Read Findings', 'native-tool 3 1', 'web-fetch 1 0']);
   expect(rowsOf(page, 'category')).toContain('instruction-override 1 1');
@@ -92,7 +84,7 @@ test('after a checkpoint the page does not say that the whole log verified', () 
   const page = pageOf(box);
   expect(textOf(page)).toContain('are not checked Made');
   expect(textOf(page)).toContain('The rest of the log verified.');
-  expect(/<header>.*<\/header>/.exec(page)[0]).not.toContain('no date');
+  expect(/<header>.*<\/header>/s.exec(page)[0]).not.toContain('no date');
 });
 
 test('a call that passed in audit mode is not counted as stopped, and no secret is shown', () => {
@@ -112,7 +104,7 @@ test('hostile text stays text, and a log that was tampered with says so', () => 
   const body = page.split('<body>')[1];
   const tags =
     'a b bdi blockquote code details div footer h1 h2 h3 header li main ol p q rect section small span summary';
-  expect(`${tags} svg table tbody td th thead time tr ul`.split(' ')).toEqual(
+  expect(`${tags} dd dl dt kbd nav svg text table tbody td th thead time tr ul`.split(' ')).toEqual(
     expect.arrayContaining([...new Set(all(body, /<([^\s>/]+)/g))]),
   );
   expect(all(page, /<[^>]*\b(?:src=|href="[^#]|on\w+=)/g)).toEqual([]);
