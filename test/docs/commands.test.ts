@@ -61,16 +61,19 @@ const NEEDS = [
       return { CHANGE: box.status().mcp_changes[0].id };
     },
   ],
+  [/ explain --tool/, () => ({ NAME: 'Bash', JSON: `'{"command":"git push"}'` })],
   [/ report/, () => ({ FILE: 'report.html' })],
   [
-    / run /,
-    (box) => {
+    / run(?: |$)/,
+    (box, command) => {
       // Stand-ins; test/real-agents/confined.test.ts has the real ones.
       for (const name of ['claude', 'codex', 'bwrap', 'socat'])
         chmodSync(box.put(join(box.home, 'bin', name), '#!/bin/sh\necho 9.0.0\n'), 0o755);
       box.env.PATH = `${join(box.home, 'bin')}:${box.env.PATH}`;
-      box.devops(['init', '--agent', 'codex']);
-      trustInCodex(box);
+      if (command.includes('codex')) {
+        box.devops(['init', '--agent', 'codex']);
+        trustInCodex(box);
+      }
       return { AGENT: 'claude' };
     },
   ],
