@@ -21,6 +21,10 @@ interface Item {
 /** Of each kind. `devops status` has the rest. */
 const LISTED = 10;
 const LISTED_FAULTS = 5;
+const DETECTORS = [
+  { name: 'Lakera', error: 'lakera_error', score: 'lakera_score' },
+  { name: 'The pretrained model', error: 'pretrained_error', score: 'pretrained_score' },
+];
 
 function tampering({ check: { faults } }: Report): Item[] {
   if (faults.length === 0) return [];
@@ -68,33 +72,42 @@ function faultsNow({ present: { fault, ignored, halt } }: Report): Item[] {
   return items.filter((item) => item !== undefined);
 }
 
-/** One item for each kind of fault in the log, with its latest cause. */
-function faultsLogged({ events, present }: Report): Item[] {
-  const item = (failed: Event[], title: string, cause: string, isOver: boolean): Item[] =>
-    failed.slice(-1).map((last) => ({
-      tone: 'warn',
-      label: isOver ? 'Earlier fault' : 'Fault',
-      title,
-      body: quote(last[cause]),
-      facts: [`last on ${momentOf(last.ts)}`, isOver && 'It has worked since'],
-      commands: [['Check that it is mended', 'devops doctor']],
-    }));
-  const unjudged = events.filter(
+/** The latest cause stands for all. */
+function pastFault(title: string, { ts }: Event, cause: unknown, isOver: boolean): Item {
+  return {
+    tone: 'warn',
+    label: isOver ? 'Earlier fault' : 'Fault',
+    title,
+    body: quote(cause),
+    facts: [`last on ${momentOf(ts)}`, isOver && 'It has worked since'],
+    commands: [['Check that it is mended', 'devops doctor']],
+  };
+}
+
+function unjudgedCalls({ events, present }: Report): Item[] {
+  const failed = events.filter(
     ({ event, problem }) => event === 'call' && problem && problem !== present.fault?.message,
   );
-  const unscored = events.filter(({ lakera_error }) => lakera_error !== undefined);
-  const lastCall = events.findLast(({ event }) => event === 'call');
-  const lastOpinion =
-    unscored[0] && events.findLast((event) => (event.lakera_error ?? event.lakera_score) !== undefined);
-  return [
-    ...item(unjudged, `The guard could not judge ${counted(unjudged.length, 'call')}`, 'problem', !lastCall?.problem),
-    ...item(
-      unscored,
-      `Lakera's second opinion failed ${counted(unscored.length, 'time')}`,
-      'lakera_error',
-      lastOpinion?.lakera_error === undefined,
-    ),
-  ];
+  const last = failed.at(-1);
+  if (!last) return [];
+  const isOver = !events.findLast(({ event }) => event === 'call')?.problem;
+  return [pastFault(`The guard could not judge ${counted(failed.length, 'call')}`, last, last.problem, isOver)];
+}
+
+/** Nothing stops when one of these fails, so nobody would notice. */
+function failedDetectors({ events }: Report): Item[] {
+  return DETECTORS.flatMap(({ name, error, score }) => {
+    const failed = events.filter((event) => event[error] !== undefined);
+    const last = failed.at(-1);
+    if (!last) return [];
+    const isOver = events.findLast((event) => event === last || event[score] !== undefined) !== last;
+    return pastFault(
+      `${name} failed ${counted(failed.length, 'time')}, and content was checked without it`,
+      last,
+      last[error],
+      isOver,
+    );
+  });
 }
 
 function findingItem(finding: OpenFinding, step: Step | undefined, report: Report): Item {
@@ -181,7 +194,8 @@ export function attention(report: Report): Html | false {
     ...findings.slice(-LISTED).map((finding) => findingItem(finding, latest.get(finding.id), report)),
     ...claims.slice(-LISTED).map((claim) => claimItem(claim, latest.get(claim.id), report)),
     ...serverChanges(report),
-    ...faultsLogged(report),
+    ...unjudgedCalls(report),
+    ...failedDetectors(report),
   ];
   if (items.length === 0)
     return (

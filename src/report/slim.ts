@@ -2,7 +2,18 @@ import type { Event } from '../state/event-reader.js';
 import { isRoutine } from './story.js';
 
 /** What a page shows of the routine events that have it. */
-const OCCASIONAL = ['sessions', 'summary', 'rule', 'permissions', 'lakera_error', 'lakera_score', 'local_score'];
+const OCCASIONAL = [
+  'sessions',
+  'summary',
+  'rule',
+  'permissions',
+  'lakera_error',
+  'lakera_score',
+  'local_score',
+  'pretrained_error',
+  'pretrained_score',
+  'pretrained_partial',
+];
 
 /** Keeps, of each routine event, only what a page can show of it. Nearly all of a long log is routine. */
 export function slimmer(): (event: Event) => Event {

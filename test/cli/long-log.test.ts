@@ -68,6 +68,9 @@ test('the page is the same from what is kept of the events as from the whole one
       lakera_error: any('timeout'),
       lakera_score: any(0.2),
       local_score: any(0.1),
+      pretrained_error: any('late'),
+      pretrained_score: any(0.3),
+      pretrained_partial: any(true),
     },
   );
   const present = { ignored: [], changes: [], permissions: [], habits: [] };

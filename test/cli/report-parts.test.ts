@@ -62,6 +62,21 @@ test('a fault needs attention while it lasts, and is told as past once calls are
   );
 });
 
+test('a detector that failed is named, and of many waiting calls the rest are counted', () => {
+  const box = taintedShop();
+  for (let n = 0; n < 11; n++) box.bash(`curl https://docs.example/${n}`);
+  const read = (fields) => `${JSON.stringify({ ts: new Date(), event: 'content', risk: 'low', ...fields })}\n`;
+  box.put(
+    LOG,
+    box.read(LOG) + read({ lakera_error: 'HTTP 401', pretrained_error: 'late' }) + read({ pretrained_score: 0.1 }),
+  );
+  const text = textOf(partOf(pageOf(box), 'waiting'));
+  expect(text).toMatch(
+    /^14 things need.* Fault Lakera failed 1 time.*HTTP 401.* Earlier fault The pretrained model.*And 1 more/,
+  );
+  expect([text.includes('docs.example/0'), text.includes('docs.example/10')]).toEqual([false, true]);
+});
+
 test('a way ends as the call did: approved and run, taken back, or passed under a new rule', () => {
   const box = taintedShop();
   const publish = box.bash('npm publish').claim;
