@@ -10,6 +10,7 @@ export interface EventFilter {
   since?: number;
 }
 
+const ISO_CHARS = '2026-01-31T00:00:00.000Z'.length;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 function someOf(...known: string[]): (typed: string, earlier?: string[]) => string[] {
@@ -66,7 +67,11 @@ export function passesFilter(event: Event, { session, risk, verdict, since }: Ev
 }
 
 export function oldestFirst(events: Event[]): Event[] {
-  return events.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+  // Times as we write them sort as text, which is much quicker than parsing each.
+  const isOurs = ({ ts }: Event): boolean => ts.length === ISO_CHARS && ts.endsWith('Z');
+  return events.sort((a, b) =>
+    isOurs(a) && isOurs(b) ? Number(a.ts > b.ts) - Number(a.ts < b.ts) : Date.parse(a.ts) - Date.parse(b.ts),
+  );
 }
 
 /** The oldest first. With the same cursor, a later call gives only what is new. */

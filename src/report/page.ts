@@ -53,9 +53,10 @@ ${table('effect', effect, 'Calls', audited > 0 ? 'Stopped or would be' : 'Stoppe
 }
 
 function session({ session: id, steps }: Story, report: Report, around: Surroundings): Html {
-  const isWaiting = steps.some(
-    ({ event, answer }) => !answer && !isRoutine({ event }) && around.waiting.has(event.claim ?? event.finding),
-  );
+  const isWaiting = steps.some(({ event, answer }) => {
+    const id = event.claim ?? event.finding;
+    return id !== undefined && !answer && around.waiting.has(id);
+  });
   const events = steps.map(({ event }) => event);
   const { calls, findings, stopped, audited, approved } = countsOf(events);
   const badges = [

@@ -44,6 +44,9 @@ test('the state, logs and configuration of version 1 (commit e6ca641) open whole
     ignored: [],
   });
   expect(box.devops(['log']).stdout).toContain('npm publish');
+  expect(box.devops(['report', '--out=-']).stdout).toMatch(
+    new RegExp(`devops clear f-.*devops approve ${version1.pending}.*class="way".*The log verified`, 's'),
+  );
 
   const verdicts = (...commands) => commands.map((command) => box.bash(command).verdict);
   expect(verdicts(CALLS.approved, CALLS.approved)).toEqual(['pass', 'stop']);
