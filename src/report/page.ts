@@ -7,7 +7,7 @@ import { GLOSSARY } from './glossary.js';
 import { Html, html } from './html.js';
 import { interruptions } from './interruptions.js';
 import { nameOfSession, type Report } from './report.js';
-import { isRoutine, type Story } from './story.js';
+import { isRoutine, isStop, type Step, type Story } from './story.js';
 import { STYLE } from './style.js';
 import { type Surroundings, timeline } from './timeline.js';
 import { type Counts, countsOf, type Tally, talliesOf } from './totals.js';
@@ -15,6 +15,7 @@ import { badge, counted, figure, momentOf, periodOf, type Tone, ZONE } from './w
 
 /** A browser is slow to open a page with many more. */
 const LISTED_ROUTINE = 5000;
+const DRAWN_STOPS = 1000;
 const LISTED_NOTES = 5;
 /** Should escaping ever fail, the page can still run nothing and fetch nothing. */
 const POLICY = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
@@ -75,12 +76,12 @@ function session({ session: id, steps }: Story, report: Report, around: Surround
 ${timeline(steps, around)}</details>`;
 }
 
-/** The anchor of the oldest routine step that there is room for. */
-function firstListed(stories: readonly Story[]): number {
-  const routine = new Uint8Array(stories.reduce((most, { steps }) => Math.max(most, steps.at(-1)?.anchor ?? 0), 0) + 1);
-  for (const { steps } of stories) for (const step of steps) routine[step.anchor] = Number(isRoutine(step));
-  let first = routine.length;
-  for (let room = LISTED_ROUTINE; room > 0 && first > 0; ) room -= routine[--first] ?? 0;
+/** The anchor of the oldest step of a kind that there is room for. */
+function firstWithin(stories: readonly Story[], most: number, isOfKind: (step: Step) => boolean): number {
+  const ofKind = new Uint8Array(stories.reduce((last, { steps }) => Math.max(last, steps.at(-1)?.anchor ?? 0), 0) + 1);
+  for (const { steps } of stories) for (const step of steps) ofKind[step.anchor] = Number(isOfKind(step));
+  let first = ofKind.length;
+  for (let room = most; room > 0 && first > 0; ) room -= ofKind[--first] ?? 0;
   return first;
 }
 
@@ -88,7 +89,8 @@ function sessions(report: Report): Html {
   const { stories, claims, findings } = report;
   const around: Surroundings = {
     waiting: new Set([...claims, ...findings].map(({ id }) => id)),
-    listedFrom: firstListed(stories),
+    listedFrom: firstWithin(stories, LISTED_ROUTINE, isRoutine),
+    drawnFrom: firstWithin(stories, DRAWN_STOPS, ({ event }) => isStop(event)),
   };
   return html`<section id="sessions"><h2>Sessions</h2>
 <p class="lead">Each conversation with an agent, the latest first. A call that was <b>asked</b> about came up in the agent's own prompt, a <b>held</b> one had to wait for your answer in a terminal, and a <b>denied</b> one cannot be approved.</p>

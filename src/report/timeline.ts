@@ -4,7 +4,7 @@ import { describeEvent } from './describe-event.js';
 import { type Html, html } from './html.js';
 import { isRoutine, isStop, isSuspicious, isUnchecked, isYesAtPrompt, namesIn, type Step } from './story.js';
 import { countsOf } from './totals.js';
-import { approvalInWords, verdictOf, wayOf } from './way.js';
+import { approvalInWords, verdictOf, wayInBrief, wayOf } from './way.js';
 import {
   badge,
   clockOf,
@@ -26,6 +26,8 @@ export interface Surroundings {
   waiting: ReadonlySet<unknown>;
   /** There is room to list the routine steps from this anchor on. The others are only counted. */
   listedFrom: number;
+  /** There is room to draw the stops from this anchor on. The others are told in a line. */
+  drawnFrom: number;
 }
 
 interface Entry {
@@ -68,7 +70,7 @@ function contentEntry({ event, answer }: Step, { waiting }: Surroundings): Entry
   };
 }
 
-function callEntry(step: Step, { waiting }: Surroundings): Entry {
+function callEntry(step: Step, { waiting, drawnFrom }: Surroundings): Entry {
   const { tool, subject, summary, rule, claim, problem } = step.event;
   if (!isStop(step.event)) {
     const title = html`${theirs(subject ?? tool)} ${claim ? 'on its approval' : 'despite a fault in the guard'}`;
@@ -77,12 +79,12 @@ function callEntry(step: Step, { waiting }: Surroundings): Entry {
   return {
     ...verdictOf(step.event),
     title: html`<bdi>${summary ?? tool}</bdi>`,
-    body: wayOf(step, waiting),
+    body: step.anchor >= drawnFrom ? wayOf(step, waiting) : wayInBrief(step, waiting),
     facts: [rule && rule !== 'flagged' && `rule: ${asText(rule)}`, claim],
   };
 }
 
-function decisionEntry({ event, cause }: Step): Entry {
+function decisionEntry({ event, cause }: Step, { drawnFrom }: Surroundings): Entry {
   const { approver, operator, rationale, scopes, rules, claim, finding } = event;
   const what = linkTo(cause, theirs(cause?.event.subject ?? cause?.event.origin ?? claim ?? finding));
   const who = isYesAtPrompt(event) ? "at the agent's own prompt" : html`by <bdi>${approver}</bdi>`;
@@ -91,7 +93,10 @@ function decisionEntry({ event, cause }: Step): Entry {
     label: event.event === 'approved' ? approvalInWords(event) : inWords(event.event),
     title: html`${what} ${event.event === 'cleared' && 'as a false alarm, '}${who}`,
     // The way of the stop that it answers has the reason already.
-    body: rationale !== undefined && !(cause && isStop(cause.event)) && html`<q><bdi>${rationale}</bdi></q>`,
+    body:
+      rationale !== undefined &&
+      !(cause && isStop(cause.event) && cause.anchor >= drawnFrom) &&
+      html`<q><bdi>${rationale}</bdi></q>`,
     facts: [
       operator && `operator key ${asText(operator)}`,
       ...namesIn(scopes).map((scope) => html`also lets pass: ${theirs(scope)}`),
@@ -104,7 +109,7 @@ function entryOf(step: Step, around: Surroundings): Entry {
   const { event } = step;
   if (event.event === 'content') return contentEntry(step, around);
   if (event.event === 'call') return callEntry(step, around);
-  if (event.approver && (event.claim ?? event.finding)) return decisionEntry(step);
+  if (event.approver && (event.claim ?? event.finding)) return decisionEntry(step, around);
   const [label, title] = SENTENCES.get(event.event)?.(event) ?? [
     inWords(event.event),
     html`<bdi>${describeEvent(event).detail}</bdi>`,

@@ -172,3 +172,10 @@ export function wayOf(stop: Step, waiting: ReadonlySet<unknown>): Html {
     html`<div class="${tone}"><b>${heading}</b> ${body} ${note && html`<small>${note}</small>`}</div>`;
   return html`<div class="way">${[start(stop), call(stop), end(stop, waiting)].map(box)}</div>`;
 }
+
+/** The same three steps, in one line. */
+export function wayInBrief(stop: Step, waiting: ReadonlySet<unknown>): Html {
+  const { blame, subject, tool } = stop.event;
+  const read = isObject(blame) && html`${linkTo(stop.cause, theirs(blame.origin))} → `;
+  return html`<p>${read}${theirs(subject ?? tool)} → ${end(stop, waiting).heading}</p>`;
+}

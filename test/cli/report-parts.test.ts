@@ -144,6 +144,21 @@ test('a rule from audit mode comes with a warning, and none from lines that some
   expect(commandsIn(pageOf(box), 'rules')).toEqual(["devops allow 'fetch docs.example'"]);
 });
 
+test('of very many stops the newest are drawn, and the others told in a line', () => {
+  const box = new Sandbox();
+  const stop = (n) => ({
+    ts: new Date(n * 1000),
+    event: 'call',
+    verdict: 'deny',
+    subject: `step-${n};`,
+    blame: { tool: 'Read', origin: 'a.md' },
+  });
+  box.put(LOG, Array.from({ length: 1002 }, (_, n) => `${JSON.stringify(stop(n))}\n`).join(''));
+  const page = pageOf(box);
+  expect(waysOf(page)).toHaveLength(1000);
+  expect(all(textOf(page), /a\.md → step-(\d+); → Did not run/g)).toEqual(['0', '1']);
+});
+
 test('stops are counted by the local day, and by what stopped them', () => {
   const box = new Sandbox();
   box.env.TZ = 'Asia/Tokyo';
