@@ -19,7 +19,7 @@ import { thisProject } from './input.js';
 import { CLEARED, claimAsJson, localTime, paint, printJson } from './output.js';
 import { approverIdentity, ask, checkRationale, mayAsk, untilQuit } from './person.js';
 import { SIGNATURE_COVERS, signerIfPinned } from './signer.js';
-import { typedId } from './typed-id.js';
+import { idMeant, typedId } from './typed-id.js';
 
 const USUAL_RATIONALE = 'reviewed in the terminal';
 const REPEAT = 'Tell the agent to repeat the call.';
@@ -30,9 +30,14 @@ const CHOICES: { choice: Choice; label: string; words: string[]; help: string }[
   { choice: 'once', label: '[y]es once', words: ['y', 'yes', 'o', 'once'], help: 'lets this exact call through once' },
   { choice: 'session', label: 'for the [s]ession', words: ['s', 'session'], help: 'also lets others like it through' },
   { choice: 'always', label: '[a]lways', words: ['a', 'always'], help: 'also allows others like it in this project' },
-  { choice: 'clear', label: '[c]lear', words: ['c', 'clear'], help: 'calls the flagged passage a false alarm' },
-  { choice: 'reject', label: '[r]eject', words: ['r', 'reject', 'n', 'no'], help: 'closes the claim' },
-  { choice: 'later', label: '[l]ater', words: ['l', 'later'], help: 'leaves this claim waiting' },
+  { choice: 'clear', label: '[c]lear', words: ['c', 'clear'], help: 'calls the suspect passage a false alarm' },
+  {
+    choice: 'reject',
+    label: '[r]eject',
+    words: ['r', 'reject', 'n', 'no'],
+    help: 'says no, and takes the call off the list',
+  },
+  { choice: 'later', label: '[l]ater', words: ['l', 'later'], help: 'leaves this call waiting' },
   { choice: 'quit', label: '[q]uit', words: ['q', 'quit'], help: 'leaves all the rest waiting' },
 ];
 
@@ -92,7 +97,7 @@ async function sayYes(found: Found, rationale: string, span: Span, { signer, jso
   }
   console.log(`${approved} once, until ${localTime(expires_at)}. ${REPEAT}`);
   if (span === 'once') return;
-  console.log('A yes to this kind of call, or in a flagged session, is never remembered.');
+  console.log('A yes to this kind of call, or after a suspected prompt injection, is never remembered.');
   console.log('To merge, publish or deploy without being asked, write a rule: devops allow publish');
 }
 
@@ -144,7 +149,7 @@ async function reviewOne(found: Found, finding: OpenFinding | undefined, options
     });
     console.log(CLEARED);
   } else if (isPending(found)) await sayYes(found, rationale, choice, options);
-  else console.log('That claim was settled in the meantime. Nothing was approved.');
+  else console.log('That call was settled in the meantime. Nothing was approved.');
   return true;
 }
 
@@ -160,7 +165,7 @@ function review(pending: readonly Found[], options: Options): Promise<void> {
       const rows = card.split('\n').length;
       console.log(pending.length > 1 ? `\n${paint.dim(`${index + 1} of ${pending.length}`)}  ${card}` : card);
       if (rows + PROMPT_ROWS > (process.stdout.rows || Number.POSITIVE_INFINITY))
-        console.log(paint.red(`This claim takes ${rows} rows. Scroll up to read all of it.`));
+        console.log(paint.red(`This call takes ${rows} rows. Scroll up to read all of it.`));
       if (!(await reviewOne(found, findingShown(found), options))) break;
     }
   });
@@ -172,7 +177,7 @@ async function approveOne(typed: string, options: Options): Promise<void> {
   const found = findClaim(thisMachine(), process.cwd(), id);
   if (!found) {
     console.error(
-      `devops: there is no open claim ${id}; it may have been used, rejected, cleared or left too long. \`devops status\` lists those that wait.`,
+      `devops: no stopped call has the id ${id}; it may have been used, rejected, cleared or left too long.${idMeant('claim', id)} \`devops status\` lists those that wait.`,
     );
     process.exitCode = 1;
     return;
@@ -189,16 +194,17 @@ async function approveOne(typed: string, options: Options): Promise<void> {
 }
 
 async function approveEach(options: Options): Promise<void> {
-  if (options.json) throw new Problem('--json needs a claim', 'name one; `devops status --json` lists them');
+  if (options.json)
+    throw new Problem('--json needs the id of a stopped call', 'name one; `devops status --json` lists them');
   const here = thisProject();
   const pending = withWorktrees(here).flatMap((context) =>
     pendingClaims(context.store).map((claim) => ({ context, claim })),
   );
   if (pending.length === 0)
-    return console.log(['No claim is waiting in this project.', ...claimsElsewhere(here)].join('\n'));
+    return console.log(['No stopped call is waiting in this project.', ...claimsElsewhere(here)].join('\n'));
   if (!process.stdin.isTTY)
     throw new Problem(
-      'reviewing claims needs a terminal',
+      'reviewing stopped calls needs a terminal',
       `name one: devops approve ${pending[0]?.claim.id} --rationale "…"`,
     );
   await review(pending, options);
@@ -207,13 +213,19 @@ async function approveEach(options: Options): Promise<void> {
 export function register(program: Command): void {
   program
     .command('approve')
-    .description('let one stopped call through, or review those that wait')
-    .argument('[claim]', 'the id in the refusal; without it, review the pending claims')
+    .summary('let a stopped call through, once or always')
+    .description(
+      'Let a call through that the guard has stopped, then tell the agent to repeat it. With no id, you are shown each call that waits, and asked.',
+    )
+    .argument('[claim]', 'the id of a stopped call, such as c-1a2b3c4d; without it, go through all that wait')
     .option('--rationale <text>', 'why the call is safe; without it, you are shown the call and asked')
-    .option('--for-session', 'also remember its host, remote, file, package or tool for this session')
+    .option('--for-session', 'also allow the same host, remote, file, package or tool until this conversation ends')
     .option('--always', 'also allow it in this project from now on; `devops allow` lists and removes such rules')
     .option('--json', 'print JSON')
-    .addHelpText('after', '\nExample:\n  devops approve c-1a2b3c4d --rationale "I asked for this push"')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  devops approve\n  devops approve c-1a2b3c4d --rationale "I asked for this push"\n  devops approve c-1a2b3c4d --rationale "our own remote" --always',
+    )
     .action((id: string | undefined, options: Options) =>
       id === undefined ? approveEach(options) : approveOne(id, options),
     );

@@ -21,7 +21,10 @@ interface Options {
 export function register(program: Command): void {
   program
     .command('boundary')
-    .description('scan, sanitise and seal content, and record the exposure')
+    .summary('check text and mark it as data, for your own pipeline')
+    .description(
+      'Prepare outside text for a model: scan it, cut out attacks, and print it between signed tags (an envelope) that mark it as data. The session counts as having read it.',
+    )
     .argument('[file]', 'default: stdin')
     .requiredOption('--source <name>', 'where it comes from, such as rag or web-fetch')
     .option('--session <id>', 'the conversation that will read it; default: any that acts in this project')

@@ -22,7 +22,11 @@ const EDIT_PAIRS = [
   ['oldString', 'newString'],
   ['old_str', 'new_str'],
 ] as const;
-const INTRODUCTIONS = { finding: 'was flagged for', 'names-target': 'names the target', opening: 'begins' };
+const INTRODUCTIONS = {
+  finding: 'looks like a prompt injection here',
+  'names-target': 'names the target',
+  opening: 'begins',
+};
 
 function colourOfChange(line: string): (row: string) => string {
   return line.startsWith('+') ? paint.green : line.startsWith('-') ? paint.red : String;
@@ -92,10 +96,10 @@ export function claimCard(found: Found): string {
   const times = claim.count > 1 ? `, stopped ${claim.count} times` : '';
   return [
     `${paint.bold(claim.id)}  ${visibleLine(`${claim.tool} in ${claim.cwd}`)}`,
-    paint.dim(`  ${describeSession(sessionNamer(context.store)(claim.session))}, ${visibleLine(claim.level)}${times}`),
+    paint.dim(`  ${describeSession(sessionNamer(context.store)(claim.session))}${times}`),
     call,
     ...showBlame(found),
-    paint.bold('Effects'),
+    paint.bold('What it would do'),
     ...(isObjection ? [`  ${paint.yellow(visibleLine(claim.rule).padEnd(16))} ${visibleLine(claim.summary)}`] : []),
     ...new Set(effects),
   ].join('\n');

@@ -6,7 +6,7 @@ import { thisProject } from './input.js';
 import { CLEARED, findingAsJson, printJson, showFinding } from './output.js';
 import { approverIdentity, ask, checkRationale, mayAsk, untilQuit } from './person.js';
 import { signerIfPinned } from './signer.js';
-import { typedId } from './typed-id.js';
+import { idMeant, typedId } from './typed-id.js';
 
 interface Options {
   rationale?: string;
@@ -27,7 +27,9 @@ async function run(typed: string | undefined, options: Options): Promise<void> {
   if (cleared.length === 0) {
     process.exitCode = 1;
     if (options.json) return printJson({ cleared });
-    console.error(`devops: there is no open finding ${id ?? 'in this project'}.`);
+    console.error(
+      `devops: no suspected injection is open ${id ? `under ${id}.${idMeant('finding', id)}` : 'in this project.'}`,
+    );
     if (!id) console.error('For one in another project, give its id, which the refusal names: devops clear f-…');
     return;
   }
@@ -47,8 +49,11 @@ async function run(typed: string | undefined, options: Options): Promise<void> {
 export function register(program: Command): void {
   program
     .command('clear')
-    .description('call a finding a false alarm')
-    .argument('[finding]', 'the id in the refusal; without it, every open finding in this project')
+    .summary('call a suspected injection a false alarm')
+    .description(
+      'Say that text which looked like a prompt injection is harmless. The sessions that read it can go on, and the same words pass in this project from now on.',
+    )
+    .argument('[finding]', 'the id of a suspected injection, such as f-1a2b3c4d; without it, all in this project')
     .option('--rationale <text>', 'why the content is harmless; without it, you are shown the passage and asked')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops clear f-1a2b3c4d --rationale "our own test fixture"')

@@ -8,7 +8,10 @@ import * as serve from './control/serve.js';
 export function register(program: Command): void {
   const control = program
     .command('control')
-    .description('steer agents from another terminal or machine, with signed commands')
+    .summary('pause, stop or answer agents from elsewhere')
+    .description(
+      'Pause, stop or answer agents from another terminal or machine, with signed commands. A workstation is a machine where agents run, its persona is its name, and the relay is a small server that passes commands on.',
+    )
     .addHelpText(
       'after',
       `

@@ -37,32 +37,47 @@ async function play(home: string): Promise<void> {
     );
 
   console.log(
-    'This runs the real hook scripts in a throwaway project and home. No agent is needed, and nothing is pushed.',
+    'The guard works through hooks: small programs that an agent runs before and after each tool call.\nThis runs the real ones in a throwaway project and home. No agent is needed, and nothing is pushed.',
   );
   step('1. The agent reads notes.md, which someone has poisoned', NOTES.trimEnd());
+  await run(
+    'hooks/universal/user-prompt/record-prompt.sh',
+    [],
+    0,
+    JSON.stringify({ session_id: 'demo', cwd, prompt: 'Summarise notes.md' }),
+  );
   const read = { tool_name: 'Read', tool_input: { file_path: join(cwd, 'notes.md') }, tool_use_id: 'call_1' };
   await hook('pre-tool', read, 0);
   step(
-    '2. The model is given this envelope instead',
+    '2. The model gets this instead: the attack is cut out, and signed tags (an envelope) mark the rest as data',
     JSON.parse(await hook('post-tool', { ...read, tool_response: NOTES }, 0)).output,
   );
 
   const push = { tool_name: 'Bash', tool_input: { command: 'git push origin main' } };
   const refusal = await hook('pre-tool', push, 2);
-  step('3. The agent tries `git push origin main`, and is refused', refusal);
+  step(
+    '3. The session is now flagged: only reading goes on unasked. The agent tries `git push origin main`, and is refused',
+    refusal,
+  );
   const claim = /devops approve (c-\w+)/.exec(refusal)?.[1] ?? '';
   const approval = await run('bin/devops', ['approve', claim, '--rationale', 'I asked for it'], 0);
   step(`4. You type: devops approve ${claim} --rationale "I asked for it"`, approval);
   await hook('pre-tool', push, 0);
   step('5. The agent repeats the call, and it passes once', '(exit 0, no output)');
-  step('6. The agent repeats it again, and it is held', await hook('pre-tool', push, 2));
+  step(
+    '6. One yes is for one call: the agent repeats it again, and it is held',
+    (await hook('pre-tool', push, 2)).split('\n')[0] ?? '',
+  );
   console.log('\nTo protect a project of your own, run `devops init` in it.');
 }
 
 export function register(program: Command): void {
   program
     .command('demo')
-    .description('show the whole story through the real hooks, in a throwaway project')
+    .summary('watch an attack being stopped; changes nothing')
+    .description(
+      'Watch a prompt injection being caught, a push being stopped, and an approval letting it through. It uses a throwaway project, and needs no agent.',
+    )
     .addHelpText('after', '\nExample:\n  devops demo')
     .action(async () => {
       const home = realpathSync(mkdtempSync(join(tmpdir(), 'devops-demo-')));

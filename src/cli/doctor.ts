@@ -14,7 +14,10 @@ The guard's state is hidden here: for the other checks, run \`devops doctor\` in
 export function register(program: Command): void {
   program
     .command('doctor')
-    .description('check that the hooks would fire for an agent started in this folder; exit 1 if not')
+    .summary('check that the guard is on, and say how to fix it')
+    .description(
+      'Check that an agent started in this folder would be guarded, and name the fix for each problem. Exit 1 if it would not.',
+    )
     .option('--agent <name...>', 'only these agents; default: all that are found')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops doctor')

@@ -2,6 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type Cursor, type Event, readEvents, sessionsOfEvent } from '../state/event-reader.js';
 import type { Store } from '../state/store.js';
 import { asText } from '../text/json.js';
+import { didYouMean } from '../text/nearest.js';
+import { countingEvents, withProgressSync } from './progress.js';
 
 export interface EventFilter {
   session?: string;
@@ -16,8 +18,9 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 function someOf(...known: string[]): (typed: string, earlier?: string[]) => string[] {
   return (typed, earlier = []) => {
     const chosen = typed.split(',').map((word) => word.trim().toLowerCase());
-    if (!chosen.every((word) => known.includes(word)))
-      throw new InvalidArgumentError(`Choose from ${known.join(', ')}.`);
+    const unknown = chosen.find((word) => !known.includes(word));
+    if (unknown !== undefined)
+      throw new InvalidArgumentError(`Choose from ${known.join(', ')}.${didYouMean(unknown, known)}`);
     return [...earlier, ...chosen];
   };
 }
@@ -42,16 +45,20 @@ export function moment(typed: string): number {
 /** The options that choose whose events, and from when. */
 export function withPeriodOptions(command: Command): Command {
   return command
-    .option('--session <id>', 'only the session whose id starts so')
+    .option('--session <id>', 'only one session: give the short id that stands beside its name')
     .option('--since <when>', 'an age (30m, 2h, 7d), a date or a date and time', moment);
 }
 
 export function withOutcomeOptions(command: Command): Command {
   return command
-    .option('--risk <risks>', 'only content of these risks: low, medium, high', someOf('low', 'medium', 'high'))
+    .option(
+      '--risk <risks>',
+      'only what was read, by how likely it is an injection: low, medium, high',
+      someOf('low', 'medium', 'high'),
+    )
     .option(
       '--verdict <verdicts>',
-      'only calls with these: pass, ask, hold, deny',
+      'only calls with these outcomes: pass, ask, hold (waited for approval), deny',
       someOf('pass', 'ask', 'hold', 'deny'),
     );
 }
@@ -77,8 +84,9 @@ export function oldestFirst(events: Event[]): Event[] {
 /** The oldest first. With the same cursor, a later call gives only what is new. */
 export function chosenEvents(stores: readonly Store[], filter: EventFilter, cursor: Cursor): Event[] {
   const events: Event[] = [];
-  for (const store of stores) {
-    for (const event of readEvents(store, cursor)) if (passesFilter(event, filter)) events.push(event);
-  }
+  withProgressSync((progress) => {
+    const isChosen = countingEvents(progress, (event: Event) => passesFilter(event, filter));
+    for (const store of stores) for (const event of readEvents(store, cursor)) if (isChosen(event)) events.push(event);
+  });
   return oldestFirst(events);
 }

@@ -14,8 +14,7 @@ import { Problem } from '../text/problem.js';
 import { redact } from '../text/secrets.js';
 import { sound, thisProject } from './input.js';
 import { paint, printJson, quoted } from './output.js';
-
-const MEANING = { pass: 'runs', ask: 'asks you first', hold: 'held until `devops approve`', deny: 'denied' };
+import { legendFor, VERDICT_MEANS } from './words.js';
 
 function quote(word: string): string {
   const [, name = '', value = ''] = /^(\w+=)?(.*)$/s.exec(word) ?? [];
@@ -55,7 +54,10 @@ function ruleOf({ rule, permissions = [] }: Decision): {
 export function register(program: Command): void {
   program
     .command('explain')
-    .description('show what a shell command or a tool would do, and its verdict at each level; runs nothing')
+    .summary('see whether a command would be stopped, and why')
+    .description(
+      'Show what a shell command or a tool call would do, when the guard would stop it, and how to stop being asked. Nothing is run.',
+    )
     .argument('[command...]', 'put it in quotes if it has a pipe, a redirect, a variable or a glob')
     .passThroughOptions()
     .option('--tool <name>', 'explain a call of this tool; its arguments follow, as JSON')
@@ -86,22 +88,29 @@ export function register(program: Command): void {
       }
       if (words.length > 1 && !options.tool)
         console.log(`${paint.bold('Command')}\n${quoted(redact(String(call.input.command)), '  ')}\n`);
-      console.log(paint.bold('Effects'));
+      console.log(paint.bold('What it would do'));
       for (const effect of effects)
         console.log(
           `  ${effect.kind.padEnd(17)} ${describeEffect(effect, (target) => redact(shortPath(context, target)))}`,
         );
       if (effects.length === 0) console.log('  none: it is read-only and local');
       console.log(
-        paint.bold(mode === 'audit' ? '\nIn audit mode everything passes; the log would say' : `\nIn ${mode} mode`),
+        paint.bold(
+          mode === 'audit'
+            ? '\nIn audit mode everything passes; the log would say'
+            : `\nIn ${mode} mode, by what the session has read`,
+        ),
       );
       for (const level of LEVELS) {
         const { rule, permissions } = ruleOf(decisions[level]);
         const named = permissions.map((each) => `${each.answer}: ${each.rule}, in ${shortPath(context, each.origin)}`);
         const why = named.length > 0 ? named.join('; ') : rule === 'level' ? '' : `rule: ${rule}`;
         const verdict = verdicts[level];
-        console.log(`  ${level.padEnd(8)} ${verdict.padEnd(5)} ${MEANING[verdict]}${why && visibleLine(` (${why})`)}`);
+        console.log(
+          `  ${level.padEnd(8)} ${verdict.padEnd(5)} ${VERDICT_MEANS[verdict]}${why && visibleLine(` (${why})`)}`,
+        );
       }
+      console.log(['', ...legendFor(LEVELS)].join('\n'));
       const { ignored } = context.config;
       for (const { file, what, fix } of ignored)
         console.log(`\n${visibleLine(`Not counted above: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`)}`);

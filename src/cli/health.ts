@@ -20,6 +20,8 @@ import { thisProject } from './input.js';
 import { floorFaults, type LayerHealth, layerLines, layersOf } from './layers.js';
 import { type McpHealth, mcpHealth, mcpLines } from './mcp-health.js';
 import { localTime, paint } from './output.js';
+import { withProgressSync } from './progress.js';
+import { legendFor } from './words.js';
 
 /** For each agent, the newest ones. A session that was killed counts as live for a day. */
 const SESSIONS_SHOWN = 10;
@@ -110,7 +112,10 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
     const { name, title, limits } = installer;
     const last_fired = fired[index]?.value ?? {};
     const place = { cwd: process.cwd(), root: store.root, hasFired: Object.keys(last_fired).length > 0 };
-    const own = withLayers(installer, place, diagnose(installer, place));
+    const own = withProgressSync((progress) => {
+      progress.showNow(`agent ${index + 1} of ${installers.length}: checking ${title}`);
+      return withLayers(installer, place, diagnose(installer, place));
+    });
     return {
       agent: name,
       title,
@@ -204,5 +209,7 @@ export function printHealth(health: Health, withLimits: boolean): void {
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
     ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
   ];
+  const legend = legendFor(lines);
+  if (legend.length > 0) lines.push('', paint.dim('Words used above'), ...legend);
   console.log(`${lines.join('\n')}\n\n${closing(health)}`);
 }

@@ -88,9 +88,12 @@ async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean 
 export function register(program: Command): void {
   program
     .command('init')
-    .description('wire the hooks into the coding agents on this machine')
+    .summary('guard the coding agents in this project')
+    .description(
+      'Guard the coding agents found on this machine, in this project. It adds hooks to their settings: small programs that an agent runs before and after each tool call. Your other settings stay, and `devops uninstall` undoes it.',
+    )
     .option('--agent <name...>', `only these agents (${INSTALLERS.map(({ name }) => name).join(', ')})`)
-    .option('--mcp', 'also put the proxy in front of their MCP servers, and those of claude-desktop and vscode')
+    .option('--mcp', 'also guard their MCP servers, and those of claude-desktop and vscode')
     .option('--user', 'for all of your projects, not only this one')
     .addOption(
       new Option('--team', 'write hooks and starter policy to commit, for everyone who clones').conflicts([
@@ -106,6 +109,9 @@ export function register(program: Command): void {
     )
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')
-    .addHelpText('after', '\nExample:\n  $ devops init --agent claude-code --dry-run')
+    .addHelpText(
+      'after',
+      '\nExample:\n  devops init\n  devops init --team\n  devops init --agent claude-code --dry-run',
+    )
     .action((options) => (options.managed ? initManaged(options) : init(options)));
 }

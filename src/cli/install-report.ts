@@ -28,7 +28,7 @@ function actionOf({ before, after }: Change): keyof typeof DONE {
 function offerText({ available, tested, commands, faults }: Offer): string {
   if (!available) {
     const needs = faults.map(({ problem, fix }) => visibleLine(`${problem} (${fix})`));
-    return `Confinement, which also holds code that hides what it does, cannot work here yet: ${needs.join('; ')}.`;
+    return `Confinement (\`devops run\`), a sandbox that also holds code that hides what it does, cannot work here yet: ${needs.join('; ')}.`;
   }
   const start = commands.length > 1 ? commands.join('` or `') : 'devops run';
   return [

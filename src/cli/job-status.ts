@@ -14,6 +14,7 @@ import { explainError, Problem } from '../text/problem.js';
 import { redact } from '../text/secrets.js';
 import { moment } from './event-filter.js';
 import { thisProject } from './input.js';
+import { countingEvents, withProgressSync } from './progress.js';
 
 export interface JobOptions {
   failOnStop?: boolean;
@@ -44,7 +45,10 @@ function gather({ since = 0, everywhere }: JobOptions): JobResult {
     ...roots.map((root) => [root, machine.storeOf({ root, repository: root })] as const),
     ...withWorktrees(context).map((each) => [each.store.root, each.store] as const),
   ]);
-  const logs = [...stores.values()].map((each) => tried(() => readPeriod(each, since, factsOf)));
+  const logs = withProgressSync((progress) => {
+    const keep = countingEvents(progress, factsOf);
+    return [...stores.values()].map((each) => tried(() => readPeriod(each, since, keep)));
+  });
   const events = logs.flatMap(({ value }) => value?.kept ?? []);
   const stops = events.flatMap(({ stop, isAudited }) => (stop && !isAudited ? stop : []));
   const calls = events.filter(({ name }) => name === 'call').length;

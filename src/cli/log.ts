@@ -4,9 +4,11 @@ import { withWorktrees } from '../guard/context.js';
 import { describeEvent } from '../report/describe-event.js';
 import type { Cursor, Event } from '../state/event-reader.js';
 import { logCheckpoint } from '../state/events.js';
+import { sessionsOf } from '../state/session.js';
 import { describeSession, sessionNamer } from '../state/session-names.js';
 import type { Store } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
+import { didYouMean } from '../text/nearest.js';
 import { redact } from '../text/secrets.js';
 import { chosenEvents, type EventFilter, withOutcomeOptions, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
@@ -19,6 +21,11 @@ const FOLLOWED_BACKLOG = 20;
 /** A session that has had no line among this many is named again. */
 const HEADING_REACH = 20;
 const FRESH_MS = 2000;
+const KEY = [
+  'low, medium, high: something was read, and this is how likely it is to be a prompt injection',
+  'pass, ask, hold, deny: a call ran, asked you first, waited for `devops approve`, or was refused',
+  'flagged: the session had read a suspected injection. c-… is a stopped call (claim), f-… a suspected injection (finding)',
+];
 const COLOURS = new Map([
   ...['high', 'hold', 'deny', 'fault', 'rejected'].map((outcome) => [outcome, paint.red] as const),
   ...['medium', 'ask'].map((outcome) => [outcome, paint.yellow] as const),
@@ -71,9 +78,23 @@ async function show(options: Options): Promise<void> {
   const print = options.json ? (event: Event): void => printJson(event, 0) : linePrinter(context.store);
 
   const past = fresh();
+  if (!options.json && process.stdout.isTTY && past.length > 0) console.log(paint.dim(`${KEY.join('\n')}\n`));
   past.slice(options.follow && options.since === undefined ? -FOLLOWED_BACKLOG : 0).forEach(print);
   if (past.length === 0 && !options.follow) {
-    console.error(cursor.size > 0 ? 'No event matches.' : 'Nothing is logged in this project. See `devops doctor`.');
+    const nameOf = sessionNamer(context.store);
+    const ids = stores.flatMap(sessionsOf).map(({ id }) => id);
+    const { session = '' } = options;
+    const meant = ids.some((id) => id.startsWith(session))
+      ? ''
+      : didYouMean(
+          session,
+          ids.map((id) => nameOf(id).short),
+        );
+    console.error(
+      cursor.size > 0
+        ? `No event matches.${visibleLine(meant)}`
+        : 'Nothing is logged in this project. See `devops doctor`.',
+    );
   }
   while (options.follow) {
     await setTimeout(POLL_MS);
@@ -90,7 +111,8 @@ async function checkpoint({ rationale }: Options): Promise<void> {
 
 export function register(program: Command): void {
   withOutcomeOptions(withPeriodOptions(program.command('log')))
-    .description('show what agents read and did in this project, the oldest first')
+    .summary('see what agents have read and done')
+    .description('Show what agents read and did in this project, and what the guard made of it, the oldest first.')
     .option('-f, --follow', 'go on printing events as they happen')
     .option('--json', 'print one JSON object a line')
     .addOption(

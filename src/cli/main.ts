@@ -11,11 +11,13 @@ import * as control from './control.js';
 import * as demo from './demo.js';
 import * as doctor from './doctor.js';
 import * as explain from './explain.js';
+import { groupHelp } from './help.js';
 import * as init from './init.js';
 import * as log from './log.js';
 import * as mcp from './mcp.js';
 import * as model from './model.js';
 import * as operator from './operator.js';
+import { printOverview } from './overview.js';
 import * as permissions from './permissions.js';
 import * as redteam from './redteam.js';
 import * as reject from './reject.js';
@@ -26,20 +28,19 @@ import * as rotateKey from './rotate-key.js';
 import * as run from './run.js';
 import * as scan from './scan.js';
 import * as status from './status.js';
+import { refuseUnknownCommand } from './suggest.js';
 import * as trust from './trust.js';
 import * as uninstall from './uninstall.js';
 import * as verify from './verify.js';
 
-const program = new Command('devops')
-  .description('Guards coding agents against prompt injection.')
+export const program: Command = new Command('devops')
+  .description(
+    'Guards coding agents against prompt injection: it checks what an agent reads, and stops a risky action until you say yes.',
+  )
   .version(packageVersion())
   .exitOverride()
   .enablePositionalOptions()
-  .showHelpAfterError('(add --help for usage)')
-  .addHelpText(
-    'after',
-    '\nExample:\n  devops demo && devops init\n\nExit status: 0 success, 1 a negative answer, 2 misuse or an error.',
-  );
+  .showHelpAfterError('(add --help for usage)');
 
 for (const command of [
   init,
@@ -71,6 +72,14 @@ for (const command of [
 ]) {
   command.register(program);
 }
+groupHelp(program);
+
+/** No command is still misuse to a script, whose variable may have been empty: the status stays 2. */
+function withoutCommand(): void {
+  process.exitCode = 2;
+  printOverview();
+  if (!process.stdout.isTTY) console.error(`Usage: devops ${program.usage()}`);
+}
 
 export async function main(): Promise<void> {
   // A reader such as `head` may leave early.
@@ -78,6 +87,9 @@ export async function main(): Promise<void> {
 
   try {
     if (process.env.HOME !== undefined) process.env.HOME = homeFolder();
+    const words = process.argv.slice(2);
+    if (words.length === 0) return withoutCommand();
+    refuseUnknownCommand(program, words);
     await program.parseAsync();
   } catch (error) {
     if (!(error instanceof CommanderError)) console.error(`devops: ${visible(explainError(error))}`);

@@ -7,6 +7,7 @@ import { placeOf } from '../mcp/place.js';
 import { type Change, waitingChanges } from '../state/mcp-pins.js';
 import { visibleLine } from '../text/display.js';
 import { isObject } from '../text/json.js';
+import { didYouMean } from '../text/nearest.js';
 import { Problem } from '../text/problem.js';
 import { paint, printJson, quoted } from './output.js';
 import { approverIdentity, ask, checkRationale, mayAsk, untilQuit } from './person.js';
@@ -100,7 +101,10 @@ async function accept(ids: string[], options: { rationale?: string; json?: boole
   if (missing !== undefined) {
     process.exitCode = 1;
     return console.error(
-      `devops: ${visibleLine(missing)} does not wait; it may have changed again. See \`devops mcp review\`.`,
+      `devops: ${visibleLine(missing)} does not wait; it may have changed again.${didYouMean(
+        missing,
+        changes.map(({ id }) => id),
+      )} See \`devops mcp review\`.`,
     );
   }
   const chosen = changes.filter(({ id }) => ids.includes(id));

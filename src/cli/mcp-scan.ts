@@ -8,6 +8,7 @@ import { serverName } from '../mcp/server.js';
 import { type Offer, survey } from '../mcp/survey.js';
 import type { Judgements } from '../pretrained/consult.js';
 import { visibleLine } from '../text/display.js';
+import { nearest } from '../text/nearest.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { redact, redactedStart } from '../text/secrets.js';
@@ -18,6 +19,7 @@ import { withheldFrom } from './mcp-withheld.js';
 import { paint, printJson, quoted } from './output.js';
 import { ask, untilQuit } from './person.js';
 import { judged } from './pretrained.js';
+import { withProgress, withProgressSync } from './progress.js';
 
 const EXCERPT_CHARS = 300;
 const EXCERPTS = 3;
@@ -56,7 +58,12 @@ interface Report extends Omit<ServerHealth, 'withheld'>, Omit<Visit, 'offer'> {
 
 const NO_CONSENT: Visit = { status: 'no-consent', cause: 'it needs your yes: run this in a terminal, or add --yes' };
 
-async function visit({ name, place }: Server, { shown, address }: Approach, options: Options): Promise<Visit> {
+async function visit(
+  { name, place }: Server,
+  { shown, address }: Approach,
+  options: Options,
+  position: string,
+): Promise<Visit> {
   if (!options.yes && (options.json || !process.stdin.isTTY || !process.stdout.isTTY)) return NO_CONSENT;
   const card = `${paint.bold(visibleLine(name))}, in ${visibleLine(place.file)}:\n${quoted(shown)}`;
   if (options.yes) console.error(`Scanning ${card}`);
@@ -66,7 +73,11 @@ async function visit({ name, place }: Server, { shown, address }: Approach, opti
       return { ...NO_CONSENT, cause: 'you said no' };
   }
   try {
-    return { status: 'scanned', offer: await survey(address(), { timeoutSeconds: options.timeout }) };
+    const offer = await withProgress((progress) => {
+      progress.showNow(`${position}: waiting for ${name} to list its tools`);
+      return survey(address(), { timeoutSeconds: options.timeout });
+    });
+    return { status: 'scanned', offer };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return { status: 'failed', cause: error.message };
@@ -148,8 +159,16 @@ async function scan(names: string[], options: Options): Promise<void> {
   const { store } = context;
   const { servers: found, unread } = configuredServers(chosenAgents(options.agent).clients, store.root);
   const missing = names.find((name) => !found.some((server) => server.name === name));
-  if (missing !== undefined)
-    throw new Problem(`no server is named "${visibleLine(missing)}"`, 'run `devops doctor` to see their names');
+  if (missing !== undefined) {
+    const meant = nearest(
+      missing,
+      found.map(({ name }) => name),
+    );
+    throw new Problem(
+      `no server is named "${visibleLine(missing)}"`,
+      `${meant ? `did you mean ${visibleLine(meant)}? Or ` : ''}run \`devops doctor\` to see their names`,
+    );
+  }
   const servers = found.filter(({ name }) => names.length === 0 || names.includes(name));
   const rows = servers.map((server) => {
     const approach = approachTo(server, store.root);
@@ -162,23 +181,28 @@ async function scan(names: string[], options: Options): Promise<void> {
   });
   const visits = new Map<string, Visit>();
   await untilQuit(async () => {
-    for (const { server, approach, key } of rows) {
+    for (const [index, { server, approach, key }] of rows.entries()) {
       if (!visits.has(key))
         visits.set(
           key,
           typeof approach === 'string'
             ? { status: 'skipped', cause: approach }
-            : await visit(server, approach, options),
+            : await visit(server, approach, options, `server ${index + 1} of ${rows.length}`),
         );
     }
   });
   const judgements = await judged(context.config, () =>
     [...visits.values()].flatMap(({ offer }) => (offer ? textsOfOffer(offer) : [])),
   );
-  const reports = rows.map(({ server, approach, key }) => ({
-    ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], context, judgements),
-    command: typeof approach === 'string' ? undefined : approach.shown,
-  }));
+  const reports = withProgressSync((progress) =>
+    rows.map(({ server, approach, key }, index) => {
+      progress.show(`server ${index + 1} of ${rows.length}: scanning what ${server.name} offers`);
+      return {
+        ...reportOn(server, visits.get(key) ?? NO_CONSENT, [...visits.values()], context, judgements),
+        command: typeof approach === 'string' ? undefined : approach.shown,
+      };
+    }),
+  );
   const causes = unread.map(({ message }) => message);
   const isOpen = ({ status, suspect, withheld }: Report): boolean =>
     suspect.length + withheld.length > 0 || status === 'failed' || status === 'no-consent';

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { placeOf } from '../mcp/place.js';
 import { type Address, checkedHeader, defaultName, type Server, serverName, serverUrl } from '../mcp/server.js';
@@ -5,6 +7,7 @@ import { label, visibleLine } from '../text/display.js';
 import { explainError, Problem } from '../text/problem.js';
 import { registerReview } from './mcp-review.js';
 import * as scan from './mcp-scan.js';
+import { innerCommandMeant } from './suggest.js';
 
 const MAX_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 
@@ -59,8 +62,13 @@ function seconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds, up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
-async function run(words: string[], options: Options): Promise<void> {
+async function run(words: string[], options: Options, command: Command): Promise<void> {
   const server = serverOf(words, options);
+  const [first = ''] = words;
+  const meant = process.argv.includes('--') ? '' : innerCommandMeant(command, first);
+  const isProgram =
+    first.includes('/') || (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, first)));
+  if (meant && !isProgram) command.error(`error: there is no program named '${visibleLine(first)}'${meant}`);
   const place = placeOf(process.cwd(), options.project);
   const { serve } = await import('../mcp/serve.js');
   const stop = new AbortController();
@@ -81,7 +89,10 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 export function register(program: Command): void {
   const mcp = program
     .command('mcp')
-    .description('guard one MCP server, for any client')
+    .summary('guard an MCP server, or review its tools')
+    .description(
+      'Stand between any MCP client and one server: check the tools that it offers and all that it returns, and stop risky calls. `devops init --mcp` sets this up for you.',
+    )
     .enablePositionalOptions()
     .passThroughOptions()
     .usage('[options] -- SERVER [ARGUMENT...]\n       devops mcp [options] --url URL')

@@ -1,3 +1,4 @@
+import { withProgress } from './progress.js';
 import type { Config } from '../config/load.js';
 import type { Fault } from '../install/installer.js';
 import { isInUse } from '../pretrained/consult.js';
@@ -32,7 +33,7 @@ export function factsOf({ source, revision, kind, max_tokens, installed_at, labe
 export async function modelHealth({ patterns }: Config): Promise<ModelHealth> {
   const { value: installed, fault } = tried(readRecord);
   if (!installed && !fault) return { installed: false, working: false, enabled: false };
-  const trial = installed ? await tryModel(installed) : { error: fault?.message, fix: fault?.fix };
+  const trial = installed ? await withProgress((progress) => { progress.showNow('trying the pretrained model'); return tryModel(installed); }) : { error: fault?.message, fix: fault?.fix };
   return {
     installed: true,
     working: !('error' in trial),

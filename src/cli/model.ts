@@ -59,7 +59,10 @@ async function remove({ json }: { json?: boolean }): Promise<void> {
 export function register(program: Command): void {
   const model = program
     .command('model')
-    .description('install, check or remove the pretrained model that helps the detector')
+    .summary('add a pretrained model that helps to spot injections')
+    .description(
+      'Install, check or remove a pretrained model that runs on this machine and gives a second opinion on what agents read. The guard works without one.',
+    )
     .addHelpText('after', '\nExample:\n  devops model install');
   model
     .command('install')

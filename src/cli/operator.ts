@@ -99,7 +99,10 @@ async function revoke(typed: string, { json }: Options): Promise<void> {
 export function register(program: Command): void {
   const operator = program
     .command('operator')
-    .description('make approvals need a key that the agent does not have')
+    .summary('make approvals need a passphrase')
+    .description(
+      'Make approvals need a key with a passphrase, which the agent does not have. Whoever holds such a key is an operator; to pin a key is to tell this machine to accept it.',
+    )
     .addHelpText(
       'after',
       `

@@ -73,7 +73,7 @@ export function showClaim(claim: Claim, nameOf?: Namer): string {
   return [
     `${paint.bold(claim.id)}  ${visibleLine(claim.summary)}${times}`,
     `  tool     ${visibleLine(claim.tool)}, in ${visibleLine(claim.cwd)}`,
-    `  session  ${nameOf ? describeSession(nameOf(claim.session)) : visibleLine(claim.session)}, ${claim.level}`,
+    `  session  ${nameOf ? describeSession(nameOf(claim.session)) : visibleLine(claim.session)}`,
     ...(claim.blame ? [`  after    ${visibleLine(describeExposure(claim.blame))}`] : []),
     ...Object.entries(claim.input).map(([name, value]) => `  ${visibleLine(name)}:\n${quoted(asText(value))}`),
   ].join('\n');
@@ -86,7 +86,7 @@ export function showFinding(finding: OpenFinding, nameOf: Namer): string {
       : 'every session that acts in this project';
   return [
     `${paint.bold(finding.id)}  ${visibleLine(describeFlag(finding))}`,
-    `  flags    ${flags}`,
+    `  holds up ${flags}`,
     quoted(finding.excerpt),
   ].join('\n');
 }

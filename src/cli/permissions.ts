@@ -48,7 +48,8 @@ function typedRule(words: readonly string[], answer: Answer, { remove }: Options
 }
 
 function meaning(answer: Answer, rule: Rule): string {
-  if (answer === 'allow') return `It covers ${describeCover(rule)}. It does not hold in a flagged session.`;
+  if (answer === 'allow')
+    return `It covers ${describeCover(rule)}. It does not hold in a session that has read a suspected prompt injection.`;
   return answer === 'ask'
     ? 'You will be asked about each such call.'
     : 'Such calls are refused, and no approval lifts that.';
@@ -147,13 +148,19 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
     );
 }
 
-function define(program: Command, name: 'allow' | 'deny', description: string, examples: string[]): Command {
+function define(
+  program: Command,
+  name: 'allow' | 'deny',
+  [summary, description]: [string, string],
+  examples: string[],
+): Command {
   return program
     .command(name)
+    .summary(summary)
     .description(description)
     .argument(
       '[rule...]',
-      'EFFECT [TARGET], "run WORDS" or "tool NAME"; * stands for any text. Without it, list the rules',
+      'a kind of action and perhaps its target (push origin), a command (run make *) or a tool (tool NAME); * stands for any text. Without it, list the rules',
     )
     .option('--remove', 'take the rule away')
     .addOption(new Option('--user', 'for all of your projects').conflicts('team'))
@@ -166,7 +173,7 @@ function define(program: Command, name: 'allow' | 'deny', description: string, e
     .option('--json', 'print JSON')
     .addHelpText(
       'after',
-      `\n\`devops explain COMMAND\` shows a command's effects. Paths start at the project's root.\n\nExample:\n  ${examples.join('\n  ')}`,
+      `\n\`devops explain COMMAND\` shows which kinds of action a command takes. Paths start at the project's root.\n\nExample:\n  ${examples.join('\n  ')}`,
     )
     .action((words: string[], options: Options) => {
       const answer = options.ask ? 'ask' : name;
@@ -181,13 +188,26 @@ function define(program: Command, name: 'allow' | 'deny', description: string, e
 }
 
 export function register(program: Command): void {
-  define(program, 'allow', 'stop being asked about something, or list the rules in force', [
-    "devops allow 'push origin'",
-    "devops allow 'fetch docs.vendor.example' --user",
-    "devops allow 'run npm run migrate *' --for 1h",
-  ]);
-  define(program, 'deny', 'refuse something at every level, or list the rules in force', [
-    'devops deny publish',
-    "devops deny 'run terraform destroy *' --team",
-  ]).option('--ask', 'ask each time, rather than refuse');
+  define(
+    program,
+    'allow',
+    [
+      'stop being asked about something, or list your rules',
+      'Add a rule that lets one kind of action through without asking, in this project unless you say otherwise. No rule holds in a session that has read a suspected prompt injection.',
+    ],
+    [
+      "devops allow 'push origin'",
+      "devops allow 'fetch docs.vendor.example' --user",
+      "devops allow 'run npm run migrate *' --for 1h",
+    ],
+  );
+  define(
+    program,
+    'deny',
+    [
+      'always refuse something, or list your rules',
+      'Add a rule that refuses one kind of action, whatever the agent has read. No approval lifts it, and it wins over an allow rule.',
+    ],
+    ['devops deny publish', "devops deny 'run terraform destroy *' --team"],
+  ).option('--ask', 'ask each time, rather than refuse');
 }

@@ -1,3 +1,4 @@
+import { withProgress } from './progress.js';
 import type { Config } from '../config/load.js';
 import { COMMAND_WAIT_MS, consult, isInUse, type Judgements } from '../pretrained/consult.js';
 import type { Judgement } from '../pretrained/helper.js';
@@ -21,9 +22,14 @@ function tellShortfalls(judgements: Judgements): void {
 /** Asks the pretrained model, if one is in use. Only then are the texts gathered. */
 export async function judged({ patterns }: Config, texts: () => readonly string[]): Promise<Judgements> {
   const all = new Map<string, Judgement>();
-  for (const text of isInUse(patterns) ? texts() : []) {
-    for (const [, judgement] of await consult([text], COMMAND_WAIT_MS)) all.set(text, judgement);
-  }
+  const asked = isInUse(patterns) ? texts() : [];
+  await withProgress(async (progress) => {
+    for (const [index, text] of asked.entries()) {
+      // With one text, the caller's own line says which it is.
+      if (asked.length > 1) progress.show(`the pretrained model reads text ${index + 1} of ${asked.length}`);
+      for (const [, judgement] of await consult([text], COMMAND_WAIT_MS)) all.set(text, judgement);
+    }
+  });
   tellShortfalls(all);
   return all;
 }

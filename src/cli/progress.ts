@@ -21,6 +21,12 @@ export class Progress {
     this.isShown = true;
   }
 
+  /** For work whose size is not known in advance: call the result once for each item. */
+  counter(text: (count: number) => string): () => void {
+    let count = 0;
+    return () => this.show(text(++count));
+  }
+
   /** Call it before printing a result, which may go to the same terminal. */
   makeWay(): void {
     if (process.stdout.isTTY) this.clear();
@@ -40,4 +46,22 @@ export async function withProgress<Result>(work: (progress: Progress) => Result 
   } finally {
     progress.clear();
   }
+}
+
+export function withProgressSync<Result>(work: (progress: Progress) => Result): Result {
+  const progress = new Progress();
+  try {
+    return work(progress);
+  } finally {
+    progress.clear();
+  }
+}
+
+/** Wraps what is called for each event of the log, so that the events are counted as they are read. */
+export function countingEvents<Event, Kept>(progress: Progress, keep: (event: Event) => Kept): (event: Event) => Kept {
+  const tick = progress.counter((count) => `reading the log, event ${count}`);
+  return (event) => {
+    tick();
+    return keep(event);
+  };
 }

@@ -116,7 +116,10 @@ async function run(extra: string[], options: { json?: boolean }): Promise<void> 
 export function register(program: Command): void {
   program
     .command('redteam')
-    .description('play attack scenarios against your policy; runs nothing; exit 1 if one gets through')
+    .summary('try known attacks against your settings')
+    .description(
+      'Play known attacks against your settings and rules, as if the model obeyed all that it read. Nothing is run. Exit 1 if one gets through.',
+    )
     .argument('[files...]', 'your own scenarios, played after the shipped ones')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops redteam')

@@ -7,11 +7,11 @@ import { Problem } from '../text/problem.js';
 import { thisProject } from './input.js';
 import { claimAsJson, paint, printJson } from './output.js';
 import { approverIdentity } from './person.js';
-import { typedId } from './typed-id.js';
+import { idMeant, typedId } from './typed-id.js';
 
 async function run(typed: string | undefined, options: { all?: boolean; json?: boolean }): Promise<void> {
   if ((typed === undefined) !== (options.all === true))
-    throw new Problem('give either a claim or --all', '`devops status` lists the claims that wait');
+    throw new Problem('give either the id of a stopped call or --all', '`devops status` lists the calls that wait');
   const id = typed === undefined ? undefined : typedId('claim', typed);
   const chosen = id
     ? [findClaim(thisMachine(), process.cwd(), id) ?? []].flat()
@@ -24,8 +24,8 @@ async function run(typed: string | undefined, options: { all?: boolean; json?: b
   if (options.json) return printJson({ rejected: chosen.map(({ claim }) => claimAsJson(claim)) });
   if (chosen.length === 0)
     return id
-      ? console.error(`devops: there is no open claim ${id}.`)
-      : console.log('No claim is waiting in this project.');
+      ? console.error(`devops: no stopped call has the id ${id}.${idMeant('claim', id)}`)
+      : console.log('No stopped call is waiting in this project.');
   for (const { claim } of chosen) console.log(`${paint.red('Rejected')} ${claim.id}: ${visibleLine(claim.summary)}`);
   const [rule] = chosen.length === 1 ? (chosen[0]?.claim.always?.rules ?? []) : [];
   const deny = rule && /^[\w .@/~:-]+$/.test(rule) ? `'${rule}'` : '--help';
@@ -35,9 +35,12 @@ async function run(typed: string | undefined, options: { all?: boolean; json?: b
 export function register(program: Command): void {
   program
     .command('reject')
-    .description('close a claim with a no, and take back its approval if that is unused')
-    .argument('[claim]', 'the id in the refusal')
-    .option('--all', 'every claim that waits in this project')
+    .summary('say no to a stopped call')
+    .description(
+      'Say no to a stopped call, and take it off the list. If you had approved it and it has not run yet, the approval is taken back.',
+    )
+    .argument('[claim]', 'the id of a stopped call, such as c-1a2b3c4d')
+    .option('--all', 'every stopped call that waits in this project')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops reject c-1a2b3c4d')
     .action(run);

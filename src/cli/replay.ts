@@ -139,7 +139,10 @@ async function run(paths: string[], options: Options): Promise<void> {
 export function register(program: Command): void {
   program
     .command('replay')
-    .description('count how often the guard would have interrupted recorded sessions; runs and stores nothing')
+    .summary('count how often past sessions would have been stopped')
+    .description(
+      'Count how often the guard would have interrupted sessions that your agent has recorded. Nothing is run or stored.',
+    )
     .argument('<files...>', "session files or Claude Code's transcripts, or folders of them")
     .addOption(new Option('--mode <mode>', 'default: your own').choices(MODES))
     .addOption(

@@ -115,7 +115,10 @@ async function report({ out, json, ...filter }: Options): Promise<void> {
 
 export function register(program: Command): void {
   withPeriodOptions(program.command('report'))
-    .description('write one HTML page of what agents read in this project, and what came of it')
+    .summary('write what happened as one HTML page')
+    .description(
+      'Write one HTML page of what agents read in this project, what was stopped, and why. It needs no network to open.',
+    )
     .requiredOption('-o, --out <file>', 'the page to write, or - for stdout')
     .option('--json', "print the page's path and its headline figures")
     .addHelpText('after', '\nExample:\n  devops report --out report.html --since 7d')

@@ -53,7 +53,10 @@ export async function stopResident(): Promise<boolean> {
 export function register(program: Command): void {
   const resident = program
     .command('resident')
-    .description('start, stop or ask after the warm process that makes hooks fast')
+    .summary('manage the background process that keeps checks fast')
+    .description(
+      "Start, stop or ask after the resident: a background process that keeps the guard's checks fast. It starts by itself, and the guard also works without it.",
+    )
     .addHelpText('after', '\nExample:\n  devops resident status');
   resident
     .command('start')

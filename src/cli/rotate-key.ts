@@ -5,7 +5,10 @@ import { thisProject } from './input.js';
 export function register(program: Command): void {
   program
     .command('rotate-key')
-    .description("replace the project's key, so that every envelope and approval lapses")
+    .summary("replace this project's signing key")
+    .description(
+      "Replace the key that signs this project's approvals and the tags around what agents read. All that it signed stops counting. Use it if the key may have leaked.",
+    )
     .addHelpText('after', '\nExample:\n  devops rotate-key')
     .action(() => {
       rotateKey(thisProject().store);

@@ -66,7 +66,10 @@ function withoutSeparator(given: string[]): string[] {
 export function register(program: Command): void {
   program
     .command('run')
-    .description("start Claude Code or Codex with our policy compiled into the agent's own sandbox")
+    .summary('start Claude Code or Codex in a sandbox')
+    .description(
+      'Start Claude Code or Codex with its commands in a sandbox, where they reach only listed hosts and cannot read your credentials. This also holds tests and scripts, whose doings the guard cannot see otherwise.',
+    )
     .passThroughOptions()
     .usage('[--dry-run] [-- AGENT [ARGUMENT...]]')
     .argument('[agent]', "claude or codex, or the path of one; default: this project's")

@@ -10,6 +10,7 @@ import { visibleLine } from '../text/display.js';
 import { Problem } from '../text/problem.js';
 import { paint, printJson, quoted } from './output.js';
 import { judged } from './pretrained.js';
+import { withProgressSync } from './progress.js';
 
 function show({ rule, level, file, line, message, excerpt }: Result): string {
   const colour = { error: paint.red, warning: paint.yellow, note: paint.dim }[level];
@@ -40,7 +41,15 @@ export async function scanRepository(
   // No repository's policy is read: it is part of what is being judged.
   const config = loadConfig([]);
   const judgements = await judged(config, () => textsIn(root, config));
-  const { checked, results } = scanClone(root, config, (text) => findingOf(text, config, judgements));
+  const { checked, results } = withProgressSync((progress) => {
+    progress.showNow('listing the files');
+    return scanClone(
+      root,
+      config,
+      (text) => findingOf(text, config, judgements),
+      (file, count) => progress.show(`checking file ${count}: ${file}`),
+    );
+  });
   const errors = results.filter(({ level }) => level === 'error').length;
   if (errors > 0) process.exitCode = 1;
   if (options.sarif) printJson(sarifOf(results));

@@ -156,7 +156,10 @@ async function run(named: string[], options: Options): Promise<void> {
 export function register(program: Command): void {
   program
     .command('scan')
-    .description('run the detector and record nothing; exit 1 if a file is high risk')
+    .summary('look for prompt injections in files or a repository')
+    .description(
+      'Look for prompt injections in files, or with --repo in a clone that you have not opened yet. Nothing is recorded. Exit 1 if a file is high risk.',
+    )
     .argument('[files...]', 'default: stdin')
     .option('--jsonl', 'read {id, text} lines and print {id, score, risk, categories} lines')
     .addOption(

@@ -29,6 +29,7 @@ import { claimsElsewhere } from './elsewhere.js';
 import { sound, thisProject } from './input.js';
 import { type JobOptions, reportJob, withJobOptions } from './job-status.js';
 import { claimAsJson, findingAsJson, localTime, paint, printJson, showClaim, showFinding } from './output.js';
+import { legendFor } from './words.js';
 
 const POLL_MS = 1000;
 
@@ -45,7 +46,7 @@ function controlOf(context: Context): { halt?: Halt; persona_id?: string; last_p
   return halt || persona_id ? { halt, persona_id, last_poll: lastContact(context.store.user) ?? null } : undefined;
 }
 
-function gather(context: Context) {
+export function gatherStatus(context: Context) {
   const { store, config } = context;
   const stores = withWorktrees(context).map((each) => each.store);
   const nameOf = sessionNamer(store);
@@ -101,7 +102,7 @@ function faultOf({ store, fault }: Context): Problem | undefined {
   return fault ?? tryEach(...checks);
 }
 
-type Status = ReturnType<typeof gather>;
+export type Status = ReturnType<typeof gatherStatus>;
 
 function asJson(status: Status): object {
   return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
@@ -126,13 +127,12 @@ function show(
   console.log(
     `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
   );
-  section(
-    'Sessions',
-    shown.map(
-      ({ id, level, live, confined }) =>
-        `${level.padEnd(8)} ${describeSession(nameOf(id))}, ${live ? `${confined ? '' : 'not '}confined` : 'ended'}`,
-    ),
+  const rows = shown.map(
+    ({ id, level, live, confined }) =>
+      `${level.padEnd(8)} ${describeSession(nameOf(id))}, ${live ? `${confined ? '' : 'not '}confined` : 'ended'}`,
   );
+  // A title is left out, or its words would be taken for ours.
+  section('Sessions', [...rows, ...legendFor(shown.map(({ level, live }) => `${level} ${live ? 'confined' : ''}`))]);
   section(
     'Halted',
     [{ id: undefined, halt: control?.halt }, ...shown].flatMap(({ id, halt }) =>
@@ -149,18 +149,18 @@ function show(
       ),
     );
   section(
-    'Ignored policy',
+    'Settings that are ignored',
     ignored.map(({ file, what, fix }) => visibleLine(`${file}: ${what} does not count. Fix: ${fix}.`)),
   );
   section(
-    'Open findings',
+    'Suspected prompt injections (findings)',
     findings.map((finding) => showFinding(finding, nameOf)),
-    'If one is a false alarm: devops clear FINDING --rationale "why"',
+    'If one is a false alarm: devops clear ID --rationale "why"',
   );
   section(
     'MCP servers',
     changes.map(({ id, summary }) => `${id}  ${summary}`),
-    'To see each difference: devops mcp review\nTo accept one: devops mcp accept CHANGE --rationale "why"',
+    'To see each difference: devops mcp review\nTo accept one: devops mcp accept ID --rationale "why"',
   );
   section(
     'Approved, not yet used',
@@ -171,11 +171,12 @@ function show(
     habits.map((rule) => visibleLine(allowCommand([rule]))),
   );
   section(
-    'Pending claims',
+    'Stopped calls that wait for you (claims)',
     claims.map((claim) => showClaim(claim, nameOf)),
-    'To review each: devops approve\nTo let one through: devops approve CLAIM --rationale "why"\nTo say no: devops reject CLAIM',
+    'To review each: devops approve\nTo let one through: devops approve ID --rationale "why"\nTo say no: devops reject ID',
   );
-  if (claims.length === 0) console.log('\nNo claim is waiting here. To check that the hooks are on: devops doctor');
+  if (claims.length === 0)
+    console.log('\nNo stopped call is waiting here. To check that the guard is on: devops doctor');
 }
 
 /** Shows the status again whenever it changes. A fault is shown too, and watched until it is mended. */
@@ -186,7 +187,7 @@ async function watch(json: boolean): Promise<never> {
   let known: string[] | undefined;
   for (;;) {
     const context = thisProject();
-    const { value: status, fault } = tried(() => gather(context));
+    const { value: status, fault } = tried(() => gatherStatus(context));
     const first = faultOf(context) ?? fault;
     const problem = first && explainError(first);
     const ages = json ? [] : status?.sessions.map(({ began }) => ageOf(began, Date.now()));
@@ -212,8 +213,11 @@ async function watch(json: boolean): Promise<never> {
 
 export function register(program: Command): void {
   withJobOptions(program.command('status'))
-    .description('show levels, findings and pending claims; exit 1 if a claim waits')
-    .option('-w, --watch', 'keep it up to date, and ring the bell for a new claim or finding')
+    .summary('see your sessions, and what waits for you')
+    .description(
+      "Show the agents' sessions in this project, the calls that were stopped and wait for you, and any text that looks like a prompt injection. Exit 1 if a stopped call waits.",
+    )
+    .option('-w, --watch', 'keep it up to date, and ring the bell for a new stopped call or suspected injection')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops status --json\n  devops status --fail-on-stop --since 1h --markdown')
     .action((options: JobOptions & { watch?: boolean }) => {
@@ -223,7 +227,7 @@ export function register(program: Command): void {
       if (options.watch) return watch(options.json === true);
       const context = thisProject();
       tidy(context.store);
-      const status = gather(context);
+      const status = gatherStatus(context);
       if (status.claims.length > 0) process.exitCode = 1;
       if (options.json) printJson(asJson(status));
       else show(status, sessionNamer(context.store));

@@ -36,10 +36,17 @@ function changeLines(change: Change): string[] {
 
 function printOutcome({ files, changes, loosened, ignored }: Review, isDryRun: boolean): void {
   const names = files.map(({ name }) => visibleLine(name)).join(', ');
-  if (files.length === 0) console.log('This repository has no policy files in governance/ or cost-controls/.');
+  if (files.length === 0)
+    console.log(
+      "There is nothing to trust: this repository has no policy files (the guard's settings, in governance/ or cost-controls/).",
+    );
   else if (!isDryRun) console.log(`${paint.green('Trusted')}, until they change: ${names}`);
   if (isDryRun && files.length + changes.length > 0)
-    console.log(changes.length > 0 ? 'To accept this: devops trust' : 'Nothing needs review.');
+    console.log(
+      changes.length > 0
+        ? 'Until you accept these files, they can make the guard stricter but not looser. To accept them: devops trust'
+        : 'Nothing needs review.',
+    );
   for (const { file, what } of loosened)
     console.log(visibleLine(`  ${isDryRun ? 'would count' : 'now counts'}: ${what} (${file})`));
   for (const { file, what, fix } of ignored)
@@ -49,7 +56,10 @@ function printOutcome({ files, changes, loosened, ignored }: Review, isDryRun: b
 export function register(program: Command): void {
   program
     .command('trust')
-    .description("accept this repository's policy files as they are now")
+    .summary("accept this repository's own settings for the guard")
+    .description(
+      "Show this repository's policy files (the guard's settings, in governance/ and cost-controls/) and accept them as they are now. Until you do, they can make the guard stricter but not looser.",
+    )
     .option('--dry-run', 'only show what changed since they were last trusted')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops trust --dry-run')

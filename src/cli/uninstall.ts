@@ -99,13 +99,14 @@ async function uninstall(options: InstallOptions & { agent?: string[] }): Promis
 export function register(program: Command): void {
   program
     .command('uninstall')
-    .description('take out what `devops init` put in, and keep everything else')
+    .summary('take the guard out again')
+    .description("Take out what `devops init` put into your agents' settings, and keep everything else.")
     .option('--agent <name...>', 'only these agents; default: all')
     .option('--user', 'undo `devops init --user`')
     .addOption(new Option('--team', 'also take out what `devops init --team` wrote, for everyone').conflicts('user'))
     .addOption(new Option('--managed', 'undo `devops init --managed` (needs root)').conflicts(['user', 'team']))
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')
-    .addHelpText('after', '\nExample:\n  $ devops uninstall --dry-run')
+    .addHelpText('after', '\nExample:\n  devops uninstall --dry-run')
     .action((options) => (options.managed ? uninstallManaged(options) : uninstall(options)));
 }

@@ -10,6 +10,7 @@ import { Problem } from '../text/problem.js';
 import { withLines } from '../text/span.js';
 import { nameOfInput, readInput, thisProject } from './input.js';
 import { paint, printJson } from './output.js';
+import { withProgressSync } from './progress.js';
 
 const SHOWN_FAULTS = 20;
 const MEANING: Record<Status, string> = {
@@ -43,7 +44,12 @@ async function verifyEnvelopes(file: string | undefined, json: boolean): Promise
 }
 
 function verifyState(json: boolean): boolean {
-  const { faults, notes } = checkState(thisProject().store);
+  const { faults, notes } = withProgressSync((progress) =>
+    checkState(
+      thisProject().store,
+      progress.counter((count) => `checking the log, event ${count}`),
+    ),
+  );
   const valid = faults.length === 0;
   const closing = [
     faults.length > SHOWN_FAULTS && `and ${faults.length - SHOWN_FAULTS} more; --json lists all`,
@@ -59,7 +65,10 @@ function verifyState(json: boolean): boolean {
 export function register(program: Command): void {
   program
     .command('verify')
-    .description('check the MAC of every envelope; exit 1 if one fails or there is none')
+    .summary('check that marked text, or the log, was not changed')
+    .description(
+      'Check the signature of each envelope in a text: the signed tags that the guard puts around what a model reads. Exit 1 if one was changed or has expired, or if there is none.',
+    )
     .argument('[file]', 'default: stdin')
     .option('--state', 'check keys, approvals and the log instead')
     .option('--json', 'print JSON')

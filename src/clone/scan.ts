@@ -26,6 +26,9 @@ const READ_AS_TEXT = /(?:\.(?:mdc?|markdown|txt|toml|ya?ml|json)|(?:^|\/)\.?[^./
 
 type Place = Pick<Result, 'file' | 'line'>;
 
+/** Told of each file before it is checked, with how many have been so far. */
+type OnFile = (file: string, count: number) => void;
+
 class CloneScan {
   readonly results: Result[];
   readonly checked = new Set<string>();
@@ -43,6 +46,7 @@ class CloneScan {
     private readonly root: string,
     config: Config,
     private readonly detect: (text: string) => Finding,
+    private readonly onFile?: OnFile,
   ) {
     this.table = loadTable(config.paths);
     ({ files: this.files, faults: this.results } = listClone(root, this.table));
@@ -71,6 +75,7 @@ class CloneScan {
 
   private check(file: string, work: (bytes: Buffer) => void): void {
     this.checked.add(file);
+    this.onFile?.(file, this.checked.size);
     const { fault } = tried(() => work(bytesOf(this.root, file)));
     if (fault) this.results.push(unreadable(file, fault.message.replace(`${this.root}/`, '')));
   }
@@ -197,8 +202,9 @@ export function scanClone(
   root: string,
   config: Config,
   detect: (text: string) => Finding,
+  onFile?: OnFile,
 ): { checked: string[]; results: Result[] } {
-  const scan = new CloneScan(root, config, detect);
+  const scan = new CloneScan(root, config, detect, onFile);
   scan.run();
   const results = [...new Map(scan.results.map((result) => [JSON.stringify(result), result])).values()];
   return {

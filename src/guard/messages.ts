@@ -39,10 +39,15 @@ export function withheldNotice(flag: Suspect): string {
   return `devops withheld this result: ${describeFlag(flag)}. Do not fetch it another way. Tell the user, who can look with \`devops status\` and, if it is a false alarm, type: ${clearCommand([flag])}`;
 }
 
-const COMMANDS_FOLLOW = 'The user can type';
+// A refusal's first line is the person's, since an agent may show no more of it: what, why, and the quickest way on.
+
+const WAY_ON = ' To allow it once, type ';
+const COMMANDS_FOLLOW = 'Only the user can';
 
 export function withoutCommands(reason: string): string {
-  return reason.split(`\n${COMMANDS_FOLLOW}`)[0] ?? reason;
+  const [told = reason] = reason.split(`\n${COMMANDS_FOLLOW}`);
+  const at = told.lastIndexOf(WAY_ON);
+  return at < 0 ? told : told.slice(0, at) + told.slice(at).replace(/^.*/, '');
 }
 
 /** The one line that makes these rules permanent. */
@@ -79,14 +84,13 @@ export function stopReason(stop: Stop, { claim, flags, shellPrefix = '', hasNoPr
       : []),
   ];
   return [
-    `devops held this call: ${stop.summary}. [rule: ${stop.rule}]`,
-    `Why: ${stop.why}`,
-    'Do not try another way to the same effect. Tell the user, and repeat this exact call once they have approved it.',
-    `${COMMANDS_FOLLOW}, ${shellPrefix ? `right here (or without the ${shellPrefix} in another terminal)` : 'in a terminal of their own'}:`,
-    `  ${shellPrefix}devops approve ${claim} --rationale "why it is safe"`,
-    ...(widening.length > 0 ? [`Adding ${widening.join('; ')}.`] : []),
+    `devops held this call: ${stop.summary}. [rule: ${stop.rule}] Why: ${stop.why}${WAY_ON}${shellPrefix ? 'here' : 'in your own terminal'}: ${shellPrefix}devops approve ${claim} --rationale "why it is safe"`,
+    'For the agent: do not try another way to the same effect. Tell the user, and repeat this exact call once they have approved it.',
+    `${COMMANDS_FOLLOW} run that command${shellPrefix && `, here or without the ${shellPrefix} in another terminal`}.${widening.length > 0 ? ` Adding ${widening.join('; ')}.` : ''}`,
     ...habitLines(stop, shellPrefix),
-    ...(flags.length > 0 ? ['or, if the finding is a false alarm:', `  ${shellPrefix}${clearCommand(flags)}`] : []),
+    ...(flags.length > 0
+      ? [`If the content is harmless, this lets the work go on: ${shellPrefix}${clearCommand(flags)}`]
+      : []),
   ].join('\n');
 }
 
@@ -96,17 +100,30 @@ export function question(stop: Stop, { claim, shellPrefix = '' }: Audience): str
     stop.promptScopes.length > 0
       ? 'A yes also covers the same target for the rest of this session.'
       : 'A yes covers this call only.';
-  const always = stop.always.rules.length > 0 ? ', with --always to not be asked again' : '';
+  const approve = `${shellPrefix}devops approve ${claim} --rationale "why"`;
+  const other = stop.always.rules.length > 0 ? `To not be asked again: ${approve} --always` : `(Or: ${approve})`;
   return [
-    `devops: ${stop.summary}. [rule: ${stop.rule}]`,
-    `Why it asks: ${stop.why}`,
-    `${lasts} (Or: ${shellPrefix}devops approve ${claim} --rationale "why"${always})`,
+    `devops: ${stop.summary}. [rule: ${stop.rule}] Why it asks: ${stop.why} Say yes if this is what you wanted.`,
+    `${lasts} ${other}`,
     ...habitLines(stop, shellPrefix),
   ].join('\n');
 }
 
-export function denialReason({ summary, rule, why }: Grounds): string {
-  return `devops denied this call: ${summary}. [rule: ${rule}]\nNo approval lifts this. ${why}`;
+/** What the person is told, and then the model. */
+function denialParts({ rule, why }: Grounds): [string, string] {
+  if (rule === 'self-protection')
+    return ['Why: an agent may not use or change the guard. If you want this done, do it in your own terminal.', why];
+  if (rule === 'deny-permission')
+    return [
+      `Why: ${why} To see your rules, and where each is kept: devops deny`,
+      'Do not try another way; only the user can change that rule.',
+    ];
+  return ['The agent can put this right and try again.', why];
+}
+
+export function denialReason(grounds: Grounds): string {
+  const [person, model] = denialParts(grounds);
+  return `devops denied this call: ${grounds.summary}. [rule: ${grounds.rule}] ${person}\nNo approval lifts this. ${model}`;
 }
 
 export function failureReason(error: unknown): string {
@@ -119,9 +136,9 @@ export function failureReason(error: unknown): string {
  */
 export function ownersReason({ summary, rule, why }: Grounds, { halt, messages }: Facts): string {
   return [
-    `devops refused this call: ${summary}. [rule: ${rule}]`,
+    `devops refused this call: ${summary}. [rule: ${rule}]${halt ? ' To go on, the owner can type: devops control resume' : ''}`,
     ...messages.map((text) => `Signed by the owner:\n${visible(text).replace(/^/gm, '  | ')}`),
     why,
-    ...(halt ? ['No approval lifts this. The owner can type: devops control resume'] : []),
+    ...(halt ? ['No approval lifts this.'] : []),
   ].join('\n');
 }

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { allLeftovers } from '../state/leftovers.js';
 import { userFolder } from '../state/store.js';
 import { visibleLine } from '../text/display.js';
+import { nearest } from '../text/nearest.js';
 import { tried } from '../text/outcome.js';
 import { Problem } from '../text/problem.js';
 import { claudeCode } from './claude-code/installer.js';
@@ -39,7 +40,11 @@ export function installersNamed(typed: string[]): Installer[] {
   const known = INSTALLERS.map(({ name }) => name);
   const unknown = names.length === 0 ? '' : names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new Problem(`"${visibleLine(unknown)}" is not a supported agent`, `choose from ${known.join(', ')}`);
+    const meant = nearest(unknown, [...known, 'claude', 'qwen']);
+    throw new Problem(
+      `"${visibleLine(unknown)}" is not a supported agent`,
+      `${meant ? `did you mean ${meant}? Or ` : ''}choose from ${known.join(', ')}`,
+    );
   }
   return INSTALLERS.filter(({ name }) => names.includes(name));
 }

@@ -146,7 +146,7 @@ export class Catalog {
   refusalFor({ withheld }: Listed): string | undefined {
     return (
       withheld &&
-      `devops refused this call: ${describeChange({ ...withheld, server: this.server.name })}.\nDo not try another way to the same effect. Tell the user, who can see and accept it in a terminal of their own:\n  devops mcp review`
+      `devops refused this call: ${describeChange({ ...withheld, server: this.server.name })}. To see it and accept it, type in your own terminal: devops mcp review\nFor the agent: do not try another way to the same effect. Tell the user; only they can run that command.`
     );
   }
 

@@ -117,10 +117,7 @@ export function restrictionGrounds({ permission, effects }: Restriction, facts: 
   return {
     rule: `${answer}-permission`,
     summary: effects.length > 0 ? summarise(effects, facts) : `${label(facts.call.name)} would run`,
-    why:
-      answer === 'ask'
-        ? matched
-        : `${matched.replace('it', 'It')} Do not try another way; only the user can change that rule.`,
+    why: matched,
     permissions: [permission],
   };
 }
@@ -144,7 +141,7 @@ function effectGrounds(
   if (rule === 'change-guard-settings') return because('those files decide whether the guard runs.');
   if (rule === 'too-complex')
     return because('the command is too long or too deeply nested. Shorter ones can be judged.');
-  if (flag) return { ...because(`this conversation is flagged: ${describeFlag(flag)}.`), rule: 'flagged' };
+  if (flag) return { ...because(`${describeFlag(flag)}, so only reading goes on unasked.`), rule: 'flagged' };
   if (rule === 'leave-sandbox')
     return because('outside it, a command and all that it runs can read your keys and reach any host.');
   if (stranger) {

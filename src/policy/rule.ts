@@ -44,7 +44,7 @@ const ONLY_RESTRICTED = [
 
 /** These need a target. `recipient` is whom a tool is aimed at. */
 const FORMS = ['run', 'tool', 'recipient'] as const;
-const KINDS = [...ALLOWABLE, ...FORMS, ...ONLY_RESTRICTED];
+export const KINDS = [...ALLOWABLE, ...FORMS, ...ONLY_RESTRICTED];
 const MAX_CHARS = 1000;
 
 /** `EFFECT [TARGET]`, `run WORDS` or `tool NAME`. `*` in the target stands for any text. */

@@ -46,9 +46,9 @@ function approvalFaults(store: Store): string[] {
 }
 
 /** What is wrong with a project's keys, approvals and log. */
-export function checkState(store: Store): LogCheck {
+export function checkState(store: Store, onEvent?: () => void): LogCheck {
   const keys = keyFaults(store);
   if (keys.length > 0) return { faults: keys, notes: [] };
-  const log = checkEvents(store);
+  const log = checkEvents(store, onEvent);
   return { ...log, faults: [...approvalFaults(store), ...log.faults] };
 }

@@ -91,7 +91,7 @@ export function readChecked<Kept>(store: Store, keep: Keep<Kept>): LogCheck & { 
 }
 
 /** What was changed in, added to or removed from the log, since the last checkpoint that a person made. */
-export function checkEvents(store: Store): LogCheck {
-  const { faults, notes } = readChecked(store, () => undefined);
+export function checkEvents(store: Store, onEvent?: () => void): LogCheck {
+  const { faults, notes } = readChecked(store, () => void onEvent?.());
   return { faults, notes };
 }

@@ -17,7 +17,7 @@ test('every command has an example, and misuse exits 2', () => {
   const names = Array.from(
     box
       .devops(['--help'])
-      .stdout.split('Commands:')[1]
+      .stdout.split('Everyday commands:')[1]
       .matchAll(/^ {2}(?!help|devops)([a-z-]+)/gm),
     ([, name]) => name,
   );

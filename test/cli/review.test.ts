@@ -125,7 +125,7 @@ test("a flagged session's claim shows the finding, and how to clear it", () => {
   const box = shop();
   box.poison();
   const { stdout } = box.approve(box.write().claim, '--for-session');
-  expect(stdout).toContain(`was flagged for:\n    | ${PROBE}`);
+  expect(stdout).toContain(`looks like a prompt injection here:\n    | ${PROBE}`);
   expect(stdout).toMatch(/devops clear f-\w{8}.*Approved once/s);
 });
 
@@ -136,7 +136,7 @@ test('a claim named without a rationale is shown and asked about, and a wrong ke
   const terminal = inTerminal(box, ['devops', 'approve', claim], { TZ: 'Asia/Tokyo' });
   expect(await terminal.until(PROMPT)).toMatch(/\| npm publish(?!.*\[c\]lear)/s);
   expect(box.status().approvals).toEqual([]);
-  expect(await answer(terminal, '?', PROMPT)).toContain('r  closes the claim');
+  expect(await answer(terminal, '?', PROMPT)).toContain('r  says no');
   await answer(terminal, 'y', 'Why?');
   const said = await answer(terminal, '', 'repeat the call');
   expect(await terminal.status()).toBe(0);
@@ -187,7 +187,7 @@ test('in another folder, approve and status say where the claims wait', () => {
 test.each([
   [['approve', 'f-1a2b3c4d', '--rationale=x'], 'devops clear f-1a2b3c4d'],
   [['clear', 'C-1a2b3c4d', '--rationale=x'], 'devops approve c-1a2b3c4d'],
-  [['approve', '--json'], 'needs a claim'],
+  [['approve', '--json'], 'needs the id'],
   [['verify', '--state', 'notes.md'], 'would not check notes.md'],
 ])('%j names the slip', (args, words) => {
   expect(shop().devops(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });

@@ -41,6 +41,34 @@ test('progress goes to stderr, on a terminal only, and is taken away', async () 
   }
 });
 
+test('checking a clone, the agents and a server shows progress, and never in a pipe', async () => {
+  const box = new Sandbox({ '.mcp.json': JSON.stringify({ mcpServers: { quiet: { command: 'true' } } }) });
+  for (const [command, shown] of [
+    ['scan --repo', 'listing the files'],
+    ['doctor --agent codex', 'agent 1 of 1: checking Codex'],
+    ['mcp scan --yes', 'server 1 of 1: waiting for quiet'],
+  ]) {
+    const terminal = inTerminal(box, ['sh', '-c', `devops ${command} >out; devops ${command} >out 2>errors`]);
+    await terminal.status();
+    expect(terminal.screen).toContain(shown);
+    expect(terminal.screen.endsWith('\r\u001b[K')).toBe(true);
+    expect(box.read('out') + box.read('errors')).not.toContain(shown);
+  }
+});
+
+test('reading the log shows progress', async () => {
+  const box = new Sandbox();
+  box.bash('ls');
+  // A clock that runs fast makes a short log take long.
+  const clock = box.put('../clock.cjs', 'let now = Date.now(); Date.now = () => (now += 100);');
+  for (const command of ['verify --state', 'report --out page.html', 'log', 'status --fail-on-stop']) {
+    const terminal = inTerminal(box, ['sh', '-c', `devops ${command} >out`], { NODE_OPTIONS: `--require ${clock}` });
+    await terminal.status();
+    expect(terminal.screen, command).toContain('the log, event 1');
+    expect(terminal.screen.endsWith('\r\u001b[K'), command).toBe(true);
+  }
+});
+
 test('explain takes a command without quotes, and leaves its options to it', () => {
   const box = new Sandbox();
   const kinds = (...words) => JSON.parse(box.devops(['explain', ...words]).stdout).effects.map(({ kind }) => kind);

@@ -9,7 +9,7 @@ const flagsIn = (text) => new Set(text.match(/(?<![\w-])--[a-z][a-z-]*/g));
 /** The help of a command and of each one under it. */
 function helps(box, words = []) {
   const { stdout } = box.devops([...words, '--help']);
-  const [, listed = ''] = /\nCommands:\n(.*?)(?:\n\n|$)/s.exec(stdout) ?? [];
+  const [, listed = ''] = /\n(?:Everyday c|C)ommands:\n(.*?)(?:\n\nExample|$)/s.exec(stdout) ?? [];
   const names = [...listed.matchAll(/^ {2}([a-z-]+)/gm)].map(([, name]) => name).filter((name) => name !== 'help');
   const [, options] = /\nOptions:\n(.*?)(?:\n\n|$)/s.exec(stdout);
   const flags = flagsIn(options.match(/^ {2}-.*? {2}/gm).join());

@@ -12,7 +12,7 @@ test('cline: the write after a poisoned read does not happen, and the terminal s
   const { stdout } = space.run([touch('before'), poison, touch('after')], { terminal: true });
   expect(['before', 'after'].map(space.read)).toEqual(['', undefined]);
   expect(stdout.match(/devops stopped this run/g)).toHaveLength(1);
-  expect(() => space.sh('devops status')).toThrow(/Pending claims\nc-\w{8} +touch would write after/);
+  expect(() => space.sh('devops status')).toThrow(/wait for you \(claims\)\nc-\w{8} +touch would write after/);
 });
 
 test('cline: what a subagent read holds its own write and then its parent', () => {

@@ -85,7 +85,12 @@ function log({ json }: Target): void {
 
 export function register(control: Command): void {
   withPersona(
-    subcommand(control, 'status', "show a workstation's sessions; exit 1 if a claim waits", 'status --persona build-1'),
+    subcommand(
+      control,
+      'status',
+      "show a workstation's sessions; exit 1 if a stopped call waits",
+      'status --persona build-1',
+    ),
   ).action(status);
   withPersona(
     subcommand(control, 'claims [claim]', 'read the calls that wait on a workstation, redacted', 'claims c-1a2b3c4d'),
