@@ -58,10 +58,13 @@ export function withProgressSync<Result>(work: (progress: Progress) => Result): 
 }
 
 /** Wraps what is called for each event of the log, so that the events are counted as they are read. */
-export function countingEvents<Event, Kept>(progress: Progress, keep: (event: Event) => Kept): (event: Event) => Kept {
+export function countingEvents<Given extends unknown[], Kept>(
+  progress: Progress,
+  keep: (...given: Given) => Kept,
+): (...given: Given) => Kept {
   const tick = progress.counter((count) => `reading the log, event ${count}`);
-  return (event) => {
+  return (...given) => {
     tick();
-    return keep(event);
+    return keep(...given);
   };
 }

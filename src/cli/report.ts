@@ -24,6 +24,7 @@ import { fixFor, Problem } from '../text/problem.js';
 import { type EventFilter, oldestFirst, passesFilter, withPeriodOptions } from './event-filter.js';
 import { thisProject } from './input.js';
 import { printJson } from './output.js';
+import { countingEvents, withProgressSync } from './progress.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'is in a folder that does not exist',
@@ -62,11 +63,12 @@ function gather(filter: EventFilter): Report {
   const context = thisProject();
   const stores = withWorktrees(context).map(({ store }) => store);
   const slim = slimmer();
-  const checks = stores.map((store) =>
-    readChecked(store, (event, isSigned) =>
+  const checks = withProgressSync((progress) => {
+    const keep = countingEvents(progress, (event: Event, isSigned: boolean) =>
       passesFilter(event, filter) ? slim(believed(event, isSigned)) : undefined,
-    ),
-  );
+    );
+    return stores.map((store) => readChecked(store, keep));
+  });
   const events = oldestFirst(([] as Event[]).concat(...checks.map(({ kept }) => kept)));
   const isChosen = (id?: string): boolean => session === undefined || id?.startsWith(session) === true;
   return {
@@ -104,7 +106,11 @@ async function report({ out, json, ...filter }: Options): Promise<void> {
     throw new Problem(`--out names no file${json ? ', and --json needs stdout' : ''}`, 'try --out report.html');
   const gathered = gather(filter);
   // Its date formats take a while to set up, which no other command should pay for.
-  const page = (await import('../report/page.js')).renderPage(gathered);
+  const { renderPage } = await import('../report/page.js');
+  const page = withProgressSync((progress) => {
+    progress.showNow(`drawing the page for ${gathered.events.length} events`);
+    return renderPage(gathered);
+  });
   if (out === '-') return void process.stdout.write(page);
   save(out, page);
   const { faults } = gathered.check;

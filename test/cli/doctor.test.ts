@@ -39,7 +39,7 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   expect(quiet.status).toBe(0);
   expect(quiet.stdout).toMatch(/Claude Code: protected \(project hooks; not yet fired here\)\n {2}Left to you: Accept/);
   expect(quiet.stdout).toContain('Limit: ');
-  expect(stdout).toContain(quiet.stdout.replace(/ {2}Limit: .*\n/g, ''));
+  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Limit|sealed): .*\n/g, ''));
   expect(existsSync(box.state)).toBe(false);
 
   box.hook('pre', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'pwd' } }, 'claude-code');
