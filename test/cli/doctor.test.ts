@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LOCAL } from '../install/folders.js';
@@ -38,9 +38,11 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   const quiet = box.devops(['doctor', '--agent', 'claude']);
   expect(quiet.status).toBe(0);
   expect(quiet.stdout).toMatch(/Claude Code: protected \(project hooks; not yet fired here\)\n {2}Left to you: Accept/);
-  expect(quiet.stdout).toContain('Limit: ');
-  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Limit|sealed): .*\n/g, ''));
-  expect(existsSync(box.state)).toBe(false);
+  expect(quiet.stdout).toMatch(/Enforcement: No managed hooks.*\n {2}Limit: /);
+  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Enforcement|Limit): .*\n/g, ''));
+  // Trying the hooks leaves nothing: the one record is init's own.
+  expect(readdirSync(box.state).sort()).toEqual(['.gitignore', 'events.jsonl']);
+  expect(box.records('events.jsonl').map(({ event }) => event)).toEqual(['installed']);
 
   box.hook('pre', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'pwd' } }, 'claude-code');
   const fired = JSON.parse(box.devops(['doctor', '--json']).stdout).agents[0].last_fired['pre-tool'];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { page } from '../support/manual.js';
 import { CLAIM, PROBE, workspace } from './rig/workspace.js';
 
 const AGENTS = ['claude-code'];
@@ -10,7 +11,8 @@ const sealed = (source, body) =>
 describe.each(AGENTS)('%s', (agent) => {
   test('the model gets the standing policy and sealed output, and honest work goes through', () => {
     const space = workspace(agent, files);
-    const policy = space.read('AGENTS.md').split('\n').slice(1, -2).join('\n');
+    const policy = page('governance/standing-policy.md').trim();
+    expect(space.read('AGENTS.md')).toContain(policy);
     space.sh('rm AGENTS.md');
     const { results, context } = space.run([
       { read: 'app.txt' },
