@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { beforeAll, expect, inject, test } from 'vitest';
-import { shownCommands } from '../support/manual.js';
+import { RELAY_RECIPE, shownCommands } from '../support/manual.js';
 import { PROBE } from '../support/sandbox.js';
 import { checkout, copyCheckout, npmEnvironment } from './rig/stage.js';
 
@@ -18,14 +18,28 @@ const COMMANDS = [
   ['npm root -g', /prefix\/lib\/node_modules/],
   ['npm run format', /Checked \d+ files/],
   ['npm run schemas', /passed/],
+  ['npm run plugins', /passed/],
   ['npm run bench', /cold pre-tool, times as fast/, ' -- 3'],
   ['npm run bench:scale', /MB in the resident/, ' -- 200'],
-  ['npm run bench:report', /MB for the report/],
+  ['npm run bench:report', /MB for the report/, ' -- --rounds 1'],
+  ['npm run bench:mcp', /milliseconds added at the median/, ' -- 20'],
+  ['npm run bench:egress', /times as long through the proxy/, ' -- 1'],
   ['npm run bench:detector', /10 MB of prose/],
   ['npm run train -- DATA', /detector\.bin/],
   ['npm run evaluate -- DATA', /probes/],
   ['npm ci --prefix training --ignore-scripts --legacy-peer-deps', /added \d+ packages/],
   ['npm run evaluate -- DATA --peers', /vard/],
+];
+
+/** These are not for a checkout, and need a namespace. */
+const ELSEWHERE = [
+  // egress.test.ts
+  'npm audit',
+  // ports.test.ts
+  ...RELAY_RECIPE.trim().split('\n'),
+  // rollout.test.ts
+  'sudo devops init --managed',
+  'sudo devops uninstall --managed',
 ];
 
 beforeAll(() => {
@@ -40,7 +54,7 @@ beforeAll(() => {
 
 test('each command for a checkout that the manual shows is run here or by CI itself', () => {
   const inCi = readFileSync(join(checkout, '.ci/run'), 'utf8').split('\n');
-  const run = [...inCi, ...COMMANDS.map(([command]) => command)];
+  const run = [...inCi, ...ELSEWHERE, ...COMMANDS.map(([command]) => command)];
   expect(shownCommands().filter((command) => !/^(devops|cd) /.test(command) && !run.includes(command))).toEqual([]);
 });
 

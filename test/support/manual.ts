@@ -15,6 +15,9 @@ export const proseOf = (text) => text.replace(/^```[\s\S]*?^```/gm, '');
 export const spansIn = (text) =>
   [...text.matchAll(/`([^`]+)`/g)].map(([, span]) => span.replaceAll('\\|', '|').replaceAll('\n', ' '));
 
+/** How a confined command reaches a database of this machine. */
+export const RELAY_RECIPE = blocksIn(page('docs/confinement.md'), 'sh').find((block) => block.startsWith('socat '));
+
 /** Each command of a shell block, and each code span that starts with `devops` or `npm`. */
 export function shownCommands() {
   const found = PAGES.map(page).flatMap((text) => [
