@@ -11,6 +11,7 @@ import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { parse } from 'yaml';
 import { certify, sites } from '../test/real-agents/confined/sites.mjs';
+import { verdict } from './rig.mjs';
 
 const PACKAGES = 200;
 const LIMIT = 1.3;
@@ -80,8 +81,7 @@ async function compare(folder, address, rounds) {
   const median = (key) => times.map((each) => each[key]).sort((a, b) => a - b)[Math.floor(rounds / 2)];
   const ratio = median('proxied') / median('direct');
   console.table(times);
-  console.log(`${PACKAGES} packages take ${ratio.toFixed(2)} times as long through the proxy. The limit is ${LIMIT}.`);
-  process.exitCode = ratio <= LIMIT ? 0 : 1;
+  verdict(`${PACKAGES} packages, times as long through the proxy`, ratio, ratio <= LIMIT, `at most ${LIMIT}`);
 }
 
 if (process.send) await registry(process.argv[2]);

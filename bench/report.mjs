@@ -1,13 +1,15 @@
-// `devops report` on 40 MB of log. It needs GNU time. Usage: node bench/report.mjs [OTHER_BUILT_CHECKOUT]
+// `devops report` on 40 MB of log. It needs GNU time. Usage: node bench/report.mjs [--rounds N] [OTHER_BUILT_CHECKOUT]
 import { spawnSync } from 'node:child_process';
 import { createHmac, randomBytes } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { PACKAGE, text, time, verdict, workplace } from './rig.mjs';
 
 const FILES = 5;
 const FILE_BYTES = 8e6;
-const ROUNDS = 5;
+const { values, positionals } = parseArgs({ options: { rounds: { type: 'string' } }, allowPositionals: true });
+const ROUNDS = Number(values.rounds ?? 5);
 
 // Hooks would take minutes to log so much, so the lines of three real ones are repeated and signed anew.
 const place = workplace();
@@ -52,7 +54,7 @@ function measure(checkout) {
   return { seconds, megabytes: Math.round(kilobytes / 1024) };
 }
 
-const checkouts = [PACKAGE, ...process.argv.slice(2, 3).map((path) => resolve(path))];
+const checkouts = [PACKAGE, ...positionals.slice(0, 1).map((path) => resolve(path))];
 const rounds = Array.from({ length: ROUNDS }, () => checkouts.map(measure));
 const [ours, other] = checkouts.map((checkout, index) => {
   const sorted = (field) => rounds.map((round) => round[index][field]).sort((a, b) => a - b);

@@ -12,6 +12,7 @@ const COLD = { DEVOPS_RESIDENT: 'off' };
 const OUTPUT = text(8192);
 const EVENTS = Number(process.argv[2] ?? 100_000);
 const [CALLS, SESSIONS, USUAL_ROUNDS] = [10, 100, 1000].map((share) => Math.max(3, Math.round(EVENTS / share)));
+const BYTES = Math.min(1e6, EVENTS * 10);
 const ROUNDS = Number(process.argv[3] ?? USUAL_ROUNDS);
 
 /** A workplace with a resident, and a way to age it that skips the shell: the same requests, straight to the port. */
@@ -74,9 +75,11 @@ for (const [name] of cases.filter(([name]) => !name.endsWith('first'))) {
   verdict(`${name}, against the first`, ratio, ratio <= 1.2, 'at most 1.2');
 }
 
-const sizes = interleave({ '1 MB': fresh.post('big', text(1e6)), '10 MB': fresh.post('big', text(1e7)) }, 5);
-const growth = sizes['10 MB'] / sizes['1 MB'];
-verdict('10 MB of output, against 1 MB', growth, growth <= 12, 'about 10 or less');
+const outputs = [BYTES, BYTES * 10].map((bytes) => [`${bytes / 1e6} MB`, fresh.post('big', text(bytes))]);
+const [[small], [large]] = outputs;
+const sizes = interleave(Object.fromEntries(outputs), 5);
+const growth = sizes[large] / sizes[small];
+verdict(`${large} of output, against ${small}`, growth, growth <= 12, 'about 10 or less');
 
 for (let index = CALLS; index < EVENTS / 2; index++) await long.call(`later-${index % 50}`, index);
 const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', long.pid])) / 1024;
