@@ -1,4 +1,5 @@
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { userDataDir } from './places.js';
 import { readBytes, realPath, statOf } from './read.js';
 
@@ -46,4 +47,11 @@ export function findProject(cwd: string): Project {
 /** Stands in as the project of a client that has none. */
 export function noProjectRoot(): string {
   return realPath(join(userDataDir(), 'no-project'));
+}
+
+/** The checkout that a linked worktree belongs to. For anything else, a bare repository's worktree too, `root`. */
+export function mainCheckout(root: string): string {
+  const { own, common } = gitFolders(root);
+  const isLinked = basename(dirname(own)) === 'worktrees' && basename(common) === '.git' && existsSync(common);
+  return isLinked ? dirname(common) : root;
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { mainCheckout } from '../checkout.js';
+import { mainCheckout } from '../../platform/project.js';
 import { isPreToolUseDenial } from '../diagnose.js';
 import { readExact } from '../files.js';
 import { hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { mainCheckout } from '../checkout.js';
+import { mainCheckout } from '../../platform/project.js';
 import { hookCommand, isHookCommand, isTeam, SCRIPTS } from '../hook-command.js';
 import type { Entry, Scope } from '../installer.js';
 import { isTeamCommand, teamCommand } from '../team/command.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { mainCheckout } from '../checkout.js';
+import { mainCheckout } from '../../platform/project.js';
 import { hookCommand, SCRIPTS, teamOnly } from '../hook-command.js';
 import type { Entry, Scope } from '../installer.js';
 import { codexHome } from './config.js';
