@@ -39,7 +39,7 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   expect(quiet.status).toBe(0);
   expect(quiet.stdout).toMatch(/Claude Code: protected \(project hooks; not yet fired here\)\n {2}Left to you: Accept/);
   expect(quiet.stdout).toMatch(/Enforcement: No managed hooks.*\n {2}Limit: /);
-  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Enforcement|Limit): .*\n/g, ''));
+  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Enforcement|Limit|sealed): .*\n/g, ''));
   // Trying the hooks leaves nothing: the one record is init's own.
   expect(readdirSync(box.state).sort()).toEqual(['.gitignore', 'events.jsonl']);
   expect(box.records('events.jsonl').map(({ event }) => event)).toEqual(['installed']);
