@@ -1,4 +1,3 @@
-import { withProgress } from './progress.js';
 import type { Config } from '../config/load.js';
 import type { Fault } from '../install/installer.js';
 import { isInUse } from '../pretrained/consult.js';
@@ -8,6 +7,7 @@ import { visibleLine } from '../text/display.js';
 import { tried } from '../text/outcome.js';
 import { faultLines } from './health.js';
 import { paint } from './output.js';
+import { withProgress } from './progress.js';
 
 export interface ModelFacts extends Pick<Installed, 'source' | 'revision' | 'kind' | 'max_tokens' | 'installed_at'> {
   labels: string[];
@@ -33,7 +33,12 @@ export function factsOf({ source, revision, kind, max_tokens, installed_at, labe
 export async function modelHealth({ patterns }: Config): Promise<ModelHealth> {
   const { value: installed, fault } = tried(readRecord);
   if (!installed && !fault) return { installed: false, working: false, enabled: false };
-  const trial = installed ? await withProgress((progress) => { progress.showNow('trying the pretrained model'); return tryModel(installed); }) : { error: fault?.message, fix: fault?.fix };
+  const trial = installed
+    ? await withProgress((progress) => {
+        progress.showNow('trying the pretrained model');
+        return tryModel(installed);
+      })
+    : { error: fault?.message, fix: fault?.fix };
   return {
     installed: true,
     working: !('error' in trial),

@@ -1,8 +1,8 @@
-import { withProgress } from './progress.js';
 import type { Config } from '../config/load.js';
 import { COMMAND_WAIT_MS, consult, isInUse, type Judgements } from '../pretrained/consult.js';
 import type { Judgement } from '../pretrained/helper.js';
 import { visibleLine } from '../text/display.js';
+import { withProgress } from './progress.js';
 
 const told = new Set<string>();
 

@@ -107,7 +107,10 @@ export function withLayers(installer: Installer, place: Place, own: Diagnosis, t
     layers.some(({ broken }) => broken.includes(fault)) ||
     (ownFaults.some(({ problem }) => problem === fault.problem) &&
       !merelyOff?.some(({ problem }) => problem === fault.problem));
-  const installed = [...own.scopes.map((scope) => (isTeam(scope) ? 'team' : scope.kind)), ...layers.map(({ kind }) => kind)];
+  const installed = [
+    ...own.scopes.map((scope) => (isTeam(scope) ? 'team' : scope.kind)),
+    ...layers.map(({ kind }) => kind),
+  ];
   const unmanaged = MANAGED[installer.name]
     ? 'No managed hooks: you or a project can switch the guard off. `devops init --managed` is for administrators.'
     : `${installer.title} has no system-wide hooks: nothing keeps you or a project from switching the guard off.`;
