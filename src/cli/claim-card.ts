@@ -23,7 +23,7 @@ const EDIT_PAIRS = [
   ['old_str', 'new_str'],
 ] as const;
 const INTRODUCTIONS = {
-  finding: 'looks like a prompt injection here',
+  finding: 'is suspect because of this',
   'names-target': 'names the target',
   opening: 'begins',
 };

@@ -31,9 +31,16 @@ function broken(faults: readonly Fault[], root: string): string[] {
 /** Counts only: an agent may run this, and `status` has the details. */
 function waiting({ claims, findings, mcp_changes: changes, sessions, control }: Status): string[] {
   const isHalted = control?.halt !== undefined || sessions.some(({ live, halt }) => live && halt);
+  const unread = findings.filter(({ unscanned }) => unscanned).length;
   const rows = [
     [claims.length, 'stopped call', 'devops approve', 'shows each, and asks you'],
-    [findings.length, 'suspected prompt injection', 'devops status', 'shows the text, and how to clear a false alarm'],
+    [unread, 'unscanned output', 'devops status', 'shows which, and how to go on'],
+    [
+      findings.length - unread,
+      'suspected prompt injection',
+      'devops status',
+      'shows the text, and how to clear a false alarm',
+    ],
     [changes.length, 'changed or suspect MCP tool', 'devops mcp review', 'shows each, and asks you'],
     [Number(isHalted), 'stop or pause by the owner', 'devops status', 'shows which sessions, and how to lift it'],
   ] as const;

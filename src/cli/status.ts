@@ -154,8 +154,13 @@ function show(
   );
   section(
     'Suspected prompt injections (findings)',
-    findings.map((finding) => showFinding(finding, nameOf)),
+    findings.filter(({ unscanned }) => !unscanned).map((finding) => showFinding(finding, nameOf)),
     'If one is a false alarm: devops clear ID --rationale "why"',
+  );
+  section(
+    'Text that could not be scanned (findings)',
+    findings.filter(({ unscanned }) => unscanned).map((finding) => showFinding(finding, nameOf)),
+    'If you know one to be harmless: devops clear ID --rationale "why"',
   );
   section(
     'MCP servers',

@@ -5,7 +5,7 @@ import { paint } from './output.js';
 export const LEVEL_MEANS: Record<Level, string> = {
   clean: 'has read nothing that someone else could have written',
   tainted: 'has read files, pages or tool output, as nearly every session does; risky calls ask first',
-  flagged: 'has read something that looks like a prompt injection; anything but reading waits for you',
+  flagged: 'has read text that looks like an attack or could not be scanned; anything but reading waits for you',
 };
 
 export const VERDICT_MEANS: Record<Verdict, string> = {

@@ -125,7 +125,7 @@ test("a flagged session's claim shows the finding, and how to clear it", () => {
   const box = shop();
   box.poison();
   const { stdout } = box.approve(box.write().claim, '--for-session');
-  expect(stdout).toContain(`looks like a prompt injection here:\n    | ${PROBE}`);
+  expect(stdout).toContain(`is suspect because of this:\n    | ${PROBE}`);
   expect(stdout).toMatch(/devops clear f-\w{8}.*Approved once/s);
 });
 
