@@ -63,10 +63,12 @@ async function pin(given: string | undefined, { name, json }: Options): Promise<
   }
   if (json) return printJson({ pinned: operator });
   console.log(
-    `${paint.green('Pinned')} ${operator.id} as ${operator.name}. approve, clear and trust need a pinned key.`,
+    `${paint.green('Pinned')} ${operator.id} as ${operator.name}. approve, allow, clear, trust and mcp accept need a pinned key.`,
   );
   if (isFirst)
-    console.log('Earlier approvals, clearances and trust are unsigned and no longer count: see `devops status`.');
+    console.log(
+      'Earlier approvals, allow rules, clearances, trust and accepted MCP definitions are unsigned and no longer count: see `devops status`.',
+    );
 }
 
 function list({ json }: Options): void {
@@ -91,7 +93,7 @@ async function revoke(typed: string, { json }: Options): Promise<void> {
   const revoked = revokeKey(found, await signerIfPinned(`To revoke: ${found.id} (${found.name})`));
   if (json) return printJson({ revoked });
   console.log(
-    `${paint.green('Revoked')} ${revoked.id}. Its approvals, clearances, trust and commands no longer count.`,
+    `${paint.green('Revoked')} ${revoked.id}. Its approvals, allow rules, clearances, trust, accepted MCP definitions and commands no longer count.`,
   );
   if (operators.active().length === 1) console.log('No key is active, so nothing can be approved. Pin a new one now.');
 }

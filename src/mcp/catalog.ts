@@ -3,6 +3,7 @@ import { thisMachine } from '../guard/machine.js';
 import { consult, isInstalled, isInUse, type Judgements } from '../pretrained/consult.js';
 import { logEvent } from '../state/events.js';
 import { Pins, toolsOfOthers } from '../state/mcp-pins.js';
+import { Operators } from '../state/operators.js';
 import { userFolder } from '../state/store.js';
 import { isObject, type JsonObject } from '../text/json.js';
 import { tried } from '../text/outcome.js';
@@ -10,7 +11,7 @@ import { Problem } from '../text/problem.js';
 import { type Checked, checkOffer, nameOfTool, textsOfOffer } from './check.js';
 import type { Client } from './client.js';
 import { MAX_DEFINITION_CHARS, MAX_PAGES, MAX_TOOLS, MODEL_WAIT_MS } from './limits.js';
-import { describeChange, keyOfServer, type Objection, objectionTo, report, unlist } from './pinning.js';
+import { describeChange, keyOfServer, logObjection, type Objection, objectionTo, report, unlist } from './pinning.js';
 import type { Place } from './place.js';
 import { keepBounded } from './questions.js';
 import type { Server } from './server.js';
@@ -19,13 +20,19 @@ import type { Offer } from './survey.js';
 export interface Listed {
   definition: JsonObject;
   withheld?: Objection;
+  /** The operators' keys when it was weighed. They decide which acceptances count. */
+  keys: string;
 }
+
+const keysNow = (): string => JSON.stringify(tried(() => new Operators().all()).value ?? null);
 
 /** What the server offers, as far as this connection has seen, and which of it a model may have. */
 export class Catalog {
   /** The server has said that its tools changed, and we have not asked since. */
   isStale = false;
   private readonly tools = new Map<string, Listed>();
+  /** What this connection has logged. What was withheld before is logged again, since a job reads only its own part of the log. */
+  private readonly logged = new Map<string, true>();
   private chosenKey: string | undefined;
   /** The number of the page that each cursor leads to. */
   private readonly cursors = new Map<string, number>();
@@ -44,6 +51,11 @@ export class Catalog {
 
   find(name: string): Listed | undefined {
     return this.tools.get(name);
+  }
+
+  /** Whether a call can go by the last listing. */
+  isCurrent(name: string): boolean {
+    return !this.isStale && this.find(name)?.keys === keysNow();
   }
 
   /** What a pretrained model makes of an offer, for the methods that admit it. */
@@ -89,6 +101,7 @@ export class Catalog {
     isLast: boolean,
     judgements?: Judgements,
   ): boolean[] {
+    const keys = keysNow();
     const [context, pins] = this.open();
     const page = pages.flat();
     const own = [...new Set([...this.tools.keys(), ...page.map(nameOfTool)])];
@@ -109,7 +122,7 @@ export class Catalog {
       // Of two tools with one name, a call could reach either.
       if (!isObject(definition) || seen.get(tool)?.withheld) return false;
       const withheld = this.weigh(context, pins, checked, isFirstUse[at] === true);
-      seen.set(tool, { definition, withheld });
+      seen.set(tool, { definition, withheld, keys });
       return !withheld;
     });
     for (const [name, listed] of seen) this.tools.set(name, listed);
@@ -143,11 +156,10 @@ export class Catalog {
     return freed.length > 0;
   }
 
-  refusalFor({ withheld }: Listed): string | undefined {
-    return (
-      withheld &&
-      `devops refused this call: ${describeChange({ ...withheld, server: this.server.name })}. To see it and accept it, type in your own terminal: devops mcp review\nFor the agent: do not try another way to the same effect. Tell the user; only they can run that command.`
-    );
+  /** Logs the refusal, since a connection can outlast the job that listed its tools. */
+  refuse(withheld: Objection): string {
+    tried(() => logObjection(...this.open(), this.server, withheld));
+    return `devops refused this call: ${describeChange({ ...withheld, server: this.server.name })}. To see it and accept it, type in your own terminal: devops mcp review\nFor the agent: do not try another way to the same effect. Tell the user; only they can run that command.`;
   }
 
   private open(): [Context, Pins] {
@@ -159,8 +171,15 @@ export class Catalog {
     const objection = objectionTo(pins, checked, isFirstUse);
     const earlier = pins.waitingFor(checked);
     if (earlier && earlier.id !== (objection && pins.idOf(objection))) unlist(context, earlier);
-    const news = objection ? report(context, pins, this.server, checked, objection) : void pins.settle(checked);
+    if (!objection) return void pins.settle(checked);
+    const { mode } = context.config.settings;
+    const sighting = `${pins.idOf(objection)} ${objection.reason} ${mode}`;
+    if (!this.logged.has(sighting)) {
+      logObjection(context, pins, this.server, objection);
+      keepBounded(this.logged, sighting, true);
+    }
+    const news = report(context, pins, this.server, checked, objection);
     if (news) this.tell(`devops: ${news}`);
-    return objection?.reason === 'orders' || context.config.settings.mode === 'audit' ? undefined : objection;
+    return objection.reason === 'orders' || mode === 'audit' ? undefined : objection;
   }
 }

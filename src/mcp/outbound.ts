@@ -33,8 +33,7 @@ export class Outbound {
         'devops refused this call: it needs a name or address, and an object of arguments.',
       );
     if (!isTool) return this.gate.admit(message, cancelled);
-    if (!this.listing && !this.catalog.isStale && this.catalog.find(String(name)))
-      return this.admitListed(message, cancelled);
+    if (!this.listing && this.catalog.isCurrent(String(name))) return this.admitListed(message, cancelled);
     // A client may call from a list that it kept from an earlier run.
     this.listing ??= this.list(message).finally(() => {
       this.listing = undefined;
@@ -60,8 +59,7 @@ export class Outbound {
     const listed = this.catalog.find(String(name));
     if (!listed) return refusalOf(message, 'devops refused this call: the server lists no such tool.');
     if (listed.withheld) this.catalog.release();
-    const withheld = this.catalog.refusalFor(listed);
-    if (withheld) return refusalOf(message, withheld);
+    if (listed.withheld) return refusalOf(message, this.catalog.refuse(listed.withheld));
     if (isObject(input) && hasTwinArguments(input, listed.definition.inputSchema))
       return refusalOf(
         message,

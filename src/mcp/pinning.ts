@@ -9,7 +9,7 @@ import { type Change, type Described, hasPins, Pins } from '../state/mcp-pins.js
 import type { Signer } from '../state/operators.js';
 import { label } from '../text/display.js';
 import { isObject } from '../text/json.js';
-import { tried, tryEach } from '../text/outcome.js';
+import { tried } from '../text/outcome.js';
 import { redact } from '../text/secrets.js';
 import type { Checked } from './check.js';
 import { describeAddress, type Server } from './server.js';
@@ -98,13 +98,20 @@ export function report(
     orders,
   });
   if (!change) return undefined;
-  const { id, reason, tool } = change;
   const line = `${describeChange(change)}. To see it: devops mcp review`;
-  tryEach(
-    () => logEvent(store, 'mcp-definition', { change: id, server: server.name, tool: tool && label(tool), reason }),
-    () => reason !== 'orders' && addBlocker(store, id, line),
-  );
+  if (change.reason !== 'orders') addBlocker(store, change.id, line);
   return line;
+}
+
+export function logObjection({ store, config }: Context, pins: Pins, server: Server, objection: Objection): void {
+  const { tool, reason } = objection;
+  logEvent(store, 'mcp-definition', {
+    change: pins.idOf(objection),
+    server: server.name,
+    tool: tool && label(tool),
+    reason,
+    mode: config.settings.mode,
+  });
 }
 
 /** For a change that waits no longer. */

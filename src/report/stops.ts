@@ -29,7 +29,7 @@ export const TITLES = {
 export interface JobResult {
   calls: number;
   stops: Stopped[];
-  /** Calls that ran because the mode is `audit`. */
+  /** What was let through because the mode is `audit`. */
   audited: Stopped[];
   /** Reasons why there may have been more. */
   doubts: string[];
@@ -58,7 +58,10 @@ const READERS = new Map<string, (event: Event) => Omit<Stopped, 'ts' | 'count'> 
   ['settings-refused', ({ reason }) => ({ kind: 'settings', what: "the agent's settings", why: words(reason) })],
   [
     'mcp-definition',
-    ({ server, tool, reason }) => ({ kind: 'mcp', what: words(server, tool ?? 'instructions'), why: words(reason) }),
+    ({ server, tool, reason }) =>
+      reason === 'orders'
+        ? undefined
+        : { kind: 'mcp', what: words(server, tool ?? 'instructions'), why: words(reason) },
   ],
 ]);
 

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../crypto/canonical.js';
 import { digest, sha256Hex } from '../crypto/digest.js';
 import { type Folder, now, record } from '../platform/folder.js';
-import { parseObject } from '../text/json.js';
+import { isObject, type JsonObject, parseObject } from '../text/json.js';
 import { endorsed, type Signer } from './operators.js';
 import { pinned, type Store } from './store.js';
 
@@ -53,12 +53,11 @@ export class Pins {
     this.folder = `${SERVERS}/${key}`;
   }
 
-  /** A damaged pin equals no definition. */
+  /** A damaged pin equals no definition. One whose acceptance no longer counts gives way to that of the first use. */
   pinOf(described: Described): { isSame: boolean; before?: unknown } | undefined {
-    const text = this.holder.user.read(this.file('pinned', described));
-    const stored = parseObject(text);
-    const isSame = stored?.version === versionOf(this.key, described);
-    return text === undefined ? undefined : { isSame, before: stored?.definition };
+    const { latest, first, acceptance } = this.read(described);
+    const pin = acceptance && this.counts(acceptance) ? latest : first;
+    return pin && { isSame: pin.version === versionOf(this.key, described), before: pin.definition };
   }
 
   /** Of two proxies that start at once, the first decides. */
@@ -68,19 +67,20 @@ export class Pins {
 
   isAccepted(described: Described): boolean {
     const version = versionOf(this.key, described);
-    const stored = parseObject(this.holder.user.read(`${this.folder}/accepted/${version}.json`));
-    return stored?.version === version && (pinned(this.holder)?.endorse(LABEL, stored) ?? true);
+    const stored = this.acceptanceOf(version);
+    return stored?.version === version && this.counts(stored);
   }
 
   accept(change: Change, rationale: string, signer?: Signer): void {
     const { user, operators } = this.holder;
     const version = versionOf(this.key, change);
     operators?.require(signer);
+    const { first } = this.read(change);
     user.replace(
       `${this.folder}/accepted/${version}.json`,
       record(endorsed(signer, LABEL, { ts: now(), version, rationale })),
     );
-    user.replace(this.file('pinned', change), this.pinText(change));
+    user.replace(this.file('pinned', change), this.pinText(change, first));
     this.settle(change);
   }
 
@@ -119,8 +119,29 @@ export class Pins {
     return `m-${versionOf(this.key, described).slice(0, 16)}`;
   }
 
-  private pinText({ tool, definition }: Described): string {
-    return record({ ts: now(), tool, definition, version: versionOf(this.key, { tool, definition }) });
+  /** Accepting always replaces the pin, so a pin whose version has an acceptance rests on it. Any other is the first. */
+  private read(described: Described): Partial<Record<'latest' | 'first' | 'acceptance', JsonObject>> {
+    const text = this.holder.user.read(this.file('pinned', described));
+    if (text === undefined) return {};
+    const { definition, version, first } = parseObject(text) ?? {};
+    const latest = { definition, version };
+    const acceptance = this.acceptanceOf(version);
+    return acceptance ? { latest, acceptance, first: isObject(first) ? first : undefined } : { latest, first: latest };
+  }
+
+  /** A damaged one is empty. */
+  private acceptanceOf(version: unknown): JsonObject | undefined {
+    if (typeof version !== 'string' || !/^[0-9a-f]{64}$/.test(version)) return undefined;
+    const text = this.holder.user.read(`${this.folder}/accepted/${version}.json`);
+    return text === undefined ? undefined : (parseObject(text) ?? {});
+  }
+
+  private counts(acceptance: JsonObject): boolean {
+    return pinned(this.holder)?.endorse(LABEL, acceptance) ?? true;
+  }
+
+  private pinText({ tool, definition }: Described, first?: JsonObject): string {
+    return record({ ts: now(), tool, definition, version: versionOf(this.key, { tool, definition }), first });
   }
 
   private file(kind: 'pinned' | 'waiting', described: Described): string {
