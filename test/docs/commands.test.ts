@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync } from 'node:fs';
+import { chmodSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { trustInCodex } from '../support/codex.js';
 import { connect, control, pollOnce, relayIn } from '../support/control.js';
 import { shownCommands, usages } from '../support/manual.js';
@@ -42,6 +43,22 @@ function story(box) {
     FILE: 'README.md',
     FOLDER: '.',
   };
+}
+
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'devops-test-')));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+let told: ReturnType<typeof story> | undefined;
+
+/** The story is played once, and each command gets a fresh copy. Stored state names its project, so all use one path. */
+function afterStory() {
+  const box = new Sandbox({}, join(folder, 'box'));
+  const copy = (from, to) => execFileSync('cp', ['-Rpf', `${join(folder, from)}/.`, join(folder, to)]);
+  if (told) copy('saved', 'box');
+  else {
+    told = story(box);
+    copy('box', 'saved');
+  }
+  return { box, values: { ...told } };
 }
 
 /** What single commands need besides: each entry prepares the machine, and may give more values. */
@@ -135,10 +152,11 @@ const changesSystem = (command) => command.includes('--managed') && !command.inc
 const needsHub = (command) => command.includes('model install') && !command.includes('FOLDER');
 
 test.each(commands.filter((command) => !changesSystem(command) && !needsHub(command)))('%s', async (command) => {
-  const box = new Sandbox();
-  const values = story(box);
+  const { box, values } = afterStory();
   for (const [pattern, prepare] of NEEDS) if (pattern.test(command)) Object.assign(values, await prepare(box, command));
-  const line = command.replace(/\b([A-Z]{2,})…?/g, (_, name) => values[name] ?? expect.unreachable(`What is ${name}?`));
+  const line = command
+    .replace('c-1a2b3c4d', 'CLAIM')
+    .replace(/\b([A-Z]{2,})…?/g, (_, name) => values[name] ?? expect.unreachable(`What is ${name}?`));
   if (values.dialogue) {
     const terminal = inTerminal(box, ['bash', '-c', line]);
     for (const [question, answer] of Object.entries(values.dialogue)) {
@@ -152,11 +170,14 @@ test.each(commands.filter((command) => !changesSystem(command) && !needsHub(comm
     cwd: box.project,
     env: { ...box.env, PATH: `${join(PACKAGE, 'bin')}:${box.env.PATH}` },
   });
-  onTestFinished(() => void child.kill('SIGKILL'));
   child.stdin.on('error', () => undefined).end(values.stdin ?? 'Refunds take 5 days.\n');
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   const ended = once(child, 'close').then(([status]) => status);
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await ended;
+  });
   const started = once(command.includes(' poll') ? child.stderr : child.stdout, 'data').then(() => 'running');
   const goesOn = NEVER_ENDS.test(command);
   const outcome = await (goesOn ? Promise.race([started, ended]) : ended);

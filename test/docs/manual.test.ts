@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -41,6 +42,23 @@ test.each(PAGES)('every link in %s leads somewhere', (name) => {
     return !existsSync(join(PACKAGE, target)) || (anchor && !anchorsOf(target).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the index leads to every page', () => {
+  const linked = [...page('docs/README.md').matchAll(/\]\(([^)#]+)/g)].map(([, file]) => `docs/${file}`);
+  expect(PAGES.filter((name) => !linked.includes(name))).toEqual(['README.md', 'CONTRIBUTING.md', 'docs/README.md']);
+});
+
+test('the package has every page of the manual, and the picture', () => {
+  const box = new Sandbox();
+  // Only these are copied, since npm would rebuild the checkout under the other tests.
+  execFileSync('cp', ['-R', join(PACKAGE, 'docs'), box.project]);
+  const { name, version, files } = JSON.parse(page('package.json'));
+  box.put('package.json', JSON.stringify({ name, version, files }));
+  const options = { cwd: box.project, env: box.env, encoding: 'utf8', stdio: 'pipe' };
+  const [packed] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json', '--no-update-notifier'], options));
+  const wanted = [...PAGES.filter((each) => each.startsWith('docs/')), 'docs/stop.svg'];
+  expect(packed.files.map(({ path }) => path)).toEqual(expect.arrayContaining(wanted));
 });
 
 test.each([

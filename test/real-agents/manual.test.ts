@@ -19,6 +19,7 @@ const COMMANDS = [
   ['npm run format', /Checked \d+ files/],
   ['npm run schemas', /passed/],
   ['npm run plugins', /passed/],
+  ['npm run picture', /Wrote docs\/stop\.svg/],
   ['npm run bench', /cold pre-tool, times as fast/, ' -- 3'],
   ['npm run bench:scale', /MB in the resident/, ' -- 200'],
   ['npm run bench:report', /MB for the report/, ' -- --rounds 1'],

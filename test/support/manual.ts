@@ -5,8 +5,11 @@ import { PACKAGE } from './sandbox.js';
 export const PAGES = [
   'README.md',
   'CONTRIBUTING.md',
-  ...readdirSync(join(PACKAGE, 'docs')).map((name) => `docs/${name}`),
+  ...readdirSync(join(PACKAGE, 'docs'), { recursive: true })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
 ];
+export const TASKS = PAGES.filter((name) => name.startsWith('docs/tasks/'));
 
 export const page = (name) => readFileSync(join(PACKAGE, name), 'utf8');
 export const blocksIn = (text, language) =>
@@ -18,13 +21,21 @@ export const spansIn = (text) =>
 /** How a confined command reaches a database of this machine. */
 export const RELAY_RECIPE = blocksIn(page('docs/confinement.md'), 'sh').find((block) => block.startsWith('socat '));
 
-/** Each command of a shell block, and each code span that starts with `devops` or `npm`. */
+export const stepsIn = (text) =>
+  blocksIn(text, 'sh')
+    .flatMap((block) => block.replace(/ +#.*/g, '').split(/\n| && /))
+    .filter(Boolean);
+
+/**
+ * Each command of a shell block, and each code span that starts with `devops` or `npm`. The blocks of task pages are
+ * left out: test/docs/tasks.test.ts runs every line of those, in order.
+ */
 export function shownCommands() {
-  const found = PAGES.map(page).flatMap((text) => [
-    ...blocksIn(text, 'sh').flatMap((block) => block.replace(/ +#.*/g, '').split(/\n| && /)),
-    ...spansIn(proseOf(text)).filter((span) => /^(devops|npm) /.test(span)),
+  const found = PAGES.flatMap((name) => [
+    ...(TASKS.includes(name) ? [] : stepsIn(page(name))),
+    ...spansIn(proseOf(page(name))).filter((span) => /^(devops|npm) /.test(span)),
   ]);
-  return [...new Set(found)].filter(Boolean);
+  return [...new Set(found)];
 }
 
 /** The first column of the table of commands. In a row, `control stop`, `pause` stands for two `control` commands. */
