@@ -38,9 +38,9 @@ export function shownCommands() {
   return [...new Set(found)];
 }
 
-/** The first column of the table of commands. In a row, `control stop`, `pause` stands for two `control` commands. */
+/** The first column of the tables of commands. In a row, `control stop`, `pause` stands for two `control` commands. */
 export function usages() {
-  const [table] = page('docs/commands.md').split('\n## ');
+  const [table] = page('docs/commands.md').split('\n## In every command');
   return [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) => {
     const spans = spansIn(cell);
     const [group] = spans[0].split(' ');
