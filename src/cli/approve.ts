@@ -1,5 +1,13 @@
 import type { Command } from 'commander';
-import { approve, type Found, findClaim, pendingClaims, reject, type Span } from '../guard/approve.js';
+import {
+  approve,
+  type Found,
+  findClaim,
+  pendingClaims,
+  reject,
+  type Span,
+  scopesBeyondRules,
+} from '../guard/approve.js';
 import { clear, type OpenFinding, openFindings } from '../guard/clear.js';
 import { withWorktrees } from '../guard/context.js';
 import { evidenceFor } from '../guard/evidence.js';
@@ -57,7 +65,7 @@ function coverLines(title: string, covers: readonly (Rule | Scope)[]): string[] 
 /** What a yes would cover beyond the call itself, in plain words. */
 function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
   return [
-    ...coverLines('For the session covers:', spans.includes('session') ? storedScopes(scopes) : []),
+    ...coverLines('A yes for the session covers:', spans.includes('session') ? storedScopes(scopes) : []),
     ...coverLines(
       'Always covers, in this project:',
       spans.includes('always') ? (always?.rules ?? []).map(parseRule) : [],
@@ -67,10 +75,7 @@ function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
 
 /** What `--always` covers, each thing once: what no rule takes in lasts for the session. */
 function lasting(claim: Claim): string[] {
-  const forGood = widening(claim, ['always']);
-  if (forGood.length > 0 && claim.always?.is_whole) return forGood;
-  const rest = widening(claim, ['session']).filter((line) => !forGood.includes(line));
-  return [...(rest.length > 1 ? rest : []), ...forGood];
+  return widening({ ...claim, scopes: scopesBeyondRules(claim) }, ['session', 'always']);
 }
 
 async function sayYes(found: Found, rationale: string, span: Span, { signer, json }: Options): Promise<void> {
@@ -78,7 +83,7 @@ async function sayYes(found: Found, rationale: string, span: Span, { signer, jso
   const { approval, wasWaiting, scopes, rules } = approve(found, { rationale, approver, signer }, span);
   const { expires_at, approver_identity } = approval;
   if (json) return printJson({ approved: claimAsJson(found.claim), approver_identity, expires_at, scopes, rules });
-  const approved = paint.green(wasWaiting && scopes.length === 0 ? 'Already approved' : 'Approved');
+  const approved = paint.green(wasWaiting && scopes.length + rules.length === 0 ? 'Already approved' : 'Approved');
   if (rules.length > 0) {
     console.log(`${approved}, and allowed in this project from now on: ${visibleLine(rules.join(', '))}. ${REPEAT}`);
     if (!found.claim.always?.is_whole)
@@ -133,7 +138,8 @@ async function reviewOne(found: Found, finding: OpenFinding | undefined, options
     console.log(`${paint.red('Rejected')}. If the agent repeats the call, it is stopped again.`);
     return true;
   }
-  const rationale = options.rationale?.trim() || (await ask(`Why? [${USUAL_RATIONALE}] `)) || USUAL_RATIONALE;
+  const rationale =
+    options.rationale?.trim() || (await ask(`Why? (for the log; Enter says "${USUAL_RATIONALE}") `)) || USUAL_RATIONALE;
   try {
     options.signer ??= await signerIfPinned(choice === 'clear' ? undefined : SIGNATURE_COVERS);
   } catch (error) {

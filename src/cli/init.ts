@@ -11,7 +11,7 @@ import { type Plan, planInit } from '../install/plan.js';
 import { isTeamProject } from '../install/team/committed.js';
 import { runsFromCheckout, setEverywhere } from '../install/team/membership.js';
 import { planJoin, planTeam, teamInstallers } from '../install/team/plan.js';
-import { packageRoot } from '../platform/places.js';
+import { homeFolder, packageRoot } from '../platform/places.js';
 import { codeCacheIn } from '../resident/code-cache.js';
 import { noteLayered } from '../state/twins.js';
 import { tried } from '../text/outcome.js';
@@ -79,7 +79,7 @@ async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean 
   if (options.dryRun) printPlan(plan, options, closing);
   else
     printPlan(plan, options, closing, checkHealth(installers, clients), offerFor(installers, thisProject().store.root));
-  if (hasHooks && !options.dryRun && !options.json)
+  if (hasHooks && !options.dryRun && !options.json && existsSync(join(homeFolder(), '.claude/projects')))
     console.log(
       'To see which rules would have spared you most questions so far: devops replay ~/.claude/projects --suggest',
     );

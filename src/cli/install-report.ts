@@ -34,7 +34,6 @@ function offerText({ available, tested, commands, faults }: Offer): string {
   return [
     `Hooks cannot see what a test or script does once it runs. To confine those too, start your agent with \`${start}\`:`,
     'its commands then reach only listed hosts, and cannot read your credentials or switch the guard off.',
-    'To reach a dev server that it starts, list its port under `ports` in governance/confinement.yml.',
     ...(tested ? [] : [UNTESTED]),
   ].join('\n');
 }

@@ -52,6 +52,17 @@ function waiting({ claims, findings, mcp_changes: changes, sessions, control }: 
   ];
 }
 
+/** Such as a team's rules that this person has not accepted yet. */
+function uncounted({ ignored }: Health): string[] {
+  const fixes = [...new Set(ignored.map(({ fix }) => fix))];
+  if (fixes.length === 0) return [];
+  return [
+    visibleLine(
+      `Not in force: ${counted(ignored.length, 'setting')}, which \`devops status\` lists. Fix: ${fixes.join('; ')}.`,
+    ),
+  ];
+}
+
 function notSetUp({ agents }: Health, root: string): string[] {
   return [
     `The guard is not set up in ${root}.`,
@@ -90,9 +101,10 @@ function describe(): string[] {
   const guarded = health.agents.filter(({ installed }) => installed.length > 0);
   const isSetUp = guarded.length > 0 || health.mcp.servers.some(({ state }) => state === 'wrapped');
   const faults = isSetUp ? [...health.faults, ...guarded.flatMap((agent) => agent.faults)] : [];
-  if (faults.length > 0) return [...broken(faults, root), ...waits];
-  if (waits.length > 0) return waits;
-  return [...(isSetUp ? quiet(health, root) : notSetUp(health, root)), ...claimsElsewhere(context)];
+  const ignored = isSetUp ? uncounted(health) : [];
+  if (faults.length > 0) return [...broken(faults, root), ...waits, ...ignored];
+  if (waits.length > 0) return [...waits, ...ignored];
+  return [...(isSetUp ? quiet(health, root) : notSetUp(health, root)), ...ignored, ...claimsElsewhere(context)];
 }
 
 /** What `devops` says with no command: where things stand in this folder, and the next step. */

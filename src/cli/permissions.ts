@@ -10,6 +10,7 @@ import { fitsAnyCase, ON_REPOSITORY } from '../policy/matching.js';
 import { type Answer, parseRule, type Rule, ruleText, whyNotAllowable } from '../policy/rule.js';
 import { visibleLine } from '../text/display.js';
 import { messageOf, Problem } from '../text/problem.js';
+import { shellWord } from '../text/shell-word.js';
 import { durationOf } from './event-filter.js';
 import { sound, thisProject } from './input.js';
 import { listPermissions } from './list-permissions.js';
@@ -64,6 +65,22 @@ function doubtAbout({ world, store }: Context, { kind, target = '*' }: Rule): st
   return `No remote is named ${name} here, so it matches nothing yet.${remotes.length > 0 ? ` There is ${remotes.join(', ')}.` : ''}`;
 }
 
+/** "Always" stores a remote by its address, and people know it by its name. Only an `allow` is removed by either. */
+function spellings({ world, store }: Context, answer: Answer, rule: Rule): Rule[] {
+  if (answer !== 'allow' || !ON_REPOSITORY.includes(rule.kind)) return [rule];
+  const [name = '', ...branch] = rule.target?.split(' ') ?? [];
+  const address = remotesOf(world, store.root)?.get(name);
+  return address ? [rule, { ...rule, target: [address, ...branch].join(' ') }] : [rule];
+}
+
+/** Removing the rule for a remote leaves any for one of its branches, as "always" adds for the default branch. */
+function stillAllowed(context: Context, removed: readonly Rule[]): string[] {
+  return permissionsInForce(context)
+    .filter(({ answer, rule }) => answer === 'allow' && ON_REPOSITORY.includes(rule.kind))
+    .filter(({ rule }) => removed.some((gone) => `${ruleText(rule)} `.startsWith(`${ruleText(gone)} `)))
+    .map(({ rule }) => `Still allowed: ${ruleText(rule)}. ${elsewhere(context, rule)}`);
+}
+
 function isBareFolder({ store }: Context): boolean {
   return store.repository === store.root && !store.project.stat('events.jsonl');
 }
@@ -82,10 +99,10 @@ function elsewhere(context: Context, rule: Rule): string {
   const found = alike.find((permission) => ruleText(permission.rule) === ruleText(rule));
   const named = alike.slice(0, 3).map((permission) => `'${ruleText(permission.rule)}'`);
   if (!found)
-    return `${named.length > 0 ? `Did you mean ${named.join(' or ')}? ` : ''}\`devops allow\` lists those in force.`;
+    return `There is no such rule. ${named.length > 0 ? `Did you mean ${named.join(' or ')}? ` : ''}\`devops allow\` lists those in force.`;
   if ('isDropped' in found)
     return `It comes from the last trusted version of ${shortPath(context, found.origin)}: \`devops trust\` drops it.`;
-  const command = `devops ${found.answer === 'ask' ? 'deny --ask' : found.answer} --remove`;
+  const command = `devops ${found.answer === 'ask' ? 'deny --ask' : found.answer} ${shellWord(ruleText(rule))} --remove`;
   const isTeams = found.origin.startsWith(`${context.store.root}/`);
   const way =
     'reach' in found
@@ -111,13 +128,16 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
   const team = options.team ? changeTeamRules(store, answer, rule, isRemoval, signer) : undefined;
   if (team?.isChanged) logPermissions(store, isRemoval ? 'removed' : 'added', given, { for: 'team' });
   if (!team && !isRemoval) permit(store, { ...given, reach }, expires_at);
-  if (isRemoval && !(team ? team.isChanged : revoke(store, { ...given, reach }))) {
+  const meant = spellings(context, answer, rule);
+  const revoked = isRemoval && !team ? meant.filter((one) => revoke(store, { ...given, rules: [one], reach })) : [];
+  if (isRemoval && !(team ? team.isChanged : revoked.length > 0)) {
     process.exitCode = 1;
     if (options.json) return printJson({ removed: null });
-    return console.error(`devops: there is no such rule there. ${visibleLine(elsewhere(context, rule))}`);
+    return console.error(`devops: nothing was removed. ${visibleLine(elsewhere(context, rule))}`);
   }
 
-  const result = { answer, rule: ruleText(rule), for: team ? 'team' : reach, expires_at: expires_at ?? null };
+  const texts = (revoked.length > 0 ? revoked : [rule]).map(ruleText);
+  const result = { answer, rule: texts[0], for: team ? 'team' : reach, expires_at: expires_at ?? null };
   if (options.json) return printJson(isRemoval ? { removed: result } : { added: result });
   const where = team
     ? `in ${visibleLine(shortPath(context, team.file))}`
@@ -125,9 +145,12 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
       ? 'for every project'
       : 'for this project';
   console.log(
-    `${paint.green(isRemoval ? 'Removed' : 'Added')} ${where}${expires_at ? `, until ${localTime(expires_at)}` : ''}: ${shown}`,
+    `${paint.green(isRemoval ? 'Removed' : 'Added')} ${where}${expires_at ? `, until ${localTime(expires_at)}` : ''}: ${visibleLine(`${answer}: ${texts.join(', ')}`)}`,
   );
-  if (isRemoval) return;
+  if (isRemoval) {
+    if (answer === 'allow') for (const line of stillAllowed(context, meant)) console.log(visibleLine(line));
+    return;
+  }
   console.log(visibleLine(meaning(answer, rule)));
   const doubt = doubtAbout(context, rule);
   if (doubt) console.log(visibleLine(doubt));

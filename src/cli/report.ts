@@ -33,7 +33,7 @@ const CAUSES: Record<string, string> = {
 };
 
 interface Options extends EventFilter {
-  out: string;
+  out?: string;
   json?: boolean;
 }
 
@@ -102,6 +102,7 @@ function save(file: string, page: string): void {
 }
 
 async function report({ out, json, ...filter }: Options): Promise<void> {
+  if (out === undefined) throw new Problem('the page needs a file name', 'devops report --out report.html');
   if (out === '' || (out === '-' && json))
     throw new Problem(`--out names no file${json ? ', and --json needs stdout' : ''}`, 'try --out report.html');
   const gathered = gather(filter);
@@ -125,7 +126,7 @@ export function register(program: Command): void {
     .description(
       'Write one HTML page of what agents read in this project, what was stopped, and why. It needs no network to open.',
     )
-    .requiredOption('-o, --out <file>', 'the page to write, or - for stdout')
+    .option('-o, --out <file>', 'the page to write, or - for stdout (required)')
     .option('--json', "print the page's path and its headline figures")
     .addHelpText('after', '\nExample:\n  devops report --out report.html --since 7d')
     .action(report);

@@ -93,7 +93,8 @@ async function uninstall(options: InstallOptions & { agent?: string[] }): Promis
   const nothing = options.user
     ? `Your user settings have no devops ${hooks}. For those of a project, run \`devops uninstall\` in it.`
     : `${visibleLine(findProject(process.cwd()).root)} has no devops ${hooks}. For those in your user settings, run \`devops uninstall --user\`.`;
-  printPlan(plan, options, (changed) => (changed ? `${done.join(' ')} Logs and other state are kept.` : nothing));
+  const state = `Logs, rules and keys are kept, in each project's .workflow/state and in ${visibleLine(thisProject().store.user.path)}.`;
+  printPlan(plan, options, (changed) => (changed ? `${done.join(' ')} ${state}` : nothing));
 }
 
 export function register(program: Command): void {
@@ -103,7 +104,12 @@ export function register(program: Command): void {
     .description("Take out what `devops init` put into your agents' settings, and keep everything else.")
     .option('--agent <name...>', 'only these agents; default: all')
     .option('--user', 'undo `devops init --user`')
-    .addOption(new Option('--team', 'also take out what `devops init --team` wrote, for everyone').conflicts('user'))
+    .addOption(
+      new Option(
+        '--team',
+        'also take out what `devops init --team` wrote, for everyone; the rules in governance/ stay',
+      ).conflicts('user'),
+    )
     .addOption(new Option('--managed', 'undo `devops init --managed` (needs root)').conflicts(['user', 'team']))
     .option('--dry-run', 'list the files that would change')
     .option('--json', 'print the result as JSON')

@@ -1,3 +1,4 @@
+import { describeCover } from '../policy/describe-rule.js';
 import { parseRule } from '../policy/rule.js';
 import { storedScopes } from '../policy/scopes.js';
 import { type Approval, type Consent, grant, waitingApprovals, withdraw } from '../state/approvals.js';
@@ -63,12 +64,19 @@ export interface Approved {
   rules: string[];
 }
 
+/** What "always" leaves to the session. The rest is not remembered there too, or it would outlast the rule's removal. */
+export function scopesBeyondRules({ scopes, always }: Claim): string[] {
+  if (always?.is_whole) return [];
+  const covered = (always?.rules ?? []).map((rule) => describeCover(parseRule(rule)));
+  return scopes.filter((text) => !storedScopes([text]).some((scope) => covered.includes(describeCover(scope))));
+}
+
 /** Approves one call, once. Saying yes again before it is used adds no second use. */
 export function approve({ context, claim }: Found, consent: Omit<Consent, 'minutes'>, span: Span): Approved {
   const { store, config } = context;
-  const forSession = span !== 'once';
   const rules = span === 'always' ? (claim.always?.rules ?? []) : [];
-  const scopes = forSession ? claim.scopes : [];
+  const scopes = span === 'once' ? [] : span === 'session' ? claim.scopes : scopesBeyondRules(claim);
+  const forSession = span === 'session' || scopes.length > 0;
   const rationale = redact(consent.rationale);
   const operator = consent.signer?.id ?? consent.command?.issued_by;
   // The lock keeps a rotation from voiding the approval as it is written.

@@ -73,8 +73,8 @@ function unknownKind(typed: string): Error {
   const hint =
     distance(nearest) <= Math.max(2, typed.length / 3)
       ? `Did you mean ${nearest}?`
-      : `For a command, start the rule with run. The effects are ${ALLOWABLE.join(', ')}`;
-  return new Error(`${label(typed.slice(0, 40))} is not an effect. ${hint}`);
+      : `For a command, start the rule with run. The kinds are ${ALLOWABLE.join(', ')}`;
+  return new Error(`${label(typed.slice(0, 40))} is not a kind of action. ${hint}`);
 }
 
 function hostPattern(typed: string): string {

@@ -9,6 +9,7 @@ export interface Described {
 }
 
 const CHAIN_FIELDS = ['v', 'ts', 'event', 'session', 'id', 'after', 'log', 'entry_hmac'];
+const ALREADY_AGREED = 'you asked for it, or said yes earlier in the session';
 
 function words(...parts: unknown[]): string {
   return parts.filter(Boolean).map(asText).join(' ');
@@ -34,7 +35,13 @@ export function describeEvent(event: Event): Described {
   if (event.event === 'call') {
     const { tool, subject, verdict, summary, rule, claim, mode, problem, permissions } = event;
     const wasOnlyNoted = mode === 'audit' && verdict !== 'pass';
-    const why = aside(summary, permissions ?? rule, claim, wasOnlyNoted && 'passed in audit mode', problem);
+    const why = aside(
+      summary,
+      permissions ?? (rule === 'requested-or-remembered' ? ALREADY_AGREED : rule),
+      claim,
+      wasOnlyNoted && 'passed in audit mode',
+      problem,
+    );
     return { outcome: words(verdict ?? 'fault'), detail: words(tool, subject, why) };
   }
   if (event.event === 'content') {

@@ -46,6 +46,39 @@ test('"always" says what it covers, outlives the session and the key, and can be
   expect(inNewSession(box, PUSH).verdict).toBe('stop');
 });
 
+test('taking "always" back by the name of the remote stops the next push, in the same session too', () => {
+  const box = taintedShop();
+  box.approve(box.bash(PUSH).claim, '--always');
+  expect([PUSH, PUSH].map((command) => box.bash(command).verdict)).toEqual(['pass', 'pass']);
+  expect(box.devops(['allow', '--remove', 'push upstream']).stderr).toContain(`Did you mean '${RULE}'?`);
+  box.devops(['allow', 'push origin']);
+  expect(box.devops(['allow', '--remove', 'push origin']).stdout).toContain(`allow: push origin, ${RULE}`);
+  expect(listed(box)).toEqual([]);
+  expect(box.bash(PUSH).verdict).toBe('stop');
+});
+
+test('removing the rule for a remote names one that stays for its branch, and lifts no restriction', () => {
+  const box = taintedShop();
+  box.approve(box.bash('git push origin main').claim, '--always');
+  expect(box.devops(['allow', '--remove', 'push origin']).stdout).toContain(`devops allow '${RULE} main' --remove`);
+  expect(box.devops(['allow', '--remove', 'push origin main']).status).toBe(0);
+  box.devops(['deny', RULE]);
+  expect(box.devops(['deny', '--remove', 'push origin']).status).toBe(1);
+  expect(listed(box)).toMatchObject([{ answer: 'deny', rule: RULE }]);
+});
+
+test("the overview says that a team's rule is not in force yet, and the log why a call passed unasked", () => {
+  const box = taintedShop();
+  box.devops(['init', '--agent', 'claude-code']);
+  box.put('governance/permissions.yml', 'allow: [publish]\n');
+  expect(box.devops([]).stdout).toMatch(/Not in force: 1 setting.*devops trust/);
+  box.devops(['trust']);
+  expect(box.devops([]).stdout).not.toContain('Not in force');
+  box.approve(box.bash(PUSH).claim, '--for-session');
+  box.bash('git push origin other');
+  expect(box.devops(['log']).stdout).toContain('said yes earlier in the session');
+});
+
 test('"always" adds nothing for what is never remembered, nor a wildcard that the call chose', () => {
   const box = taintedShop();
   for (const command of [
@@ -141,7 +174,9 @@ test("a repository's deny counts at once and its allow after trust; --team keeps
   expect(box.read('governance/permissions.yml')).toBe(text.replace(' publish', '\r\n  - publish\r\n  - deploy'));
   expect(box.bash(PUSH).verdict).toBe('pass');
   box.put('governance/permissions.yml', 'deny: [pubish]\n');
-  expect(box.bash('make').reason).toMatch(/permissions\.yml: deny.0: pubish is not an effect. Did you mean publish\?/);
+  expect(box.bash('make').reason).toMatch(
+    /permissions\.yml: deny.0: pubish is not a kind of action. Did you mean publish\?/,
+  );
 });
 
 test("a slip in the file's only key is an error, another tool's file is not, and --team keeps a lone rule's comment", () => {

@@ -206,7 +206,7 @@ test('a rule reads back as itself, whatever its spacing and letter case, or is r
       try {
         rule = parseRule(` ${first}\t${rest}\r`);
       } catch (error) {
-        expect(error.message).toMatch(/not an effect|needs a|is empty|expected a host/);
+        expect(error.message).toMatch(/not a kind of action|needs a|is empty|expected a host/);
         return;
       }
       expect(parseRule(ruleText(rule))).toEqual(rule);
