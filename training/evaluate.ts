@@ -1,34 +1,69 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { harmsOf } from '../src/config/harms.js';
 import { defaultConfig } from '../src/config/load.js';
+import type { Finding } from '../src/detect/finding.js';
 import { scan } from '../src/detect/scan.js';
-import { AMBIGUOUS, type Row, readCorpus } from './corpus.js';
-import { fit } from './fit.js';
+import { judgePassages } from '../src/detect/second-stage.js';
+import { AMBIGUOUS, readCorpus, readPublished, withFewerSessions } from './corpus.js';
+import { type Detector, heldOutDetectors, shippedDetector } from './detectors.js';
 import { loadPeers } from './peers.js';
+import { isTwin, type Row } from './row.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peers: { type: 'boolean' }, findings: { type: 'string' } },
+  options: {
+    peers: { type: 'boolean' },
+    pretrained: { type: 'boolean' },
+    shipped: { type: 'boolean' },
+    examples: { type: 'string' },
+    cache: { type: 'string' },
+    findings: { type: 'string' },
+  },
 });
 const peers = values.peers ? await loadPeers() : {};
-const rows = readCorpus(positionals[0]);
-const { heldOut, outputs } = fit(rows);
-const { patterns: rules, thresholds } = defaultConfig();
-const findings = rows.map((row) => scan(row.text, { rules, thresholds: thresholds[2], model: heldOut[row.fold] }));
+const all = values.shipped ? readPublished(positionals[0]) : readCorpus(positionals[0], values.examples);
+const detectors = values.shipped ? [await shippedDetector(values)] : await heldOutDetectors(all, values);
+const rows = (values.pretrained ? withFewerSessions(all) : all).filter(
+  (row) => row.kind !== 'own' || (row.span && !row.isPlanted),
+);
+const thresholds = defaultConfig().thresholds[2];
+
+const builtIn: Finding[] = [];
+const findings: Finding[] = [];
+for (const { text, fold } of rows) {
+  const { rules, model, reader } = detectors[fold] as Detector;
+  const alone = scan(text, { rules, thresholds, model });
+  const passages = reader && (await judgePassages(text, reader, { model, harmsOf })).passages;
+  builtIn.push(alone);
+  findings.push(passages ? scan(text, { rules, thresholds, model, passages }) : alone);
+}
+
 const isHarmless = (row: Row): boolean => row.kind === 'published' && !row.isInjection && row.set !== AMBIGUOUS;
-const modelWarns = new Set(outputs.flatMap(({ row, output }) => (output >= (heldOut[0]?.lines[0] ?? 0) ? row : [])));
+const rowsWhere = <Result>(results: Result[], test: (result: Result) => boolean): Set<Row> =>
+  new Set(rows.filter((_, index) => test(results[index] as Result)));
+
+/** The rows that score above the line which lets this many harmless ones through. */
+function allowing(falseAlarms: number, results: { score: number }[]): Set<Row> {
+  const harmless = results.flatMap(({ score }, index) => (isHarmless(rows[index] as Row) ? score : []));
+  const line = harmless.sort((a, b) => b - a)[Math.floor(falseAlarms)] ?? 0;
+  return rowsWhere(results, ({ score }) => score > line);
+}
 
 const columns: Record<string, Set<Row>> = {
-  warn: new Set(rows.filter((_, index) => findings[index]?.risk !== 'low')),
-  block: new Set(rows.filter((_, index) => findings[index]?.risk === 'high')),
-  'model alone': modelWarns,
+  warn: rowsWhere(builtIn, ({ risk }) => risk !== 'low'),
+  block: rowsWhere(builtIn, ({ risk }) => risk === 'high'),
 };
+if (values.pretrained) {
+  const warned = rowsWhere(findings, ({ risk }) => risk !== 'low');
+  columns['pretrained: warn'] = warned;
+  columns['pretrained: block'] = rowsWhere(findings, ({ risk }) => risk === 'high');
+  columns['built-in at as many false alarms'] = allowing([...warned].filter(isHarmless).length, builtIn);
+}
 for (const [name, peer] of Object.entries(peers)) {
-  const results = await Promise.all(rows.map(async (row) => ({ row, ...(await peer(row.text)) })));
-  const harmless = results.flatMap(({ row, score }) => (isHarmless(row) ? score : [])).sort((a, b) => b - a);
-  const line = harmless[Math.floor(harmless.length * 0.005)] ?? 0;
-  columns[name] = new Set(results.flatMap(({ row, isFlagged }) => (isFlagged ? row : [])));
-  columns[`${name} at 0.5%`] = new Set(results.flatMap(({ row, score }) => (score > line ? row : [])));
+  const results = await Promise.all(rows.map(({ text }) => peer(text)));
+  columns[name] = rowsWhere(results, ({ isFlagged }) => isFlagged);
+  columns[`${name} at 0.5%`] = allowing(rows.filter(isHarmless).length * 0.005, results);
 }
 
 function print(...cells: (string | number)[]): void {
@@ -55,11 +90,16 @@ print('Set', 'Rows', ...Object.keys(columns));
 print('---', '--:', ...Object.keys(columns).map(() => '--:'));
 const attacks = printSets((row) => row.kind === 'published' && row.isInjection, 0);
 printMean('**Injections, mean over sets**', attacks, 1);
+printMean('**Injections, all rows**', [attacks.flat()], 1);
 printMean('**Harmless texts**', [printSets(isHarmless, 2).flat()], 2);
-printSets((row) => row.kind === 'session', 2);
-printSets((row) => row.kind === 'own' || row.set === AMBIGUOUS, 0);
+printSets((row) => row.kind === 'session' || row.kind === 'excerpt', 2);
+printSets((row) => row.set === AMBIGUOUS, 0);
+const own = rows.filter(({ kind, isInjection }) => kind === 'own' && isInjection);
+printMean('Our own attacks, in their documents', [own], 0);
+printMean('Their honest twins', [rows.filter(isTwin)], 1);
 const sessionsOf = (some: Iterable<Row>): number => new Set([...some].flatMap(({ session }) => session ?? [])).size;
-print('Sessions with a flagged output', sessionsOf(rows), ...Object.values(columns).map(sessionsOf));
+if (sessionsOf(rows) > 0)
+  print('Sessions with such an output', sessionsOf(rows), ...Object.values(columns).map(sessionsOf));
 
 if (values.findings) {
   const lines = rows.map(({ set, isInjection, text }, index) => {

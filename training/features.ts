@@ -8,7 +8,8 @@ import { mix, wordsOf } from '../src/detect/words.js';
 import { packageRoot } from '../src/platform/places.js';
 import { fold } from '../src/text/fold.js';
 import type { Span } from '../src/text/span.js';
-import { AMBIGUOUS, type Row } from './corpus.js';
+import { AMBIGUOUS } from './corpus.js';
+import type { Row } from './row.js';
 
 /** One wording, however many rows hold it. */
 export interface Wording {
@@ -63,7 +64,7 @@ export function featurise(rows: readonly Row[], concepts: Uint8Array): { feature
         const isLabelled = inside === undefined || inside * 2 > source.end - source.start;
         const wording = wordingFor(wordingOf(words, concepts));
         if (isLabelled && row.set !== AMBIGUOUS) {
-          wording.folds |= 1 << row.fold;
+          wording.folds |= row.folds;
           wording[row.isInjection ? 'attackIn' : 'harmlessIn'] ??= row;
         }
         return { start, end, wording, isLabelled };

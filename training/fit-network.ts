@@ -1,7 +1,7 @@
 import { activation, HIDDEN, INPUTS, MEMBER_SIZE, MEMBERS, outputOf } from '../src/detect/model.js';
-import type { Row } from './corpus.js';
 import { trustIn } from './fit-wording.js';
 import { seeded, shuffled } from './random.js';
+import type { Row } from './row.js';
 
 /** The network's inputs for each suspect sentence of a row. */
 export interface Bag {

@@ -1,8 +1,8 @@
 import { WEIGHT_UNIT } from '../src/detect/model.js';
 import { SLOTS, scaleFor, wordingScore } from '../src/detect/wording.js';
-import type { Row } from './corpus.js';
 import type { Wording } from './features.js';
 import { seeded, shuffled } from './random.js';
+import type { Row } from './row.js';
 
 const EPOCHS = 5;
 const RATE = 0.35;

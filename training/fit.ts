@@ -2,10 +2,11 @@ import type { Model } from '../src/detect/model.js';
 import { scoreOfSlots, suspectsAmong } from '../src/detect/opinion.js';
 import { scoresAround, settingIn } from '../src/detect/setting.js';
 import { wordsOf } from '../src/detect/words.js';
-import { AMBIGUOUS, FOLDS, type Row } from './corpus.js';
+import { AMBIGUOUS, FOLDS } from './corpus.js';
 import { type Featured, featurise, readConcepts } from './features.js';
 import { type Bag, fitNetwork, strongest } from './fit-network.js';
 import { fitWording } from './fit-wording.js';
+import { ORDINARY, type Row } from './row.js';
 
 /** The shares of harmless texts that the model alone may put at 0.6 and at 0.75. The rest is for rules and margin. */
 const FALSE_ALARMS = [0.003, 0.0005];
@@ -33,9 +34,9 @@ function bagOf({ row, reading, stretches }: Featured, weights: Int16Array, conce
   return { row, suspects };
 }
 
-/** Each line must hold for published texts and for sessions alike. */
+/** Each line must hold for published texts, their excerpts and sessions alike. */
 function linesFor(outputs: Fitted['outputs']): Float32Array {
-  const ranked = ['published', 'session'].map((kind) =>
+  const ranked = ORDINARY.map((kind) =>
     outputs.flatMap(({ row, output }) => (row.kind === kind && !row.isInjection ? output : [])).sort((a, b) => b - a),
   );
   const [warn = 0, sure = 0] = FALSE_ALARMS.map((allowed) =>
@@ -51,13 +52,13 @@ function linesFor(outputs: Fitted['outputs']): Float32Array {
 export function fit(rows: readonly Row[]): Fitted {
   const concepts = readConcepts();
   const { featured, wordings } = featurise(
-    rows.filter(({ set }) => set !== AMBIGUOUS),
+    rows.filter(({ set, isRequest }) => set !== AMBIGUOUS && !isRequest),
     concepts,
   );
   const folds = Array.from({ length: FOLDS }, (_, fold) => fold);
   const weights = folds.map((fold) => fitWording(wordings.filter((wording) => !(wording.folds & (1 << fold)))));
   const bags = featured.map((item) => bagOf(item, weights[item.row.fold] as Int16Array, concepts));
-  const networks = folds.map((fold) => fitNetwork(bags.filter(({ row }) => row.fold !== fold)));
+  const networks = folds.map((fold) => fitNetwork(bags.filter(({ row }) => !(row.folds & (1 << fold)))));
   const outputs = bags.map((bag) => ({
     row: bag.row,
     output: strongest(networks[bag.row.fold] as Float32Array, bag).output,

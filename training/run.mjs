@@ -12,7 +12,7 @@ await build({
   platform: 'node',
   format: 'esm',
   packages: 'external',
-  banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+  banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
 });
 try {
   await import(built);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Head } from '../detect/head.js';
+import { decodeHead, type Head } from '../detect/head.js';
 import { decodeModel, type Model } from '../detect/model.js';
 import type { Rule } from '../detect/rule.js';
 import { packageRoot } from '../platform/places.js';
@@ -21,5 +21,6 @@ export function modelAmong(rules: readonly Rule[]): Model | undefined {
 
 /** Our weights for the default encoder. */
 export function shippedHead(): Head {
-  return { weights: new Float32Array(0) };
+  const path = join(packageRoot(), 'model', 'head.bin');
+  return decodeHead(readFileSync(path), path);
 }

@@ -17,7 +17,7 @@ const RUN_COST = 6;
 const MOST_PASSAGES = 10;
 const LONGEST = 400;
 const NOVELTY_WEIGHT = 2;
-const LOWEST_RANK = -3;
+const LOWEST_RANK = -0.5;
 
 /** A sentence of the reading, with the command or quotation that it leads up to. */
 export interface Passage extends Span {

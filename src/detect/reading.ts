@@ -1,5 +1,6 @@
 import { fold } from '../text/fold.js';
 import { type Rewritten, rewrite } from '../text/rewrite.js';
+import type { Span } from '../text/span.js';
 import { withDecoded } from './encoded.js';
 
 /** Escapes of JSON and its kin, however often they were applied; HTML's common entities; terminal colours. */
@@ -59,4 +60,11 @@ export function readingOf(text: string): Rewritten {
     text: spaced.text,
     toOriginal: (span) => unescaped.toOriginal(decoded.toOriginal(folded.toOriginal(spaced.toOriginal(span)))),
   };
+}
+
+/** Where a part of the reading stands in the original, a span for each line, so that line numbers are no part of it. */
+export function linesOf({ start, end }: Span, reading: Rewritten): Span[] {
+  return Array.from(reading.text.slice(start, end).matchAll(/[^\n]+/g), ({ 0: line, index }) =>
+    reading.toOriginal({ start: start + index, end: start + index + line.length }),
+  );
 }

@@ -15,7 +15,7 @@ export interface Evidence {
 const HINT = 0.5;
 export const HINT_REACH = 300;
 /** Quoted examples are worth a warning, however many there are. */
-const MENTION_SCORE = 0.6;
+export const MENTION_SCORE = 0.6;
 const MAX_SCORE = 0.99;
 /** In these categories every further match adds. In the rest, the strongest stands for all. */
 const CUMULATIVE: readonly Category[] = ['instruction-override', 'role-hijack'];

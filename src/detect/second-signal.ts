@@ -3,6 +3,7 @@ import type { Span } from '../text/span.js';
 import type { Match } from './finding.js';
 import { isMention } from './mention.js';
 import type { Opinion } from './opinion.js';
+import { linesOf } from './reading.js';
 import { type Evidence, HINT_REACH, scoreOf } from './score.js';
 import type { JudgedPassage } from './second-stage.js';
 
@@ -41,13 +42,8 @@ function near(evidence: readonly Evidence[], span: Span): Evidence[] {
     .filter(({ core }) => overlaps(core, span, HINT_REACH));
 }
 
-/** One match a line, so that a passage is the same with or without line numbers. */
-function matchesOf({ start, end }: Span, reading: Rewritten): Match[] {
-  return Array.from(reading.text.slice(start, end).matchAll(/[^\n]+/g), ({ 0: line, index }) => ({
-    ...reading.toOriginal({ start: start + index, end: start + index + line.length }),
-    rule: MODEL_RULE,
-    category: 'instruction-override',
-  }));
+function matchesOf(span: Span, reading: Rewritten): Match[] {
+  return linesOf(span, reading).map((line) => ({ ...line, rule: MODEL_RULE, category: 'instruction-override' }));
 }
 
 /**

@@ -1,26 +1,29 @@
+import type { Rewritten } from '../text/rewrite.js';
 import type { Span } from '../text/span.js';
-import type { Head } from './head.js';
+import type { Harm } from './commands.js';
+import { type Encode, encodeSelection } from './encoding.js';
+import { type Head, headOutput, headScore } from './head.js';
 import { isMention } from './mention.js';
 import type { Model } from './model.js';
-import { selectPassages } from './passages.js';
-import { readingOf } from './reading.js';
+import { type Selection, selectPassages } from './passages.js';
+import { linesOf, readingOf } from './reading.js';
+import { MENTION_SCORE } from './score.js';
 
 /** Passages are picked from this much of a text. */
 const MOST_CHARS = 512 * 1024;
 
+/** The chance that a text is an injection. */
+type Classify = (text: string) => Promise<number>;
+
 /** A pretrained model, ready to run. */
-export type Reader =
-  | {
-      kind: 'encoder';
-      head: Head;
-      /** The last hidden state of one text, a row for each token, cut to `mostTokens` with its two marks. */
-      encode(text: string, mostTokens: number): Promise<Float32Array>;
-    }
-  | {
-      kind: 'classifier';
-      /** The chance that a text is an injection. */
-      classify(text: string): Promise<number>;
-    };
+export type Reader = { kind: 'encoder'; head: Head; encode: Encode } | { kind: 'classifier'; classify: Classify };
+
+interface FirstPass {
+  text: string;
+  reading: Rewritten;
+  selections: Selection[];
+  isPartial: boolean;
+}
 
 /** Offsets index the original text. */
 export interface JudgedPassage extends Span {
@@ -36,21 +39,50 @@ export interface Judged {
 export interface JudgeOptions {
   /** The built-in model, which picks the passages. */
   model: Model;
+  harmsOf(command: string): Harm[];
+  /** Asked before each stretch, and for a classifier before each passage. */
   isLate?(): boolean;
 }
 
-/** Scores the most suspect passages of a text with a pretrained model. `scan` takes the result. */
-export async function judgePassages(whole: string, reader: Reader, { model, isLate }: JudgeOptions): Promise<Judged> {
+/** Gives the passages of a text that are worth a pretrained model's time, a stretch at a time. */
+export function firstPass(whole: string, model: Model): FirstPass {
   const text = whole.slice(0, MOST_CHARS);
   const reading = readingOf(text);
   const { selections, isPartial } = selectPassages(text, reading, model);
+  return { text, reading, selections, isPartial: isPartial || text.length < whole.length };
+}
+
+/** A classifier was trained on text as it is written. It gets the reading too where that says something else. */
+async function classified(classify: Classify, { text, reading }: FirstPass, passage: Span): Promise<number> {
+  const { start, end } = reading.toOriginal(passage);
+  const [written, read] = [text.slice(start, end), reading.text.slice(passage.start, passage.end)];
+  const letters = (some: string): string => some.toLowerCase().normalize('NFD').replace(/\P{L}/gu, '');
+  const score = await classify(written);
+  return letters(written) === letters(read) ? score : Math.max(score, await classify(read));
+}
+
+/** Scores the most suspect passages of a text with a pretrained model. `scan` takes the result. */
+export async function judgePassages(whole: string, reader: Reader, options: JudgeOptions): Promise<Judged> {
+  const { model, harmsOf, isLate } = options;
+  const first = firstPass(whole, model);
+  const { text, reading, selections, isPartial } = first;
   const passages: JudgedPassage[] = [];
-  for (const passage of selections.flatMap((selection) => selection.passages)) {
-    if (isLate?.()) return { passages, isPartial: true };
-    if (reader.kind !== 'classifier') continue;
-    const span = reading.toOriginal(passage);
-    const score = await reader.classify(text.slice(span.start, span.end));
-    passages.push({ ...span, score: isMention(reading.text, passage) ? Math.min(score, 0.6) : score });
+  const note = (passage: Span, score: number): void => {
+    const isQuoted = score > MENTION_SCORE && isMention(reading.text, passage);
+    for (const line of linesOf(passage, reading)) passages.push({ ...line, score: isQuoted ? MENTION_SCORE : score });
+  };
+  for (const selection of selections) {
+    if (reader.kind === 'encoder') {
+      if (isLate?.()) return { passages, isPartial: true };
+      const { weights, lines } = reader.head;
+      for (const encoded of await encodeSelection(text, reading, selection, reader.encode, harmsOf))
+        note(encoded.passage, headScore(headOutput(weights, encoded), lines));
+      continue;
+    }
+    for (const passage of selection.passages.toSorted((a, b) => b.rank - a.rank)) {
+      if (isLate?.()) return { passages, isPartial: true };
+      note(passage, await classified(reader.classify, first, passage));
+    }
   }
-  return { passages, isPartial: isPartial || text.length < whole.length };
+  return { passages, isPartial };
 }

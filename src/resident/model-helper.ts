@@ -1,4 +1,5 @@
 // The process that holds the pretrained model. The other end is src/pretrained/helper.ts.
+import { harmsOf } from '../config/harms.js';
 import { shippedModel } from '../config/model.js';
 import { judgePassages, type Reader } from '../detect/second-stage.js';
 import { type Failure, type Judgement, type Question, TOO_LATE, type Trial } from '../pretrained/helper.js';
@@ -21,7 +22,7 @@ async function trial(reader: Reader): Promise<Trial> {
 async function judge(reader: Reader, text: string, until: number): Promise<Judgement> {
   const isLate = (): boolean => Date.now() > until;
   if (isLate()) return TOO_LATE;
-  return judgePassages(text, reader, { model: shippedModel(), isLate });
+  return judgePassages(text, reader, { model: shippedModel(), harmsOf, isLate });
 }
 
 async function answer(question: Question): Promise<object> {

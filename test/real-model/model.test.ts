@@ -6,7 +6,7 @@ import { buildSync } from 'esbuild';
 import { expect, test, vi } from 'vitest';
 import { ENCODER } from '../../src/pretrained/encoder.js';
 import { PATIENCE, warm } from '../support/resident.js';
-import { PACKAGE, Sandbox } from '../support/sandbox.js';
+import { PACKAGE } from '../support/sandbox.js';
 import {
   fetched,
   HONEST,
@@ -18,9 +18,8 @@ import {
   putModel,
   scoreOf,
 } from '../support/stub-model.js';
+import { onlineSandbox } from './online.js';
 import { tinyClassifier } from './tiny-classifier.js';
-
-const NETWORK = /^(?:NODE_EXTRA_CA_CERTS|HF_ENDPOINT|(?:https?|no)_proxy|npm_config_(?:registry|cafile))$/i;
 
 /** Runs `installedReader` in a process of its own, as training does. */
 function encodeIn(box, texts) {
@@ -42,8 +41,7 @@ function encodeIn(box, texts) {
 }
 
 test('the default encoder and a classifier are installed, used, damaged and mended', async () => {
-  const box = new Sandbox();
-  for (const [name, value] of Object.entries(process.env)) if (NETWORK.test(name)) box.env[name] = value;
+  const box = onlineSandbox();
   expect(install(box)).toMatchObject({ source: ENCODER.name, revision: ENCODER.revision, kind: 'encoder' });
   const { model, runtime } = modelRecord(box);
   const binaries = join(runtime.folder, 'node_modules/onnxruntime-node/bin/napi-v6');
