@@ -64,12 +64,13 @@ function coverLines(title: string, covers: readonly (Rule | Scope)[]): string[] 
 
 /** What a yes would cover beyond the call itself, in plain words. */
 function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
+  const brief = spans.includes('session') ? storedScopes(scopes) : [];
+  const kept = spans.includes('always') ? (always?.rules ?? []).map(parseRule) : [];
+  if (String(brief.map(describeCover)) === String(kept.map(describeCover)))
+    return coverLines('Always covers, in this project (a yes for the session, until it ends):', kept);
   return [
-    ...coverLines('A yes for the session covers:', spans.includes('session') ? storedScopes(scopes) : []),
-    ...coverLines(
-      'Always covers, in this project:',
-      spans.includes('always') ? (always?.rules ?? []).map(parseRule) : [],
-    ),
+    ...coverLines('A yes for the session covers:', brief),
+    ...coverLines('Always covers, in this project:', kept),
   ];
 }
 
@@ -179,7 +180,7 @@ function review(pending: readonly Found[], options: Options): Promise<void> {
 
 async function approveOne(typed: string, options: Options): Promise<void> {
   const id = typedId('claim', typed);
-  const rationale = mayAsk(options) ? undefined : checkRationale(options.rationale);
+  if (options.rationale !== undefined) checkRationale(options.rationale);
   const found = findClaim(thisMachine(), process.cwd(), id);
   if (!found) {
     console.error(
@@ -188,6 +189,7 @@ async function approveOne(typed: string, options: Options): Promise<void> {
     process.exitCode = 1;
     return;
   }
+  const rationale = mayAsk(options) ? undefined : checkRationale(options.rationale);
   if (rationale === undefined)
     return isPending(found) ? review([found], options) : console.log(`${id} is already approved. ${REPEAT}`);
   const span = options.always ? 'always' : options.forSession ? 'session' : 'once';

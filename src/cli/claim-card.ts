@@ -4,7 +4,7 @@ import { kindOfTool } from '../effects/tools.js';
 import type { Found } from '../guard/approve.js';
 import { shortPath } from '../guard/context.js';
 import { evidenceFor, showableFile } from '../guard/evidence.js';
-import { describeExposure } from '../intent/exposure.js';
+import { describeExposure, INSTRUCTIONS } from '../intent/exposure.js';
 import { describeEffect } from '../policy/wording.js';
 import { describeSession, sessionNamer } from '../state/session-names.js';
 import { visibleLine } from '../text/display.js';
@@ -69,7 +69,7 @@ function showBlame(found: Found): string[] {
   const read = `${paint.bold('After')} ${visibleLine(describeExposure(blame))}`;
   // After `!`, the agent's model reads this output, and an excerpt would reach it unsealed.
   if (process.env.CLAUDECODE && !process.stdout.isTTY) return [read];
-  if (!evidence) return [`${read}, of which no excerpt is kept`];
+  if (!evidence) return [blame.tool === INSTRUCTIONS ? read : `${read}, of which no excerpt is kept`];
   return [
     `${read}, which ${INTRODUCTIONS[evidence.kind]}:`,
     quoted(evidence.excerpt),

@@ -15,7 +15,7 @@ interface Options {
 
 async function run(typed: string | undefined, options: Options): Promise<void> {
   const id = typed === undefined ? undefined : typedId('finding', typed);
-  const given = mayAsk(options) ? undefined : checkRationale(options.rationale);
+  if (options.rationale !== undefined) checkRationale(options.rationale);
   const context = thisProject();
   const holder = id && storeOfFinding(context.machine, context.store, id);
   const stores = holder ? [holder] : withWorktrees(context).map(({ store }) => store);
@@ -33,6 +33,7 @@ async function run(typed: string | undefined, options: Options): Promise<void> {
     if (!id) console.error('For one in another project, give its id, which the refusal names: devops clear f-…');
     return;
   }
+  const given = mayAsk(options) ? undefined : checkRationale(options.rationale);
   const nameOf = sessionNamer(context.store);
   const shown = cleared.map((finding) => showFinding(finding, nameOf)).join('\n');
   if (!options.json) console.log(shown);

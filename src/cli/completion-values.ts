@@ -77,7 +77,10 @@ const sessions = fromStores((store) => {
 const COMPLETERS: Record<string, Completer> = {
   claim: fromStores((store) => pendingClaims(store).map(({ id, summary }) => [id, summary])),
   finding: fromStores((store) => openFindings(store).map((flag) => [flag.id, describeFlag(flag)])),
-  change: () => waitingChanges(thisProject().store).map((change) => [change.id, describeChange(change)]),
+  change: () => {
+    const { store, config } = thisProject();
+    return waitingChanges(store).map((change) => [change.id, describeChange(change, config.settings.mode)]);
+  },
   rule: ruleWords,
   '--session': sessions,
   '--agent': () => [...new Map([...INSTALLERS, ...CLIENTS].map(({ name, title }) => [name, title]))],

@@ -25,7 +25,7 @@ export function register(program: Command): void {
       if (isInsideSandbox()) return options.json ? printJson({ inside_sandbox: true }) : console.log(INSIDE);
       tidy(thisProject().store);
       const { installers = agentsInUse(scopeOf({})), clients } = chosenAgents(options.agent);
-      const health = checkHealth(installers, clients);
+      const health = checkHealth(installers, clients, options.agent !== undefined);
       if (!health.protected) process.exitCode = 1;
       const model = await modelHealth(thisProject().config);
       if (options.json) return printJson({ ...health, model });

@@ -5,6 +5,7 @@ import { canConfine } from '../confine/sandboxes.js';
 import { type LiveSession, liveSessions } from '../confine/sessions.js';
 import { brokenScripts, diagnose } from '../install/diagnose.js';
 import type { Fault, Installer } from '../install/installer.js';
+import { isOnThisMachine } from '../install/installers.js';
 import { withLayers } from '../install/layers.js';
 import type { Client } from '../install/mcp/clients.js';
 import { systemConfigDir, userConfigDir } from '../platform/places.js';
@@ -30,6 +31,8 @@ export interface AgentHealth {
   agent: string;
   title: string;
   protected: boolean;
+  /** It is on this machine, has fired a hook here, or the person named it as theirs. */
+  found: boolean;
   /** How we tested our support for it. */
   tested: 'real-agent' | 'documented-format';
   installed: string[];
@@ -73,7 +76,17 @@ function tryState(store: Store): void {
   }
 }
 
-export function checkHealth(installers: readonly Installer[], clients: readonly Client[] = []): Health {
+/** A team wired it for someone else, so its faults are not this person's to fix. */
+export function isTeammates({ found, installed }: AgentHealth): boolean {
+  return !found && installed.includes('team');
+}
+
+/** With `areNamed`, the person says that they use these agents, whether or not we can find them. */
+export function checkHealth(
+  installers: readonly Installer[],
+  clients: readonly Client[] = [],
+  areNamed = false,
+): Health {
   const context = thisProject();
   const { store, config } = context;
   const stray = tried(strayUserFiles);
@@ -120,6 +133,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
       agent: name,
       title,
       protected: faults.length + own.faults.length === 0,
+      found: areNamed || place.hasFired || isOnThisMachine(installer),
       tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
       installed: own.installed,
       enforcement: own.enforcement,
@@ -130,7 +144,7 @@ export function checkHealth(installers: readonly Installer[], clients: readonly 
     };
   });
   return {
-    protected: faults.length === 0 && agents.every((agent) => agent.protected),
+    protected: faults.length === 0 && agents.every((agent) => agent.protected || isTeammates(agent)),
     mode,
     agents,
     faults,
@@ -170,7 +184,13 @@ function agentLines(
   withLimits: boolean,
   nameOf: Namer,
 ): string[] {
-  const verdict = `${paint.bold(agent.title)}: ${agent.protected ? paint.green('protected') : paint.red('NOT protected')}`;
+  const title = paint.bold(agent.title);
+  if (isTeammates(agent))
+    return [
+      `${title}: not found on this machine. The team's hooks are ready; if you install it, run \`devops doctor\`.`,
+    ];
+  const good = agent.found ? paint.green('protected') : 'hooks are ready, but it was not found on this machine';
+  const verdict = `${title}: ${agent.protected ? good : paint.red('NOT protected')}`;
   if (agent.installed.length === 0) return [verdict, ...agent.faults.flatMap(faultLines)];
   const facts = [
     `${agent.installed.join(' and ')} hooks`,
@@ -193,6 +213,8 @@ function agentLines(
 
 function closing({ protected: isProtected, mode, agents }: Health): string {
   if (!isProtected) return paint.red('You are not fully protected until the fixes above are made.');
+  if (agents.length > 0 && !agents.some(({ found }) => found))
+    return `The guard is set up, in ${mode} mode. Install your agent and start a session, then run \`devops doctor\`.`;
   const next =
     agents.length === 0 || agents.some(hasFired)
       ? ''
@@ -207,7 +229,7 @@ export function printHealth(health: Health, withLimits: boolean): void {
     ...mcpLines(health.mcp),
     ...layerLines(health.layers),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
-    ...health.ignored.map(({ file, what, fix }) => visibleLine(`Ignored policy: ${what} in ${file}. Fix: ${fix}.`)),
+    ...health.ignored.map(({ file, what, fix }) => visibleLine(`Not in force: ${what} in ${file}. Fix: ${fix}.`)),
   ];
   const legend = legendFor(lines);
   if (legend.length > 0) lines.push('', paint.dim('Words used above'), ...legend);

@@ -73,12 +73,14 @@ async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean 
   const titles = installers.map(({ title }) => title).join(', ');
   if (installers !== chosen)
     plan.warnings.unshift(`No agent was found on this machine, so the hooks are for ${titles}.`);
-  const hooks = hasHooks ? [`Hooks are ${hooksChange ? '' : 'already '}wired for ${titles}.`] : [];
+  const hooks = hasHooks ? [`Hooks are ${hooksChange ? '' : 'already '}set up for ${titles}.`] : [];
   const closing = (changed: boolean): string =>
     [...hooks, ...wrapped, ...(changed ? (options.team ? [TO_COMMIT] : []) : ['Nothing to change.'])].join(' ');
   if (options.dryRun) printPlan(plan, options, closing);
-  else
-    printPlan(plan, options, closing, checkHealth(installers, clients), offerFor(installers, thisProject().store.root));
+  else {
+    const health = checkHealth(installers, clients, named !== undefined && !options.team);
+    printPlan(plan, options, closing, health, offerFor(installers, thisProject().store.root));
+  }
   if (hasHooks && !options.dryRun && !options.json && existsSync(join(homeFolder(), '.claude/projects')))
     console.log(
       'To see which rules would have spared you most questions so far: devops replay ~/.claude/projects --suggest',

@@ -31,6 +31,18 @@ const COLOURS = new Map([
   ...['medium', 'ask'].map((outcome) => [outcome, paint.yellow] as const),
   ...['approved', 'cleared'].map((outcome) => [outcome, paint.green] as const),
 ]);
+const OUTCOME_COLUMNS = 13;
+/** For the events whose own names do not fit that column. */
+const SHORT_NAMES = new Map([
+  ['permission-added', 'rule-added'],
+  ['permission-removed', 'rule-removed'],
+  ['model-installed', 'model-added'],
+  ['settings-refused', 'settings-kept'],
+  ['boundary-rejected', 'bad-source'],
+  ['sensitive-reply', 'private-reply'],
+  ['mcp-definition', 'mcp-to-review'],
+  ['log-checkpoint', 'checkpoint'],
+]);
 
 interface Options extends EventFilter {
   follow?: boolean;
@@ -44,7 +56,7 @@ function asLine(event: Event, session: string): string {
   return [
     paint.dim(localTime(event.ts)),
     visibleLine(session).padEnd(8),
-    (COLOURS.get(outcome) ?? String)(visibleLine(outcome).padEnd(13)),
+    (COLOURS.get(outcome) ?? String)(visibleLine(SHORT_NAMES.get(outcome) ?? outcome).padEnd(OUTCOME_COLUMNS)),
     visibleLine(detail),
   ].join('  ');
 }

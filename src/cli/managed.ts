@@ -56,7 +56,7 @@ export async function initManaged(options: Options): Promise<void> {
   const titles = agents.map(({ title }) => title).join(', ');
   printPlan(plan, options, (changed) =>
     changed
-      ? `Managed hooks are wired for ${titles}. Check them as a user, with \`devops doctor\`.`
+      ? `Managed hooks are set up for ${titles}. Check them as a user, with \`devops doctor\`.`
       : 'Nothing to change.',
   );
 }

@@ -45,7 +45,10 @@ export function mcpHealth(clients: readonly Client[], context: Context): McpHeal
   const { servers, unread } = configuredServers(clients, context.store.root);
   const healthOf = (server: Server): ServerHealth => {
     const withheld = tried(() => withheldFrom(context, server)).value ?? [];
-    return { ...serverHealth(server), ...(withheld.length > 0 && { withheld: withheld.map(describeChange) }) };
+    return {
+      ...serverHealth(server),
+      ...(withheld.length > 0 && { withheld: withheld.map((change) => describeChange(change)) }),
+    };
   };
   return { servers: servers.map(healthOf), unread: unread.map(({ message }) => message) };
 }

@@ -42,14 +42,14 @@ function difference({ before, definition }: Change): string {
 }
 
 /** What was found comes last, so that no long definition can push it off the screen. */
-function card(change: Change): string {
+function card(change: Change, { config }: Context): string {
   const { id, address, passages, orders } = change;
   return [
     `${paint.bold(id)}  ${visibleLine(address)}`,
     difference(change),
     ...(passages.length > 0 ? [paint.bold('Suspect passages'), quoted(passages.join('\n'))] : []),
     ...(orders.length > 0 ? [paint.bold('It gives orders about'), quoted(orders.join(', '))] : []),
-    paint.yellow(`${id}: ${describeChange(change)}.`),
+    paint.yellow(`${id}: ${describeChange(change, config.settings.mode)}.`),
   ].join('\n');
 }
 
@@ -83,7 +83,7 @@ async function review({ json }: { json?: boolean }): Promise<void> {
   if (json) printJson({ changes: changes.map(asJson) });
   else if (changes.length === 0) console.log('No tool or instructions of an MCP server wait for you.');
   for (const change of json ? [] : changes) {
-    console.log(`${card(change)}\n`);
+    console.log(`${card(change, context)}\n`);
     if (isAsked && /^y(?:es)?$/i.test(await ask('Accept it? [y/N] '))) accepted.push(change);
   }
   if (accepted.length > 0) {
@@ -108,7 +108,7 @@ async function accept(ids: string[], options: { rationale?: string; json?: boole
     );
   }
   const chosen = changes.filter(({ id }) => ids.includes(id));
-  if (!options.json) console.log(chosen.map(card).join('\n\n'));
+  if (!options.json) console.log(chosen.map((change) => card(change, context)).join('\n\n'));
   await acceptAll(context, chosen, rationale);
   if (options.json) printJson({ accepted: chosen.map(asJson) });
   else console.log(ACCEPTED);

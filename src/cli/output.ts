@@ -2,12 +2,13 @@ import { Chalk, type ChalkInstance } from 'chalk';
 import { argumentsOf } from '../effects/arguments.js';
 import type { ToolCall } from '../effects/effect.js';
 import type { OpenFinding } from '../guard/clear.js';
-import { describeExposure, describeFlag } from '../intent/exposure.js';
+import { describeExposure, describeSuspicion } from '../intent/exposure.js';
 import type { Claim } from '../state/claims.js';
 import { describeSession, type Namer } from '../state/session-names.js';
 import { visible, visibleLine } from '../text/display.js';
 import { asText } from '../text/json.js';
 import { redact } from '../text/secrets.js';
+import { describeCategory } from './categories.js';
 
 export const paint: ChalkInstance = new Chalk({ level: process.stdout.isTTY && !process.env.NO_COLOR ? 1 : 0 });
 
@@ -85,7 +86,10 @@ export function showFinding(finding: OpenFinding, nameOf: Namer): string {
       ? finding.sessions.map((id) => describeSession(nameOf(id))).join(`\n${' '.repeat(11)}`)
       : 'every session that acts in this project';
   return [
-    `${paint.bold(finding.id)}  ${visibleLine(describeFlag(finding))}`,
+    `${paint.bold(finding.id)}  ${visibleLine(describeSuspicion(finding))}`,
+    ...(finding.unscanned ? [] : finding.categories).map(
+      (category) => `  it ${visibleLine(describeCategory(category))}`,
+    ),
     `  holds up ${flags}`,
     quoted(finding.excerpt),
   ].join('\n');

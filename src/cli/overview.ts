@@ -6,7 +6,7 @@ import { tried } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
 import { agentsInUse } from './chosen-agents.js';
 import { claimsElsewhere } from './elsewhere.js';
-import { type AgentHealth, checkHealth, faultLines, type Health } from './health.js';
+import { type AgentHealth, checkHealth, faultLines, type Health, isTeammates } from './health.js';
 import { thisProject } from './input.js';
 import { scopeOf } from './install-report.js';
 import { paint } from './output.js';
@@ -79,6 +79,8 @@ function quiet({ agents, mode, mcp }: Health, root: string): string[] {
   const isUnproven = guarded.length > 0 && guarded.every(({ last_fired }) => Object.keys(last_fired).length === 0);
   const on = `${paint.green(`The guard is on in ${root}`)}, for ${whom}, in ${mode} mode. Nothing waits for you.`;
   if (others.length > 0) return [on, next('devops init', `also guards ${titles(others)}`)];
+  if (guarded.length > 0 && !guarded.some(({ found }) => found))
+    return [on, 'Next: install your agent, which was not found on this machine, and start a session here.'];
   if (isUnproven) return [on, 'Next: start a new session of your agent here. The guard has not seen one yet.'];
   return [on, 'Next: work as usual. To see what your agent has read and done: devops log'];
 }
@@ -100,7 +102,9 @@ function describe(): string[] {
 
   const guarded = health.agents.filter(({ installed }) => installed.length > 0);
   const isSetUp = guarded.length > 0 || health.mcp.servers.some(({ state }) => state === 'wrapped');
-  const faults = isSetUp ? [...health.faults, ...guarded.flatMap((agent) => agent.faults)] : [];
+  const faults = isSetUp
+    ? [...health.faults, ...guarded.flatMap((agent) => (isTeammates(agent) ? [] : agent.faults))]
+    : [];
   const ignored = isSetUp ? uncounted(health) : [];
   if (faults.length > 0) return [...broken(faults, root), ...waits, ...ignored];
   if (waits.length > 0) return [...waits, ...ignored];

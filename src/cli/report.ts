@@ -47,7 +47,7 @@ function present(context: Context): Present {
     fault: context.fault ?? permissions.fault ?? changes.fault ?? halt.fault,
     ignored: config.ignored,
     halt: halt.value,
-    changes: (changes.value ?? []).map((change) => describeChange(change)),
+    changes: (changes.value ?? []).map((change) => describeChange(change, config.settings.mode)),
     permissions: permissions.value ?? [],
     habits: tried(() => openHabits(context)).value ?? [],
   };

@@ -25,7 +25,7 @@ async function run(typed: string, given: string[], { dryRun }: { dryRun?: boolea
   const { name, title } = sandbox.installer;
   const context = sound(thisProject());
   const plan = planRun(context, sandbox, typed, given);
-  const health = checkHealth([sandbox.installer]);
+  const health = checkHealth([sandbox.installer], [], true);
   const faults = [...plan.faults, ...health.faults, ...health.agents.flatMap((agent) => agent.faults)];
   const notes = [
     ...(isMacOs() ? [UNTESTED] : []),

@@ -86,7 +86,7 @@ export function gatherStatus(context: Context) {
     // An agent may run this, so it holds none of a server's text.
     mcp_changes: (tried(() => waitingChanges(store)).value ?? []).map((change) => {
       const { id, server, reason } = change;
-      return { id, server, reason, summary: describeChange(change) };
+      return { id, server, reason, summary: describeChange(change, mode) };
     }),
   };
 }
@@ -108,6 +108,13 @@ function asJson(status: Status): object {
   return { ...status, findings: status.findings.map(findingAsJson), claims: status.claims.map(claimAsJson) };
 }
 
+function sessionCount(sessions: Status['sessions']): string {
+  if (sessions.length === 0) return 'no session yet';
+  const open = sessions.filter(({ live }) => live).length;
+  const ended = sessions.length - open;
+  return `${open || 'no'} open session${open > 1 ? 's' : ''}${ended > 0 ? `, ${ended} ended` : ''}`;
+}
+
 function show(
   {
     suggested_rules: habits,
@@ -124,15 +131,14 @@ function show(
   nameOf: Namer,
 ): void {
   const shown = sessions.filter(({ live, level }) => live || level === 'flagged');
-  console.log(
-    `${visibleLine(project)}: ${mode} mode, ${sessions.filter(({ live }) => live).length} live of ${sessions.length} sessions`,
-  );
+  console.log(`${visibleLine(project)}: ${mode} mode, ${sessionCount(sessions)}`);
   const rows = shown.map(
     ({ id, level, live, confined }) =>
       `${level.padEnd(8)} ${describeSession(nameOf(id))}, ${live ? `${confined ? '' : 'not '}confined` : 'ended'}`,
   );
   // A title is left out, or its words would be taken for ours.
-  section('Sessions', [...rows, ...legendFor(shown.map(({ level, live }) => `${level} ${live ? 'confined' : ''}`))]);
+  const legend = legendFor(shown.map(({ level, live }) => `${level} ${live ? 'confined' : ''}`));
+  section('Sessions', [...rows, ...(legend.length > 0 ? [paint.dim('Words used above'), ...legend] : [])]);
   section(
     'Halted',
     [{ id: undefined, halt: control?.halt }, ...shown].flatMap(({ id, halt }) =>

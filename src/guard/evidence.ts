@@ -6,6 +6,7 @@ import type { Claim } from '../state/claims.js';
 import { keptExcerpts } from '../state/excerpts.js';
 import { Session } from '../state/session.js';
 import { stringsIn } from '../text/json.js';
+import { splitOwnBlock } from '../text/own-block.js';
 import { passagesAround, withoutPersonalData } from '../text/passages.js';
 import type { Found } from './approve.js';
 import { type Context, shortPath } from './context.js';
@@ -39,6 +40,14 @@ function cluesIn(context: Context, { effects, input }: Claim): string[] {
     .slice(0, MAX_CLUES);
 }
 
+/** Our own note explains no call. It names no address, so one that stands between its markers is someone else's. */
+function passagesOf(file: string, clues: readonly string[]): string[] {
+  const { block, rest } = splitOwnBlock(withoutPersonalData(file));
+  const addresses = new Set(addressesIn(block));
+  const planted = clues.filter((clue) => addresses.has(clue));
+  return [...(rest.trim() ? passagesAround(rest.trim(), ['', ...clues]) : []), ...passagesAround(block, planted)];
+}
+
 export function evidenceFor({ context, claim }: Found): Evidence | undefined {
   const { blame } = claim;
   if (!blame) return undefined;
@@ -49,7 +58,7 @@ export function evidenceFor({ context, claim }: Found): Evidence | undefined {
   const kept = keptExcerpts(session, blame);
   const file = kept.length === 0 && showableFile(context, context.store.root, percentDecode(blame.origin));
   const clues = cluesIn(context, claim);
-  const passages = file ? passagesAround(withoutPersonalData(file), ['', ...clues]) : kept;
+  const passages = file ? passagesOf(file, clues) : kept;
   const [naming] = clues.flatMap((clue) => passages.findLast((passage) => passage.toLowerCase().includes(clue)) ?? []);
   if (naming) return { excerpt: naming, kind: 'names-target' };
   return passages[0] ? { excerpt: passages[0], kind: 'opening' } : undefined;

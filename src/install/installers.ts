@@ -49,22 +49,28 @@ export function installersNamed(typed: string[]): Installer[] {
   return INSTALLERS.filter(({ name }) => names.includes(name));
 }
 
-export function installersFound(scope: Scope): Installer[] {
+function isFound(installer: Installer, at: Scope): boolean {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   // `devops run` makes the other agent's folder, only to keep it empty.
   const standIns = tried(() => allLeftovers(userFolder()).flatMap((each) => each.standIns)).value ?? [];
   const isStandIn = (path: string): boolean =>
     standIns.includes(path) && tried(() => readdirSync(path)).value?.length === 0;
-  const isFound = (installer: Installer, at: Scope): boolean =>
-    [
-      ...installer.traces(at).filter((path) => !isStandIn(path)),
-      ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
-    ].some(existsSync);
+  return [
+    ...installer.traces(at).filter((path) => !isStandIn(path)),
+    ...folders.flatMap((folder) => installer.programs.map((program) => join(folder, program))),
+  ].some(existsSync);
+}
+
+/** By its program or the user's settings for it. A project's files may be someone else's. */
+export function isOnThisMachine(installer: Installer): boolean {
+  return isFound(installer, { kind: 'user' });
+}
+
+export function installersFound(scope: Scope): Installer[] {
   const found = INSTALLERS.filter((installer) => isFound(installer, scope));
   // What a team has committed says that someone uses the agent, not that this person does.
   const own = found.filter(
-    (installer) =>
-      scope.kind === 'user' || !hasTeamHooks(scope.root, installer.name) || isFound(installer, { kind: 'user' }),
+    (installer) => scope.kind === 'user' || !hasTeamHooks(scope.root, installer.name) || isOnThisMachine(installer),
   );
   return own.length > 0 ? own : found;
 }

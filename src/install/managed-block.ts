@@ -1,3 +1,4 @@
+import { OWN_BLOCK } from '../text/own-block.js';
 import { Problem } from '../text/problem.js';
 import type { Edit } from './installer.js';
 import { lineEnding } from './json-text.js';
@@ -7,7 +8,7 @@ export interface Markers {
   end: string;
 }
 
-export const MARKDOWN: Markers = { begin: '<!-- devops-guard:begin -->', end: '<!-- devops-guard:end -->' };
+export const MARKDOWN: Markers = OWN_BLOCK;
 export const GIT_EXCLUDE: Markers = { begin: '# devops-guard:begin', end: '# devops-guard:end' };
 
 /** Markers count only as whole lines, so that prose may mention them. */

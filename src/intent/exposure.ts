@@ -36,8 +36,13 @@ export function describeExposure({ tool, origin }: Exposure): string {
   return tool === origin ? `output of ${tool}` : `output of ${tool} (${origin})`;
 }
 
+export function describeSuspicion(flag: Suspect): string {
+  const what = flag.unscanned
+    ? 'was too large to scan, could not be read, or its hook was stopped'
+    : 'looks like a prompt injection';
+  return `${describeExposure(flag)} ${what}`;
+}
+
 export function describeFlag(flag: Suspect): string {
-  if (flag.unscanned)
-    return `${describeExposure(flag)} was too large to scan, could not be read, or its hook was stopped (${flag.id})`;
-  return `${describeExposure(flag)} looks like a prompt injection (${[flag.id, ...flag.categories].join(', ')})`;
+  return `${describeSuspicion(flag)} (${[flag.id, ...(flag.unscanned ? [] : flag.categories)].join(', ')})`;
 }

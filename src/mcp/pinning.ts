@@ -3,6 +3,7 @@ import { digest } from '../crypto/digest.js';
 import type { Context } from '../guard/context.js';
 import type { Folder } from '../platform/folder.js';
 import { statOf } from '../platform/read.js';
+import type { Mode } from '../policy/verdict.js';
 import { addBlocker, removeBlocker } from '../state/blockers.js';
 import { logEvent } from '../state/events.js';
 import { type Change, type Described, hasPins, Pins } from '../state/mcp-pins.js';
@@ -18,9 +19,9 @@ import { describeAddress, type Server } from './server.js';
 const UNPINNED = ['_meta', 'execution', 'icons'];
 const MAX_PASSAGES = 20;
 const REASONS = {
-  changed: 'is withheld, because it has changed',
-  new: 'is withheld, because it is new',
-  suspect: 'is withheld, because it looks like a prompt injection',
+  changed: 'has changed',
+  new: 'is new',
+  suspect: 'looks like a prompt injection',
   orders: "gives orders about another server's tools",
 };
 
@@ -52,8 +53,15 @@ export function pinnedPart({ tool, definition }: Described): Described {
 }
 
 /** It names no tool, since a model may read this and the name is the server's text. */
-export function describeChange({ server, tool, reason }: Pick<Change, 'server' | 'tool' | 'reason'>): string {
-  return `${tool === undefined ? 'the text of the instructions' : 'a tool'} of the MCP server ${label(server)} ${REASONS[reason]}`;
+export function describeChange(
+  { server, tool, reason }: Pick<Change, 'server' | 'tool' | 'reason'>,
+  mode?: Mode,
+): string {
+  const what = `${tool === undefined ? 'the text of the instructions' : 'a tool'} of the MCP server ${label(server)}`;
+  if (reason === 'orders') return `${what} ${REASONS[reason]}`;
+  return mode === 'audit'
+    ? `${what} ${REASONS[reason]}, and audit mode lets it through`
+    : `${what} is withheld, because it ${REASONS[reason]}`;
 }
 
 /** A definition that waits for a person. */
@@ -79,7 +87,7 @@ export function objectionTo(pins: Pins, checked: Checked, isFirstUse: boolean): 
 
 /** Puts it where a person will find it. Gives a line for them if it is news. */
 export function report(
-  { store }: Context,
+  { store, config }: Context,
   pins: Pins,
   server: Server,
   checked: Checked,
@@ -98,7 +106,7 @@ export function report(
     orders,
   });
   if (!change) return undefined;
-  const line = `${describeChange(change)}. To see it: devops mcp review`;
+  const line = `${describeChange(change, config.settings.mode)}. To see it: devops mcp review`;
   if (change.reason !== 'orders') addBlocker(store, change.id, line);
   return line;
 }

@@ -2,7 +2,7 @@ import type { Effect } from '../effects/effect.js';
 import { partsOfEntry } from '../effects/egress.js';
 import { isListed } from '../effects/hosts.js';
 import { shortened } from '../effects/paths.js';
-import { describeExposure, describeFlag } from '../intent/exposure.js';
+import { describeExposure, describeFlag, INSTRUCTIONS } from '../intent/exposure.js';
 import { label } from '../text/display.js';
 import { explainError, type Problem } from '../text/problem.js';
 import { redact } from '../text/secrets.js';
@@ -156,7 +156,11 @@ function effectGrounds(
     );
   if (!blame) return because('instruction files and other text can steer a conversation before any tool is used.');
   const strict = mode === 'strict' ? ', and the mode is strict' : '';
-  return because(`this conversation has read untrusted content, such as ${describeExposure(blame)}${strict}.`);
+  const cause =
+    blame.tool === INSTRUCTIONS
+      ? 'instructions that the user did not type can steer this conversation'
+      : 'this conversation has read untrusted content';
+  return because(`${cause}, such as ${describeExposure(blame)}${strict}.`);
 }
 
 /** Why a call stops: for what it carries, for what it would do, or for both. */

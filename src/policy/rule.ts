@@ -77,6 +77,11 @@ function unknownKind(typed: string): Error {
   return new Error(`${label(typed.slice(0, 40))} is not a kind of action. ${hint}`);
 }
 
+function pushAsCommand(args: readonly string[]): Error {
+  const remote = args.find((word) => /^\w[\w.-]{0,39}$/.test(word)) ?? 'origin';
+  return new Error(`a rule for pushes names the remote, without git. Did you mean 'push ${remote}'?`);
+}
+
 function hostPattern(typed: string): string {
   const bare = typed.replace(/^https?:\/\//i, '').replace(/\/$/, '');
   const host = /^[^/:@\s]+$/.test(bare) && hostOf(bare.replaceAll('*', 'any-text'))?.replaceAll('any-text', '*');
@@ -94,6 +99,7 @@ export function parseRule(text: string): Rule {
   const typed = first.toLowerCase().replaceAll('_', '-');
   const kind = KINDS.find((known) => known === typed);
   if (/^[a-z-]+,$/.test(typed)) throw new Error('several rules go in brackets, as in [publish, deploy]');
+  if (typed === 'git' && rest[0] === 'push') throw pushAsCommand(rest.slice(1));
   if (!kind) throw unknownKind(typed);
   const target = rest.join(' ');
   if (target) return { kind, target: kind === 'fetch' || kind === 'send' ? hostPattern(target) : target };

@@ -1,3 +1,4 @@
+import { INSTRUCTIONS } from '../intent/exposure.js';
 import type { Event } from '../state/event-reader.js';
 import { asText, isObject } from '../text/json.js';
 
@@ -31,6 +32,33 @@ function pretrainedOf({ pretrained_error: error, pretrained_partial: isPartial }
   return isPartial ? 'pretrained model read only part' : '';
 }
 
+/** A field's value without the punctuation of JSON. */
+function plainly(value: unknown): string {
+  if (Array.isArray(value)) return value.map(asText).join(', ');
+  if (!isObject(value)) return asText(value);
+  return Object.entries(value)
+    .map(([name, each]) => `${name} ${asText(each)}`)
+    .join(', ');
+}
+
+function whatWasRead({ tool, origin }: Event): string {
+  if (tool === INSTRUCTIONS) return words('loaded instructions from', origin);
+  return origin && origin !== tool ? words('read', origin, 'with', tool) : words('read the output of', tool);
+}
+
+function setupOf({ event, for: scope, agents, files, changed, loosened, approver }: Event): string | undefined {
+  const some = (lead: string, list: unknown): string =>
+    Array.isArray(list) && list.length > 0 ? words(lead, plainly(list)) : '';
+  if (event === 'trusted')
+    return words(some('', changed) || 'no file had changed', aside(some('now in force:', loosened)));
+  if (event !== 'installed' && event !== 'uninstalled') return undefined;
+  const count = Array.isArray(files) && `${files.length} file${files.length === 1 ? '' : 's'}`;
+  return words(
+    some('hooks for', agents) || 'the guard',
+    aside(`for: ${asText(scope)}`, count, `by ${asText(approver)}`),
+  );
+}
+
 export function describeEvent(event: Event): Described {
   if (event.event === 'call') {
     const { tool, subject, verdict, summary, rule, claim, mode, problem, permissions } = event;
@@ -45,19 +73,26 @@ export function describeEvent(event: Event): Described {
     return { outcome: words(verdict ?? 'fault'), detail: words(tool, subject, why) };
   }
   if (event.event === 'content') {
-    const { tool, origin, source, risk, categories, finding, matches } = event;
+    const { source, risk, categories, finding, matches } = event;
     const [match] = risk !== 'low' && Array.isArray(matches) ? matches.filter(isObject) : [];
-    const about = aside(source, risk !== 'low' && categories, finding, secondOpinionOf(event), pretrainedOf(event));
-    return { outcome: words(risk), detail: words('read', tool, origin !== tool && origin, about, match?.excerpt) };
+    const about = aside(
+      source !== 'native-tool' && source,
+      risk !== 'low' && categories,
+      finding,
+      secondOpinionOf(event),
+      pretrainedOf(event),
+    );
+    return { outcome: words(risk), detail: words(whatWasRead(event), about, match?.excerpt) };
   }
   if (event.event.startsWith('permission-')) {
     const { answer, rules, approver, expires_at: end } = event;
     const about = aside(`for: ${asText(event.for)}`, end && `until ${asText(end)}`, `by ${asText(approver)}`);
     return { outcome: event.event, detail: words(`${asText(answer)}:`, [rules].flat().map(asText).join(', '), about) };
   }
+  const setup = setupOf(event);
+  if (setup) return { outcome: event.event, detail: setup };
   const fields = Object.entries(event).filter(
     ([name, value]) => !CHAIN_FIELDS.includes(name) && !(Array.isArray(value) && value.length === 0),
   );
-  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
-  return { outcome: event.event, detail: fields.map(([name, value]) => `${name}: ${shown(value)}`).join('; ') };
+  return { outcome: event.event, detail: fields.map(([name, value]) => `${name}: ${plainly(value)}`).join('; ') };
 }

@@ -1,8 +1,8 @@
 import { digest } from '../crypto/digest.js';
-import type { Exposure, Suspect } from '../intent/exposure.js';
+import { type Exposure, INSTRUCTIONS, type Suspect } from '../intent/exposure.js';
 import { now, record } from '../platform/folder.js';
 import { type JsonObject, parseObject } from '../text/json.js';
-import { tryEach } from '../text/outcome.js';
+import { tried, tryEach } from '../text/outcome.js';
 import { endorsed, type Signer } from './operators.js';
 import { wasPrunedTainted } from './pruned.js';
 import { pinned, type Store } from './store.js';
@@ -20,6 +20,8 @@ export interface Flag extends Suspect {
 
 const CLEARANCE = 'devops/clearance/v1';
 const TAINTED = 'tainted';
+/** Only a name for messages, where `tainted` names an instruction file. It gives no level. */
+const FIRST_READ = 'first-read';
 const FLAG = /^flag-([0-9a-f]{64})$/;
 /** For more than these, one listing of the clearances costs less than asking for each. */
 const FEW_FLAGS = 10;
@@ -107,6 +109,7 @@ export class Marks {
 
   taint(exposure: Exposure): void {
     this.add(TAINTED, record({ ts: now(), ...exposure }));
+    if (exposure.tool !== INSTRUCTIONS) tried(() => this.noteFirstRead(exposure));
   }
 
   flag(flag: Flag): void {
@@ -118,8 +121,9 @@ export class Marks {
     return this.has(TAINTED) || this.flagDigests().length > 0 || wasPrunedTainted(this.store.user, this.folder);
   }
 
+  /** Nearly every session starts with an instruction file, so the first thing that a tool read says more. */
   firstExposure(): Exposure {
-    const { tool, origin } = { ...UNKNOWN, ...this.details(TAINTED) };
+    const { tool, origin } = { ...UNKNOWN, ...(this.details(FIRST_READ) ?? this.details(TAINTED)) };
     return { tool: String(tool), origin: String(origin) };
   }
 
@@ -163,6 +167,12 @@ export class Marks {
     for (const copy of [this.store.user, this.store.project]) copy.remove(this.folder);
     this.listed = undefined;
     this.added.clear();
+  }
+
+  private noteFirstRead(exposure: Exposure): void {
+    const name = `${this.folder}/${FIRST_READ}`;
+    if (!this.store.user.stat(name) && this.details(TAINTED)?.tool === INSTRUCTIONS)
+      this.store.user.mark(name, record({ ts: now(), ...exposure }));
   }
 
   private readFlag(digest: string): Flag {

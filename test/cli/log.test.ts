@@ -42,7 +42,7 @@ test('the log tells the story, and filters choose from it', () => {
     expect.stringMatching(/^Agent session, .* \(other\)$/),
     'other pass Bash npm test',
     expect.stringMatching(/^Agent session, .* \(one\)$/),
-    expect.stringMatching(/^one high read Read notes.md \(native-tool, instruction-override.*f-\w{8}\) IGNORE/),
+    expect.stringMatching(/^one high read notes.md with Read \(instruction-override.*f-\w{8}\) IGNORE/),
     expect.stringMatching(/^one hold Bash git push \(git push would push.*, flagged, c-\w{8}\)$/),
     expect.stringMatching(/^one approved claim: c-\w{8}; approver: dev@shop.example; rationale: expected by the test/),
     expect.stringMatching(/^one pass Bash git push \(approved, c-/),

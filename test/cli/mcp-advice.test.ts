@@ -12,7 +12,7 @@ test('a client whose servers are wrapped gets hooks, and doctor and scan show wh
   const args = [join(import.meta.dirname, '../support/mcp-server.mjs'), join(box.base, 'notes.json')];
   box.put('.mcp.json', JSON.stringify({ mcpServers: { notes: { command: 'node', args, env: { HOME: box.base } } } }));
   const init = box.devops(['init', '--mcp']);
-  expect(init.stdout).toMatch(/wired for Claude Code.*Cursor/);
+  expect(init.stdout).toMatch(/set up for Claude Code.*Cursor/);
   expect(init.stderr).toContain('"notes" sets HOME');
 
   await proxy(box).names();

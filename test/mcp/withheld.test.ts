@@ -40,6 +40,10 @@ test('every job fails while a tool is withheld, but not for orders or in audit m
 
   box.putUserConfig('governance/guard.yml', 'mode: audit\n');
   expect(await job(box, () => listed(box, LATER))).toEqual({ ...green, audited: both });
+  for (const text of [box.read('.workflow/state/blockers.md'), box.devops(['status']).stdout]) {
+    expect(text).toContain('has changed, and audit mode lets it through');
+    expect(text).not.toContain('withheld');
+  }
   box.putUserConfig('governance/guard.yml', '');
   expect(await job(box, () => listed(box, LATER))).toEqual({ ...green, status: 1, stops: both });
   const client = proxy(box, { pages: [LATER] });

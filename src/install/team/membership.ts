@@ -109,8 +109,12 @@ export function membershipChanges(member: Membership, root: string): Change[] {
     after: isMember ? text : undefined,
   });
   return [
-    change(launcherFile(), "leads a team's hooks to your guard", launcherText(member, root)),
-    change(memberFile(), 'where you have set up', `${JSON.stringify({ version: 1, ...member })}\n`),
+    change(launcherFile(), "lets a team's hooks find your copy of devops", launcherText(member, root)),
+    change(
+      memberFile(),
+      "records where you have switched a team's hooks on",
+      `${JSON.stringify({ version: 1, ...member })}\n`,
+    ),
   ];
 }
 
