@@ -33,6 +33,8 @@ export interface AgentHealth {
   protected: boolean;
   /** It is on this machine, has fired a hook here, or the person named it as theirs. */
   found: boolean;
+  /** The team's hooks work, but are for someone else's agent, so its faults are not this person's to fix. */
+  team_only: boolean;
   /** How we tested our support for it. */
   tested: 'real-agent' | 'documented-format';
   installed: string[];
@@ -74,11 +76,6 @@ function tryState(store: Store): void {
     folder.replace('doctor', '');
     folder.remove('doctor');
   }
-}
-
-/** A team wired it for someone else, so its faults are not this person's to fix. */
-export function isTeammates({ found, installed }: AgentHealth): boolean {
-  return !found && installed.includes('team');
 }
 
 /** With `areNamed`, the person says that they use these agents, whether or not we can find them. */
@@ -127,13 +124,16 @@ export function checkHealth(
     const place = { cwd: process.cwd(), root: store.root, hasFired: Object.keys(last_fired).length > 0 };
     const own = withProgressSync((progress) => {
       progress.showNow(`agent ${index + 1} of ${installers.length}: checking ${title}`);
-      return withLayers(installer, place, diagnose(installer, place));
+      const diagnosis = diagnose(installer, place);
+      return { ...withLayers(installer, place, diagnosis), areHooksSound: diagnosis.areHooksSound === true };
     });
+    const found = areNamed || place.hasFired || isOnThisMachine(installer);
     return {
       agent: name,
       title,
       protected: faults.length + own.faults.length === 0,
-      found: areNamed || place.hasFired || isOnThisMachine(installer),
+      found,
+      team_only: !found && own.areHooksSound && own.installed.includes('team'),
       tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
       installed: own.installed,
       enforcement: own.enforcement,
@@ -144,7 +144,7 @@ export function checkHealth(
     };
   });
   return {
-    protected: faults.length === 0 && agents.every((agent) => agent.protected || isTeammates(agent)),
+    protected: faults.length === 0 && agents.every((agent) => agent.protected || agent.team_only),
     mode,
     agents,
     faults,
@@ -185,7 +185,7 @@ function agentLines(
   nameOf: Namer,
 ): string[] {
   const title = paint.bold(agent.title);
-  if (isTeammates(agent))
+  if (agent.team_only)
     return [
       `${title}: not found on this machine. The team's hooks are ready; if you install it, run \`devops doctor\`.`,
     ];

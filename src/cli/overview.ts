@@ -6,7 +6,7 @@ import { tried } from '../text/outcome.js';
 import type { Problem } from '../text/problem.js';
 import { agentsInUse } from './chosen-agents.js';
 import { claimsElsewhere } from './elsewhere.js';
-import { type AgentHealth, checkHealth, faultLines, type Health, isTeammates } from './health.js';
+import { type AgentHealth, checkHealth, faultLines, type Health } from './health.js';
 import { thisProject } from './input.js';
 import { scopeOf } from './install-report.js';
 import { paint } from './output.js';
@@ -103,7 +103,7 @@ function describe(): string[] {
   const guarded = health.agents.filter(({ installed }) => installed.length > 0);
   const isSetUp = guarded.length > 0 || health.mcp.servers.some(({ state }) => state === 'wrapped');
   const faults = isSetUp
-    ? [...health.faults, ...guarded.flatMap((agent) => (isTeammates(agent) ? [] : agent.faults))]
+    ? [...health.faults, ...guarded.flatMap((agent) => (agent.team_only ? [] : agent.faults))]
     : [];
   const ignored = isSetUp ? uncounted(health) : [];
   if (faults.length > 0) return [...broken(faults, root), ...waits, ...ignored];

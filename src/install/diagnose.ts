@@ -19,6 +19,8 @@ export interface Diagnosis {
   scopes: Scope[];
   faults: Fault[];
   steps: string[];
+  /** The hooks themselves are current and work, so any fault lies in the agent's own settings. */
+  areHooksSound?: boolean;
 }
 
 /** An agent's settings, for looking at. A file that is missing or cannot be read has none. */
@@ -167,6 +169,7 @@ export function diagnose(installer: Installer, place: Omit<Situation, 'scopes'>)
   const steps: string[] = [];
   // Whatever else were said of a file that does not parse would be a guess.
   if (found.some(({ isUnreadable }) => isUnreadable)) return { scopes: situation.scopes, faults, steps };
+  const areHooksSound = faults.length === 0;
   try {
     faults.push(...installer.faults(situation));
     steps.push(...(installer.steps?.(situation) ?? []));
@@ -174,5 +177,5 @@ export function diagnose(installer: Installer, place: Omit<Situation, 'scopes'>)
     // One agent's unreadable file must not keep the others from being checked.
     if (faults.length === 0) faults.push({ problem: messageOf(error), fix: 'make that file readable' });
   }
-  return { scopes: situation.scopes, faults, steps };
+  return { scopes: situation.scopes, faults, steps, areHooksSound };
 }

@@ -24,6 +24,7 @@ test('a team sets up, shares policy and uninstalls, through one bare repository'
   expect(mate.call(upload)).toMatchObject({ isStopped: false, said: '' });
   expect(mate.devops(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('run `devops init`') });
 
+  mate.put('../.claude/settings.json', '{}');
   expect(mate.devops(['init']).stdout).toContain('protected (team and project hooks');
   expect(mate.changed()).toBe('');
   expect(notice()).not.toContain('NOT protected');
