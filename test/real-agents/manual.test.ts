@@ -29,11 +29,14 @@ const COMMANDS = [
   ['npm run train -- DATA', /detector\.bin/],
   ['npm run evaluate -- DATA', /probes/],
   ['npm ci --prefix training --ignore-scripts --legacy-peer-deps', /added \d+ packages/],
-  ['npm run evaluate -- DATA --peers', /vard/],
+  ['npm run evaluate -- DATA --shipped --peers', /vard/],
 ];
 
-/** These are not for a checkout, and need a namespace. */
+/** These need a namespace or the pretrained model. */
 const ELSEWHERE = [
+  // test/real-model/head.test.ts
+  'npm run evaluate -- DATA --pretrained',
+  'npm run evaluate -- DATA --shipped --pretrained --peers',
   // egress.test.ts
   'npm audit',
   // ports.test.ts
