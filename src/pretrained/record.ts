@@ -7,7 +7,7 @@ import { Problem } from '../text/problem.js';
 
 /** It lies with the keys, and not beside the model: whoever can write the model's folder cannot vouch for it. */
 export const RECORD = 'model.json';
-export const REINSTALL = 'run `devops model install` again, or `devops model remove`';
+export const REINSTALL = 'run `devops model install` again as you did before, or `devops model remove`';
 const MAX_RECORD_BYTES = 1 << 20;
 
 function recordSchema() {

@@ -91,7 +91,10 @@ test('what cannot work is refused with its cause, and the model in use stays', (
     [small, /has no \.onnx file/],
     [{ ...small, 'a.onnx': onnx, 'b.onnx': onnx }, /several ONNX files: a\.onnx, b\.onnx.*--file/],
     [{ 'model.onnx': onnx, 'config.json': '{}' }, /has no tokenizer\.json/],
-    [{ ...stubFiles(), 'config.json': '{"id2' }, /config\.json .* is not a JSON object/],
+    [{ ...stubFiles(), 'config.json': '{"id2' }, /config\.json .* is not valid JSON/],
+    [{ ...stubFiles(), 'config.json': '{"a": 1,}' }, /config\.json .* is not valid JSON .*position 8/],
+    [{ ...stubFiles(), 'config.json': '\u001b[2J' }, /config\.json .* is not valid JSON/],
+    [{ ...stubFiles(), 'config.json': '[]' }, /config\.json .* is not a JSON object/],
     [{ ...small, 'model.onnx': 'version https://git-lfs.example/spec/v1\n' }, /Git LFS pointer/],
     [{ ...small, 'model.onnx': 'cut' }, /model\.onnx does not load/],
     [stubFiles({ config: { architectures: ['BertModel'] } }), /BertModel, which does not classify text/],
@@ -104,7 +107,9 @@ test('what cannot work is refused with its cause, and the model in use stays', (
     expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
     expect(stderr).not.toContain('\u001b');
   }
-  expect(box.devops(['model', 'install', './nowhere']).stderr).toContain('neither a folder nor');
+  expect(box.devops(['model', 'install', './nowhere']).stderr).toMatch(/there is no folder \/.*\/nowhere/);
+  expect(box.devops(['model', 'install', join(box.home, 'bad-1/b.onnx')]).stderr).toMatch(/b\.onnx is a file.*--file/);
+  expect(box.devops(['model', 'install', 'a/b/c']).stderr).toContain('neither a folder nor');
   expect([modelRecord(box), modelParts(box)]).toEqual([before, ['downloads', 'files', 'runtime']]);
 
   install(box, join(box.home, 'bad-1'), '--file', 'b.onnx');

@@ -103,7 +103,9 @@ export function planWrapping(plan: Plan, clients: readonly Client[], scope: Scop
   }
   for (const { file } of plan.changes.filter((each) => each.wraps)) {
     if (scope.kind === 'project' && isInGitsWay(scope.root, file))
-      plan.warnings.push(`${visibleLine(file)} now names this machine's paths, so do not commit it like that.`);
+      plan.warnings.push(
+        `With its servers wrapped, ${visibleLine(file)} names this machine's paths, so do not commit it like that.`,
+      );
   }
   const moved = ['XDG_CONFIG_HOME', 'XDG_STATE_HOME'].filter((name) => process.env[name]);
   if (behind.length > 0 && moved.length > 0)

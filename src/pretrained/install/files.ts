@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { readBytes } from '../../platform/read.js';
 import { decode } from '../../text/decode.js';
-import { type JsonObject, parseObject } from '../../text/json.js';
+import { isObject, type JsonObject } from '../../text/json.js';
 import { Problem } from '../../text/problem.js';
 import { digestsUnder } from '../digests.js';
 import { ENCODER } from '../encoder.js';
@@ -22,6 +22,17 @@ export interface Choices {
 }
 
 type Fetched = Pick<Installed, 'kind' | 'labels' | 'max_tokens' | 'model'>;
+
+function objectIn(text: string, label: string): JsonObject {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Problem(`${label} is not valid JSON (${(error as Error).message})`, 'correct it, or get a whole copy');
+  }
+  if (!isObject(value)) throw new Problem(`${label} is not a JSON object`, 'get a whole copy of it');
+  return value;
+}
 
 async function findEncoder(source: Source, candidates: readonly string[]): Promise<string | undefined> {
   const { size, sha256 } = ENCODER.files[ENCODER.onnx];
@@ -75,9 +86,8 @@ export async function fetchModel(source: Source, folder: string, { label = [], f
     if (!from) throw new Problem(`${source.name} has no ${name}`, 'choose a model that has one, or add it to a copy');
     if ((sizes.get(from) ?? 0) > MAX_JSON_BYTES) throw new Problem(`${from} is over 64 MB`, 'choose another model');
     await source.copy(from, join(folder, name));
-    const parsed = parseObject(decode(readBytes(join(folder, name), MAX_JSON_BYTES) ?? Buffer.of(), from));
-    if (!parsed) throw new Problem(`${from} of ${source.name} is not a JSON object`, 'get a whole copy of it');
-    return parsed;
+    const text = decode(readBytes(join(folder, name), MAX_JSON_BYTES) ?? Buffer.of(), from);
+    return objectIn(text, `${from} of ${source.name}`);
   };
   const config = await readJson('config.json');
   if (!encoder) refuseOtherTasks(source, config);

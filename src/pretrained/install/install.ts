@@ -72,6 +72,12 @@ function sourceNamed(typed: string, downloads: string, report: Report): Source |
     );
   if (isFolder) return folderSource(resolve(typed), report);
   if (name) return hubSource(name, revision ?? 'main', downloads, report);
+  if (statOf(resolve(typed))?.isFile())
+    throw new Problem(
+      `${typed} is a file`,
+      'name the folder that holds config.json; --file chooses an .onnx file in it',
+    );
+  if (/^[./~]/.test(typed)) throw new Problem(`there is no folder ${resolve(typed)}`, 'check the path');
   throw new Problem(
     `"${typed}" is neither a folder nor a model's name`,
     'give OWNER/NAME, OWNER/NAME@REVISION or a folder',
