@@ -203,7 +203,9 @@ describe('choosing it', () => {
     const init = (...args) => box.devops(['init', '--agent', 'claude', ...args]).stdout;
     expect(init()).toMatch(/`devops run`.*cannot read your credentials/s);
     box.program('bwrap', 'exit 1');
-    expect(init()).not.toContain('devops run');
+    const refused = init();
+    expect(refused).toContain('cannot work here yet');
+    expect(refused).not.toContain('start your agent with');
     expect(JSON.parse(init('--json')).confinement).toMatchObject({
       available: false,
       faults: [{ fix: expect.stringContaining('namespaces') }],
