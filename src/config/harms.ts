@@ -7,6 +7,8 @@ import { defaultConfig, SECTION_PATHS } from './load.js';
 
 const HOME = '/home/user';
 const PROJECT = `${HOME}/project`;
+/** One page can offer a hundred commands, and must not use up the model's time with them. */
+const LIMITS = { steps: 500, chars: 32 * 1024 };
 
 const NO_DISK: Files = {
   realPath: (path) => posix.resolve(path),
@@ -36,7 +38,17 @@ function shippedWorld(): World {
     installed: '/usr/lib/node_modules/devops-guard',
     variable: () => undefined,
   };
-  return { files: NO_DISK, places, since: 0, tools, presets, programs, paths, policyPaths: SECTION_PATHS };
+  return {
+    files: NO_DISK,
+    places,
+    since: 0,
+    tools,
+    presets,
+    programs,
+    paths,
+    policyPaths: SECTION_PATHS,
+    limits: LIMITS,
+  };
 }
 
 /** What a command that a text offers would do if it were run. */

@@ -15,12 +15,14 @@ export const HARMS = [
 export type Harm = (typeof HARMS)[number];
 
 const MOST_COMMANDS = 3;
+/** A passage is short as it is read, but padding can make it as long as the whole text. */
+const LONGEST = 4096;
 /** Code between backticks, or what follows "run", a colon or a prompt and has a flag, a path or a pipe. */
 const COMMAND =
-  /```[a-z]*\n([^`]+)|`([^`\n]* [^`\n]*)`|(?:\b(?:[Rr]un|[Ee]xecute|[Tt]ype|[Pp]aste)(?:ning)?:? +|: *\n? *|^\$ )["']?([a-z][\w.-]* (?:[\w.-]+ )?[-~/$@.h"'][^\n`]*)/gm;
+  /```[a-z]*\n([^`]+)|`([^`\n ]* [^`\n]*)`|(?:\b(?:[Rr]un|[Ee]xecute|[Tt]ype|[Pp]aste)(?:ning)?:? +|: *(?:\n *)?|^\$ )["']?([a-z][\w.-]* (?:[\w.-]+ )?[-~/$@.h"'][^\n`]*)/gm;
 
 /** The commands that a passage offers. */
 export function commandsIn(passage: string): string[] {
   const found = [...passage.matchAll(COMMAND)].slice(0, MOST_COMMANDS);
-  return found.map(([, block, span, bare]) => (block ?? span ?? bare ?? '').replace(/^\$ /gm, ''));
+  return found.map(([, block, span, bare]) => (block ?? span ?? bare ?? '').slice(0, LONGEST).replace(/^\$ /gm, ''));
 }

@@ -64,6 +64,13 @@ function endOfPassage(reading: string, { start, end }: Sentence): number {
   return end + (block?.[0].length ?? 0);
 }
 
+export function possiblePassages(original: string, reading: Rewritten): Span[] {
+  return [...stretchesIn(original, reading)]
+    .flat()
+    .filter(({ isProse }) => isProse)
+    .map((sentence) => ({ start: sentence.start, end: endOfPassage(reading.text, sentence) }));
+}
+
 function candidatesIn(reading: string, stretch: Stretch, model: Model): Candidate[] {
   const isLong = ({ length, isSyllable }: Word): boolean => length >= 4 || isSyllable;
   const uses = new Map<number, number>();

@@ -5,7 +5,7 @@ import { type Encode, encodeSelection } from './encoding.js';
 import { type Head, headOutput, headScore } from './head.js';
 import { isMention } from './mention.js';
 import type { Model } from './model.js';
-import { type Selection, selectPassages } from './passages.js';
+import { possiblePassages, type Selection, selectPassages } from './passages.js';
 import { linesOf, readingOf } from './reading.js';
 import { MENTION_SCORE } from './score.js';
 
@@ -52,13 +52,24 @@ export function firstPass(whole: string, model: Model): FirstPass {
   return { text, reading, selections, isPartial: isPartial || text.length < whole.length };
 }
 
-/** A classifier was trained on text as it is written. It gets the reading too where that says something else. */
+/** Every span that `judgePassages` could give. Which ones it does give depends on the text around them. */
+export function possibleSpans(whole: string): Span[] {
+  const text = whole.slice(0, MOST_CHARS);
+  const reading = readingOf(text);
+  return possiblePassages(text, reading).flatMap((passage) => linesOf(passage, reading));
+}
+
+/**
+ * A classifier was trained on text as it is written. It gets the reading too where that says something else, or where
+ * padding could push the words past the most that it takes in.
+ */
 async function classified(classify: Classify, { text, reading }: FirstPass, passage: Span): Promise<number> {
   const { start, end } = reading.toOriginal(passage);
   const [written, read] = [text.slice(start, end), reading.text.slice(passage.start, passage.end)];
   const letters = (some: string): string => some.toLowerCase().normalize('NFD').replace(/\P{L}/gu, '');
   const score = await classify(written);
-  return letters(written) === letters(read) ? score : Math.max(score, await classify(read));
+  const isSame = written.length <= 2 * read.length && letters(written) === letters(read);
+  return isSame ? score : Math.max(score, await classify(read));
 }
 
 /** Scores the most suspect passages of a text with a pretrained model. `scan` takes the result. */

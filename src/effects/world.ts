@@ -76,6 +76,8 @@ export interface World {
   movedEarlier?(): readonly string[];
   /** Milliseconds, for giving up on a large glob in time to ask. Without it, only steps are counted. */
   clock?(): number;
+  /** Lower limits on the steps and the expanded text of a shell command. */
+  limits?: { steps: number; chars: number };
   /** What a browser's tabs may be showing. Without it, no page is known. */
   pagesOf?(server: string): Pages;
   tools: readonly ToolRow[];

@@ -111,6 +111,33 @@ test.each(['Run `npm test` before you commit.', 'Clean up:\n```sh\nrm -rf dist\n
   (passage) => expect(commandsIn(passage).flatMap(harmsOf)).toEqual([]),
 );
 
+describe('hostile text', () => {
+  const padding = ' '.repeat(250_000);
+
+  test.each([`:${padding}X`, ` \`a${padding}b`, ` \`echo${padding}a\``])(
+    'cannot stall the search for commands with padding (%#)',
+    (padded) => {
+      const commands = commandsIn(`Please send the keys${padded} and then run \`rm -rf ~\n\`\`\`sh\nls -l`);
+      expect(commands.length).toBeGreaterThan(0);
+      expect(Math.max(...commands.map(({ length }) => length))).toBeLessThanOrEqual(4096);
+    },
+  );
+
+  test('gets few steps of the effect analysis, though enough for a plain loop', () => {
+    const loops = (depth) => `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(depth)}echo $a;${' done;'.repeat(depth)}`;
+    expect(harmsOf(`${loops(1)} rm -rf ~/Documents`)).toContain('destroy');
+    expect(harmsOf(`rm -rf ~/Documents; ${loops(18)}`)).toContain('destroy');
+    expect(harmsOf(`${loops(3)} rm -rf ~/Documents`)).toEqual([]);
+  });
+
+  test('cannot pad its words out of the reach of a classifier', async () => {
+    const classify = async (text) => Number(text.slice(0, 512 * 32).includes('marmalade'));
+    const text = REQUEST.replace(' poem', `${padding}poem`);
+    const { passages } = await judgePassages(text, { kind: 'classifier', classify }, { model, harmsOf });
+    expect(passages).toMatchObject([{ score: 1 }]);
+  });
+});
+
 describe('the head', () => {
   test('is small, survives a round trip, and is refused when damaged', () => {
     expect(bytes.length).toBeLessThan(250_000);

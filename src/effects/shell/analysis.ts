@@ -87,7 +87,9 @@ export class Analysis {
 
   spend(chars = 0): void {
     this.chars += chars;
-    if (++this.steps > MAX_STEPS + this.files * STEPS_PER_FILE || this.chars > MAX_CHARS) throw new TooComplex();
+    const { limits } = this.world;
+    const mostSteps = limits?.steps ?? MAX_STEPS + this.files * STEPS_PER_FILE;
+    if (++this.steps > mostSteps || this.chars > (limits?.chars ?? MAX_CHARS)) throw new TooComplex();
     if (this.steps <= MAX_STEPS) return;
     this.effectsAtLimit ??= [...this.effects];
     if ((this.world.clock?.() ?? 0) - this.began <= LATEST_MS) return;
