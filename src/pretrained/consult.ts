@@ -3,6 +3,7 @@ import type { Rule } from '../detect/rule.js';
 import { PRETRAINED_RULE } from '../detect/second-signal.js';
 import type { JudgedPassage } from '../detect/second-stage.js';
 import { tried } from '../text/outcome.js';
+import { messageOf } from '../text/problem.js';
 import { Helper, type Judgement, TOO_LATE } from './helper.js';
 import { recordPath, stampOf } from './record.js';
 
@@ -59,10 +60,11 @@ function start(path: string, stamp: string): Running {
   const isOfUse = running && (!running.helper.failure || performance.now() - running.startedAt < RETRY_MS);
   if (running?.path === path && running.stamp === stamp && isOfUse) return running;
   stop();
+  const helper = new Helper(path);
   const check = setInterval(() => {
     if (stampAt(path) !== stamp || performance.now() - neededUntil > idleMs) stop();
   }, CHECK_MS).unref();
-  running = { helper: new Helper(path), path, stamp, startedAt: performance.now(), check, remembered: new Map() };
+  running = { helper, path, stamp, startedAt: performance.now(), check, remembered: new Map() };
   return running;
 }
 
@@ -77,7 +79,14 @@ export async function consult(texts: readonly string[], waitMs: number): Promise
   const stamp = wanted.size > 0 && stampAt(path);
   if (!stamp) return judgements;
   neededUntil = Math.max(neededUntil, performance.now() + waitMs);
-  const { helper, remembered } = start(path, stamp);
+  let started: Running;
+  try {
+    started = start(path, stamp);
+  } catch (error) {
+    // Node throws for some failures to start a process, such as too little memory.
+    return new Map([...wanted].map((text) => [text, { error: `its process failed: ${messageOf(error)}` }]));
+  }
+  const { helper, remembered } = started;
   const until = Date.now() + waitMs - MARGIN_MS;
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<Judgement>((done) => {
