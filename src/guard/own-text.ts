@@ -1,11 +1,14 @@
-import type { Match } from '../detect/finding.js';
 import { scan } from '../detect/scan.js';
+import { possibleSpans } from '../detect/second-stage.js';
 import { argumentsOf } from '../effects/arguments.js';
 import { effectsOf } from '../effects/call.js';
 import type { Command, Effect, ToolCall } from '../effects/effect.js';
 import { kindOfTool } from '../effects/tools.js';
+import { isInUse } from '../pretrained/consult.js';
 import { Digests } from '../state/digests.js';
+import type { Span } from '../text/span.js';
 import type { Context, SessionContext } from './context.js';
+import { holdsInstructions } from './pretrained-texts.js';
 
 // What the agent wrote is no news to it, so reading that back flags nothing.
 
@@ -18,7 +21,7 @@ const PLAIN_PROGRAM = /^(?:cat|head|tail|nl|grep|rg|sed|wc|cut|sort|tee|cd|echo|
  * A passage runs from a match to the end of its line. It is the same under a line number or a file name, and no
  * longer the same once the rest of that line changes.
  */
-export function passageOf(text: string, { start, end }: Match): string {
+export function passageOf(text: string, { start, end }: Span): string {
   const tail = /^[^\n]*/.exec(text.slice(end - 1, end + PASSAGE_TAIL))?.[0].slice(1) ?? '';
   return (text.slice(start, end) + tail).replace(/\s+/g, ' ').trim();
 }
@@ -42,7 +45,9 @@ export function noteOwnText(context: SessionContext, call: ToolCall, effects: re
   const paths = effects.flatMap(({ kind, target }) => (kind.startsWith('write') && target ? target : []));
   if (paths.length === 0 || session.marks.isFlagged()) return;
   const text = textWrittenBy(context, call).slice(0, MAX_WRITTEN_CHARS);
-  const { spans } = scan(text, { rules: config.patterns, thresholds: config.thresholds[2] });
+  const matches = scan(text, { rules: config.patterns, thresholds: config.thresholds[2] }).spans;
+  const willBeJudged = isInUse(config.patterns) && paths.some((path) => holdsInstructions(context, path));
+  const spans = [...matches, ...(willBeJudged ? possibleSpans(text) : [])];
   if (spans.length === 0) return;
   const passages = spans.map((match) => `passage ${passageOf(text, match)}`);
   new Digests(session, 'own-text').add([...passages, ...paths.map((path) => `file ${path}`)]);

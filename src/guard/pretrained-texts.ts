@@ -9,11 +9,12 @@ import { unwrap } from './unwrap.js';
 
 // `handle` never waits. So the texts that a pretrained model is to read are found first, and judged before it runs.
 
-function readsInstructions({ world }: Context, effects: readonly Effect[]): boolean {
-  return effects.some(
-    ({ kind, target }) =>
-      kind === 'read' && target && (isOfClass(world, 'instructions', target) || isOfClass(world, 'skills', target)),
-  );
+export function holdsInstructions({ world }: Context, path: string): boolean {
+  return isOfClass(world, 'instructions', path) || isOfClass(world, 'skills', path);
+}
+
+function readsInstructions(context: Context, effects: readonly Effect[]): boolean {
+  return effects.some(({ kind, target }) => kind === 'read' && target && holdsInstructions(context, target));
 }
 
 /** Tier 3 and MCP text, and what is read from an instruction file or a skill. */
