@@ -35,7 +35,7 @@ test('a bug report about a delete is a post', () => {
 test('every command that a refusal suggests works as printed, and status passes for the agent', () => {
   const box = taintedShop();
   box.poison();
-  const suggested = box.bash('git push').reason.match(/^ {2}devops .*/gm);
+  const suggested = box.bash('git push').reason.match(/(?<=: )devops .*/g);
   expect(box.bash('devops status').verdict).toBe('pass');
   expect(suggested.map((line) => box.devops(line.match(/"[^"]*"|\S+/g).slice(1)).status)).toEqual([0, 0]);
   expect(box.bash('git push').verdict).toBe('pass');
