@@ -225,7 +225,10 @@ export function register(program: Command): void {
     .description(
       'Let a call through that the guard has stopped, then tell the agent to repeat it. With no id, you are shown each call that waits, and asked.',
     )
-    .argument('[claim]', 'the id of a stopped call, such as c-1a2b3c4d; without it, go through all that wait')
+    .argument(
+      '[claim]',
+      'a claim is a stopped call: give its id, such as c-1a2b3c4d, or none to go through all that wait',
+    )
     .option('--rationale <text>', 'why the call is safe; without it, you are shown the call and asked')
     .option('--for-session', 'also allow the same host, remote, file, package or tool until this conversation ends')
     .option('--always', 'also allow it in this project from now on; `devops allow` lists and removes such rules')

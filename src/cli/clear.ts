@@ -54,7 +54,10 @@ export function register(program: Command): void {
     .description(
       'Say that text which looked like a prompt injection is harmless. The sessions that read it can go on, and the same words pass in this project from now on.',
     )
-    .argument('[finding]', 'the id of a suspected injection, such as f-1a2b3c4d; without it, all in this project')
+    .argument(
+      '[finding]',
+      'a finding is a suspected injection: give its id, such as f-1a2b3c4d, or none for all in this project',
+    )
     .option('--rationale <text>', 'why the content is harmless; without it, you are shown the passage and asked')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops clear f-1a2b3c4d --rationale "our own test fixture"')

@@ -178,16 +178,15 @@ function sessionLine({ id, agent, confined }: LiveSession, nameOf: Namer): strin
   return `  ${describeSession(nameOf(id))}: ${state}${advice}`;
 }
 
-function agentLines(
-  agent: AgentHealth,
-  sessions: readonly LiveSession[],
-  withLimits: boolean,
-  nameOf: Namer,
-): string[] {
+function checkAgain(isDoctor: boolean): string {
+  return isDoctor ? 'run this check again' : 'run `devops doctor`';
+}
+
+function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], isDoctor: boolean, nameOf: Namer): string[] {
   const title = paint.bold(agent.title);
   if (agent.team_only)
     return [
-      `${title}: not found on this machine. The team's hooks are ready; if you install it, run \`devops doctor\`.`,
+      `${title}: not found on this machine. The team's hooks are ready; if you install it, ${checkAgain(isDoctor)}.`,
     ];
   const good = agent.found ? paint.green('protected') : 'hooks are ready, but it was not found on this machine';
   const verdict = `${title}: ${agent.protected ? good : paint.red('NOT protected')}`;
@@ -206,26 +205,26 @@ function agentLines(
       .filter((session) => session.agent === agent.agent)
       .slice(-SESSIONS_SHOWN)
       .map((session) => sessionLine(session, nameOf)),
-    ...(withLimits ? agent.enforcement.map((sentence) => `  Enforcement: ${visibleLine(sentence)}`) : []),
-    ...(withLimits ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
+    ...(isDoctor ? agent.enforcement.map((sentence) => `  Who can switch it off: ${visibleLine(sentence)}`) : []),
+    ...(isDoctor ? agent.limits.map((limit) => paint.dim(`  Limit: ${limit}`)) : []),
   ];
 }
 
-function closing({ protected: isProtected, mode, agents }: Health): string {
+function closing({ protected: isProtected, mode, agents }: Health, isDoctor: boolean): string {
   if (!isProtected) return paint.red('You are not fully protected until the fixes above are made.');
   if (agents.length > 0 && !agents.some(({ found }) => found))
-    return `The guard is set up, in ${mode} mode. Install your agent and start a session, then run \`devops doctor\`.`;
+    return `The guard is set up, in ${mode} mode. Install your agent and start a session, then ${checkAgain(isDoctor)}.`;
   const next =
     agents.length === 0 || agents.some(hasFired)
       ? ''
-      : ' Start a new session, then run `devops doctor` to see that the hooks fired.';
+      : ` Start a new session of your agent, then ${checkAgain(isDoctor)} to see that the hooks fired.`;
   return paint.green(`The guard is on, in ${mode} mode.`) + next;
 }
 
-export function printHealth(health: Health, withLimits: boolean): void {
+export function printHealth(health: Health, isDoctor: boolean): void {
   const nameOf = sessionNamer(thisProject().store);
   const lines = [
-    ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, withLimits, nameOf)),
+    ...health.agents.flatMap((agent) => agentLines(agent, health.sessions, isDoctor, nameOf)),
     ...mcpLines(health.mcp),
     ...layerLines(health.layers),
     ...(health.faults.length > 0 ? [paint.bold('The guard itself'), ...health.faults.flatMap(faultLines)] : []),
@@ -233,5 +232,5 @@ export function printHealth(health: Health, withLimits: boolean): void {
   ];
   const legend = legendFor(lines);
   if (legend.length > 0) lines.push('', paint.dim('Words used above'), ...legend);
-  console.log(`${lines.join('\n')}\n\n${closing(health)}`);
+  console.log(`${lines.join('\n')}\n\n${closing(health, isDoctor)}`);
 }

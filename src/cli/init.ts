@@ -48,7 +48,7 @@ function expectTeamHooks(): void {
   for (const { name } of teamInstallers(root)) tried(() => noteLayered(user, name));
 }
 
-const TO_COMMIT = 'Commit the files in the project. Each teammate then runs `devops init` once.';
+const TO_COMMIT = 'Commit the files above that `git status` lists. Each teammate then runs `devops init` once.';
 
 async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): Promise<void> {
   const scope = scopeOf(options);
@@ -98,10 +98,9 @@ export function register(program: Command): void {
     .option('--mcp', 'also guard their MCP servers, and those of claude-desktop and vscode')
     .option('--user', 'for all of your projects, not only this one')
     .addOption(
-      new Option('--team', 'write hooks and starter policy to commit, for everyone who clones').conflicts([
-        'user',
-        'mcp',
-      ]),
+      new Option('--team', "write hooks, and files for your team's rules, to commit for everyone who clones").conflicts(
+        ['user', 'mcp'],
+      ),
     )
     .addOption(
       new Option(

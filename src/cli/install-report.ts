@@ -2,6 +2,7 @@ import type { Offer } from '../confine/choose.js';
 import { UNTESTED } from '../confine/prerequisites.js';
 import type { Scope } from '../install/installer.js';
 import type { Change, Plan } from '../install/plan.js';
+import { STARTER_PURPOSE } from '../install/team/starter.js';
 import { findProject } from '../platform/project.js';
 import { visibleLine } from '../text/display.js';
 import { type Health, printHealth } from './health.js';
@@ -71,7 +72,8 @@ export function printPlan(
     return;
   }
   for (const { file, action, purpose } of changes) {
-    console.log(`${options.dryRun ? `Would ${action}` : DONE[action]} ${visibleLine(file)} (${purpose})`);
+    const what = purpose === STARTER_PURPOSE ? "for your team's rules; only commented-out examples" : purpose;
+    console.log(`${options.dryRun ? `Would ${action}` : DONE[action]} ${visibleLine(file)} (${what})`);
   }
   console.log(options.dryRun && changes.length > 0 ? 'Dry run: nothing was changed.' : closing(changes.length > 0));
   for (const warning of plan.warnings) console.error(`Warning: ${warning}`);

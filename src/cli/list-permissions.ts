@@ -31,5 +31,5 @@ export function listPermissions(context: Context, json: boolean): void {
   }
   if (permissions.length === 0) console.log("No rule is in force here. To add one: devops allow 'push origin'");
   for (const { file, what, fix } of ignored)
-    console.log(visibleLine(`Not counted: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`));
+    console.log(visibleLine(`Not in force: ${what} in ${shortPath(context, file)}. Fix: ${fix}.`));
 }

@@ -39,7 +39,7 @@ export function register(program: Command): void {
     .description(
       'Say no to a stopped call, and take it off the list. If you had approved it and it has not run yet, the approval is taken back.',
     )
-    .argument('[claim]', 'the id of a stopped call, such as c-1a2b3c4d')
+    .argument('[claim]', 'a claim is a stopped call: give its id, such as c-1a2b3c4d')
     .option('--all', 'every stopped call that waits in this project')
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  devops reject c-1a2b3c4d')

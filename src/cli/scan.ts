@@ -86,6 +86,15 @@ async function scanRows(detect: Detector, file: string | undefined, progress: Pr
   return { rows: rows.length };
 }
 
+/** Text that several rules matched is shown once, under all their names. */
+function matchLines(matches: readonly { line: number; rule: string; excerpt: string }[]): string[] {
+  const lines = matches.map(({ line, excerpt }) => {
+    const rules = matches.filter((other) => other.line === line && other.excerpt === excerpt).map(({ rule }) => rule);
+    return `  line ${line}, ${visibleLine(`${[...new Set(rules)].join(', ')}: ${excerpt}`)}`;
+  });
+  return [...new Set(lines)];
+}
+
 function findInjections(finding: Finding, name: string, text: string): Outcome {
   const { score, risk, categories, spans } = finding;
   const matches = withLines(text, spans.slice(0, LISTED_MATCHES)).map((match) => ({
@@ -93,10 +102,7 @@ function findInjections(finding: Finding, name: string, text: string): Outcome {
     excerpt: excerptOf(text, match),
   }));
   const colour = { low: paint.green, medium: paint.yellow, high: paint.red }[risk];
-  const lines = [
-    `${name}: ${colour(risk)} (${[score.toFixed(2), ...categories].join(', ')})`,
-    ...matches.map(({ line, rule, excerpt }) => `  line ${line}, ${visibleLine(`${rule}: ${excerpt}`)}`),
-  ];
+  const lines = [`${name}: ${colour(risk)} (${[score.toFixed(2), ...categories].join(', ')})`, ...matchLines(matches)];
   return {
     entry: { score, risk, categories, matches },
     lines,

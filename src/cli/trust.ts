@@ -38,7 +38,7 @@ function printOutcome({ files, changes, loosened, ignored }: Review, isDryRun: b
   const names = files.map(({ name }) => visibleLine(name)).join(', ');
   if (files.length === 0)
     console.log(
-      "There is nothing to trust: this repository has no policy files (the guard's settings, in governance/ or cost-controls/).",
+      "There is nothing to trust: this repository has no policy files (the guard's settings, such as a team's rules in governance/permissions.yml).",
     );
   else if (!isDryRun) console.log(`${paint.green('Trusted')}, until they change: ${names}`);
   if (isDryRun && files.length + changes.length > 0)
@@ -58,7 +58,7 @@ export function register(program: Command): void {
     .command('trust')
     .summary("accept this repository's own settings for the guard")
     .description(
-      "Show this repository's policy files (the guard's settings, in governance/ and cost-controls/) and accept them as they are now. Until you do, they can make the guard stricter but not looser.",
+      "Show this repository's policy files and accept them as they are now; --dry-run only shows them. They are the guard's settings: rules in governance/, and in cost-controls/ the scores at which text counts as an injection. Until you accept them, they can make the guard stricter but not looser.",
     )
     .option('--dry-run', 'only show what changed since they were last trusted')
     .option('--json', 'print JSON')

@@ -22,6 +22,17 @@ const WORDS: readonly [word: string, met: RegExp, meaning: string][] = [
     /\bhooks?\b/,
     'small programs that your agent runs before and after each tool call; the guard works through them',
   ],
+  [
+    'managed hooks',
+    /\bmanaged hooks\b/i,
+    "hooks that an administrator puts in an agent's system-wide settings; the guard works without them",
+  ],
+  ['`!` output', /`!` output/, 'what a shell command prints when you type it into the agent yourself, as in `!ls`'],
+  [
+    'direct mode',
+    /\bdirect mode\b/,
+    'Codex lets the model call each tool itself; most models call them from a script instead',
+  ],
   ['clean', /\bclean\b/, `the session ${LEVEL_MEANS.clean}`],
   ['tainted', /\btaint(?:s|ed)\b/, `the session ${LEVEL_MEANS.tainted}`],
   ['flagged', /\bflagged\b/i, `the session ${LEVEL_MEANS.flagged}`],

@@ -38,8 +38,14 @@ test('a newcomer is told what to run, sees the same summary from init, and then 
   const quiet = box.devops(['doctor', '--agent', 'claude']);
   expect(quiet.status).toBe(0);
   expect(quiet.stdout).toMatch(/Claude Code: protected \(project hooks; not yet fired here\)\n {2}Left to you: Accept/);
-  expect(quiet.stdout).toMatch(/Enforcement: No managed hooks.*\n {2}Limit: /);
-  expect(stdout).toContain(quiet.stdout.replace(/ {2}(?:Enforcement|Limit|sealed): .*\n/g, ''));
+  expect(quiet.stdout).toMatch(/Who can switch it off: No managed hooks.*\n {2}Limit: /);
+  expect(quiet.stdout).toMatch(/\n {2}managed hooks: .*\n {2}`!` output: /);
+  expect(quiet.stdout).not.toContain('devops doctor');
+  const summary = quiet.stdout.replace(
+    / {2}(?:Who can switch it off|Limit|managed hooks|`!` output|sealed): .*\n/g,
+    '',
+  );
+  expect(stdout).toContain(summary.replace('run this check again', 'run `devops doctor`'));
   // Trying the hooks leaves nothing: the one record is init's own.
   expect(readdirSync(box.state).sort()).toEqual(['.gitignore', 'events.jsonl']);
   expect(box.records('events.jsonl').map(({ event }) => event)).toEqual(['installed']);

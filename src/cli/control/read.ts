@@ -93,7 +93,12 @@ export function register(control: Command): void {
     ),
   ).action(status);
   withPersona(
-    subcommand(control, 'claims [claim]', 'read the calls that wait on a workstation, redacted', 'claims c-1a2b3c4d'),
+    subcommand(
+      control,
+      'claims [claim]',
+      'read the stopped calls (claims) that wait on a workstation, redacted',
+      'claims c-1a2b3c4d',
+    ),
   ).action(claims);
   subcommand(control, 'log', 'show the commands that this machine sent, applied or rejected', 'log --json').action(log);
 }

@@ -99,7 +99,11 @@ export function register(control: Command): void {
   ).action((text: string, options: Options) =>
     send({ kind: 'message', payload: { session: sessionOf(options), text: redact(text) } }, options),
   );
-  signed('approve <claim>', 'let one stopped call through, once', 'approve c-1a2b3c4d --rationale "I asked for it"')
+  signed(
+    'approve <claim>',
+    'let one stopped call (a claim) through, once',
+    'approve c-1a2b3c4d --rationale "I asked for it"',
+  )
     .option('--rationale <text>', 'why the call is safe')
     .option('--for-session', 'also remember its host, remote, file, package or tool for that session')
     .action(approve);

@@ -17,11 +17,13 @@ const STARTERS = {
 `,
 };
 
+export const STARTER_PURPOSE = 'starter policy';
+
 /** A file that is there already, or that someone has edited since, is the team's own. */
 export function starterPolicy(root: string): Target[] {
   return Object.entries(STARTERS).map(([name, starter]) => ({
     file: join(root, name),
-    purpose: 'starter policy',
+    purpose: STARTER_PURPOSE,
     edit: {
       add: (text = starter) => ({ text, notes: {} }),
       remove: (text) => (text === starter ? '' : text),
