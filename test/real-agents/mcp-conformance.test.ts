@@ -7,6 +7,8 @@ test('the MCP conformance suite gives the same results through the proxy, on std
   const server = `node ${suite}/rig/conformance-server.mjs`;
   // The fixtures' names do not say that they only read.
   const output = space.sh(`devops allow 'tool mcp__fixtures__*' >/dev/null
+    # That Node looks for its OpenSSL settings in the checkout, which this user may not be able to read.
+    export OPENSSL_CONF=/dev/null
     mkfifo ready
     run() {
       node ${suite}/rig/http-bridge.mjs "$@" >ready &
