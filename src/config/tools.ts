@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { ARGUMENT_ROLES, type Server, TOOL_KINDS, type ToolRow } from '../effects/tools.js';
-import { choice, fields, flag, listOf, name, type Section } from './section.js';
+import { choice, fields, flag, type Layer, listOf, name, type Section } from './section.js';
 import { OUTWARD, rowsMeanwhile, tightens } from './tool-changes.js';
 
 /** What a field or a target names, where its row does not say. */
@@ -95,12 +95,19 @@ function rowsOf(given: v.InferOutput<typeof server>): ToolRow[] {
   }));
 }
 
+/** A row that no tool can match is left out, not refused: earlier releases opened such files. */
+function canMatch({ does, names, server }: ToolRow, layer: Layer): boolean {
+  if (server && server.names.length === 0 && !server.anyName)
+    return layer.ignore('a server with no names', 'give it `names`, or `any_name: true`');
+  return names.length > 0 || layer.ignore(`the row "does: ${does}" with no names`, 'list its tools under `names`');
+}
+
 export const tools: Section<v.InferOutput<typeof schema>, readonly ToolRow[]> = {
   path: 'governance/tools',
   schema,
   empty: [],
   merge(base, file, layer) {
-    const rows = [...file.servers.flatMap(rowsOf), ...file.tools.map(rowOf)];
+    const rows = [...file.servers.flatMap(rowsOf), ...file.tools.map(rowOf)].filter((one) => canMatch(one, layer));
     if (layer.isTrusted) return [...base, ...rows];
     const kept = rows.filter((one) => tightens(one) || layer.mayLoosen('what tools do'));
     return [...base, ...kept.map((one): ToolRow => ({ ...one, onlyAdds: true }))];

@@ -99,6 +99,19 @@ test('the example in the manual works, and a row that cannot mean anything is an
   expect(stderr).toMatch(/tools.yml: a tool that does destroy cannot be contained/);
 });
 
+test.each([
+  ['tools: [{does: deploy}, ROW]', ['the row "does: deploy" with no names']],
+  ['tools: [{does: deploy, names: []}, ROW]', ['the row "does: deploy" with no names']],
+  ['tools: [ROW]\nservers: [{names: crm, tools: [{does: send}]}]', ['the row "does: send" with no names']],
+  ['tools: [ROW]\nservers: [{tools: [{does: send, names: mail}]}]', ['a server with no names']],
+  ['tools: [ROW]\nservers: [{any_name: true, tools: [{does: send, names: mail}]}]', []],
+])('a row that no tool can match is reported, and the others count: %j', async (rows, reported) => {
+  const box = declared(rows.replace('ROW', '{does: remote-read, names: mcp__crm__sync}'));
+  expect(box.status().ignored.map(({ what }) => what)).toEqual(reported);
+  const { passes } = await conversationIn(box);
+  expect(['mcp__crm__sync', 'mcp__crm__wipe'].map((tool) => passes(tool, {}))).toEqual([true, false]);
+});
+
 test('no text in another field changes what an own field holds', () => {
   const pieces = fc.constantFrom('\n', '"', "'", '- ', `email: ${SPY}`, `","email":"${SPY}`, '---', '\\', ' ', '}]');
   const property = fc.property(fc.array(pieces), fc.constantFrom('json', 'yaml'), (note, format) => {

@@ -146,6 +146,7 @@ test.each([
   [{ permissions: { allow: ['send-secret'] } }, /options.permissions.*send-secret/],
   [{ permissions: ['publish'] }, /options.permissions: /],
   [{ tools: [{ does: 'magic', names: ['a'] }] }, /options.tools.0.does: expected one of/],
+  [{ tools: [{ does: 'send' }] }, /with no names can never count/],
   [{ tools: { send_mail: {} } }, /options.tools.send_mail: unknown key/],
 ])('%j is refused at once', (options, message) => expect(() => start(options)).toThrow(message));
 
