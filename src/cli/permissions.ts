@@ -65,15 +65,23 @@ function doubtAbout({ world, store }: Context, { kind, target = '*' }: Rule): st
   return `No remote is named ${name} here, so it matches nothing yet.${remotes.length > 0 ? ` There is ${remotes.join(', ')}.` : ''}`;
 }
 
-/** "Always" stores a remote by its address, and people know it by its name. Only an `allow` is removed by either. */
-function spellings({ world, store }: Context, answer: Answer, rule: Rule): Rule[] {
+/**
+ * "Always" stores a remote by its address, with a second rule for a default branch, and people know it by its name.
+ * Only an `allow` is removed by either.
+ */
+function spellings(context: Context, answer: Answer, rule: Rule): Rule[] {
   if (answer !== 'allow' || !ON_REPOSITORY.includes(rule.kind)) return [rule];
   const [name = '', ...branch] = rule.target?.split(' ') ?? [];
-  const address = remotesOf(world, store.root)?.get(name);
-  return address ? [rule, { ...rule, target: [address, ...branch].join(' ') }] : [rule];
+  const address = remotesOf(context.world, context.store.root)?.get(name);
+  if (!address) return [rule];
+  if (branch.length > 0) return [rule, { ...rule, target: [address, ...branch].join(' ') }];
+  const forBranches = permissionsInForce(context)
+    .map((permission) => permission.rule)
+    .filter(({ kind, target }) => kind === rule.kind && target?.startsWith(`${address} `));
+  return [rule, { ...rule, target: address }, ...forBranches];
 }
 
-/** Removing the rule for a remote leaves any for one of its branches, as "always" adds for the default branch. */
+/** Removing the rule for a remote can leave others for it, such as one that the person typed for a branch. */
 function stillAllowed(context: Context, removed: readonly Rule[]): string[] {
   return permissionsInForce(context)
     .filter(({ answer, rule }) => answer === 'allow' && ON_REPOSITORY.includes(rule.kind))
@@ -128,7 +136,7 @@ async function change(context: Context, answer: Answer, rule: Rule, options: Opt
   const team = options.team ? changeTeamRules(store, answer, rule, isRemoval, signer) : undefined;
   if (team?.isChanged) logPermissions(store, isRemoval ? 'removed' : 'added', given, { for: 'team' });
   if (!team && !isRemoval) permit(store, { ...given, reach }, expires_at);
-  const meant = spellings(context, answer, rule);
+  const meant = isRemoval ? spellings(context, answer, rule) : [];
   const revoked = isRemoval && !team ? meant.filter((one) => revoke(store, { ...given, rules: [one], reach })) : [];
   if (isRemoval && !(team ? team.isChanged : revoked.length > 0)) {
     process.exitCode = 1;

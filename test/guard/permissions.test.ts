@@ -57,10 +57,25 @@ test('taking "always" back by the name of the remote stops the next push, in the
   expect(box.bash(PUSH).verdict).toBe('stop');
 });
 
+test('that also takes back "always" for the default branch, and no rule for another repository or action', () => {
+  const box = taintedShop();
+  const others = [`merge github.com/example/shop`, `${RULE}-site main`];
+  for (const rule of others) box.devops(['allow', rule]);
+  box.approve(box.bash('git push origin main').claim, '--always');
+  expect([1, 2].map(() => box.bash('git push origin main').verdict)).toEqual(['pass', 'pass']);
+  expect(box.devops(['allow', '--remove', 'push origin']).stdout).toMatch(/^Removed .*shop, .*shop main\n$/);
+  expect(box.bash('git push origin main').verdict).toBe('stop');
+  expect(
+    listed(box)
+      .map(({ rule }) => rule)
+      .sort(),
+  ).toEqual(others);
+});
+
 test('removing the rule for a remote names one that stays for its branch, and lifts no restriction', () => {
   const box = taintedShop();
-  box.approve(box.bash('git push origin main').claim, '--always');
-  expect(box.devops(['allow', '--remove', 'push origin']).stdout).toContain(`devops allow '${RULE} main' --remove`);
+  for (const rule of ['push origin', 'push origin main']) box.devops(['allow', rule]);
+  expect(box.devops(['allow', '--remove', 'push origin']).stdout).toContain("devops allow 'push origin main' --remove");
   expect(box.devops(['allow', '--remove', 'push origin main']).status).toBe(0);
   box.devops(['deny', RULE]);
   expect(box.devops(['deny', '--remove', 'push origin']).status).toBe(1);
