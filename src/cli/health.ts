@@ -31,8 +31,10 @@ export interface AgentHealth {
   agent: string;
   title: string;
   protected: boolean;
-  /** It is on this machine, has fired a hook here, or the person named it as theirs. */
+  /** It is on this machine, or has fired a hook here. */
   found: boolean;
+  /** The person said that they use it, whether or not it was found. */
+  named: boolean;
   /** The team's hooks work, but are for someone else's agent, so its faults are not this person's to fix. */
   team_only: boolean;
   /** How we tested our support for it. */
@@ -127,13 +129,14 @@ export function checkHealth(
       const diagnosis = diagnose(installer, place);
       return { ...withLayers(installer, place, diagnosis), areHooksSound: diagnosis.areHooksSound === true };
     });
-    const found = areNamed || place.hasFired || isOnThisMachine(installer);
+    const found = place.hasFired || isOnThisMachine(installer);
     return {
       agent: name,
       title,
       protected: faults.length + own.faults.length === 0,
       found,
-      team_only: !found && own.areHooksSound && own.installed.includes('team'),
+      named: areNamed,
+      team_only: !found && !areNamed && own.areHooksSound && own.installed.includes('team'),
       tested: installer.isFromDocs ? 'documented-format' : 'real-agent',
       installed: own.installed,
       enforcement: own.enforcement,
@@ -188,12 +191,14 @@ function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], isDoct
     return [
       `${title}: not found on this machine. The team's hooks are ready; if you install it, ${checkAgain(isDoctor)}.`,
     ];
-  const good = agent.found ? paint.green('protected') : 'hooks are ready, but it was not found on this machine';
+  const good =
+    agent.found || agent.named ? paint.green('protected') : 'hooks are ready, but it was not found on this machine';
   const verdict = `${title}: ${agent.protected ? good : paint.red('NOT protected')}`;
   if (agent.installed.length === 0) return [verdict, ...agent.faults.flatMap(faultLines)];
   const facts = [
     `${agent.installed.join(' and ')} hooks`,
     ...(hasFired(agent) ? [] : ['not yet fired here']),
+    ...(agent.named && !agent.found ? ['the agent was not found on this machine'] : []),
     ...(agent.tested === 'documented-format' ? ['tested on its documented format only'] : []),
   ];
   return [
@@ -212,7 +217,7 @@ function agentLines(agent: AgentHealth, sessions: readonly LiveSession[], isDoct
 
 function closing({ protected: isProtected, mode, agents }: Health, isDoctor: boolean): string {
   if (!isProtected) return paint.red('You are not fully protected until the fixes above are made.');
-  if (agents.length > 0 && !agents.some(({ found }) => found))
+  if (agents.length > 0 && !agents.some(({ found, named }) => found || named))
     return `The guard is set up, in ${mode} mode. Install your agent and start a session, then ${checkAgain(isDoctor)}.`;
   const next =
     agents.length === 0 || agents.some(hasFired)

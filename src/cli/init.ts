@@ -48,7 +48,8 @@ function expectTeamHooks(): void {
   for (const { name } of teamInstallers(root)) tried(() => noteLayered(user, name));
 }
 
-const TO_COMMIT = 'Commit the files above that `git status` lists. Each teammate then runs `devops init` once.';
+const TO_COMMIT =
+  'Commit the files above that `git status` lists. Each teammate then runs `devops init` once, and `devops trust` if you add rules.';
 
 async function init(options: InstallOptions & { agent?: string[]; mcp?: boolean }): Promise<void> {
   const scope = scopeOf(options);

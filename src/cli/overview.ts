@@ -107,7 +107,8 @@ function describe(): string[] {
     : [];
   const ignored = isSetUp ? uncounted(health) : [];
   if (faults.length > 0) return [...broken(faults, root), ...waits, ...ignored];
-  if (waits.length > 0) return [...waits, ...ignored];
+  const off = isSetUp ? [] : [paint.red(`The guard is not set up in ${root}. To switch it on: devops init`)];
+  if (waits.length > 0) return [...off, ...waits, ...ignored];
   return [...(isSetUp ? quiet(health, root) : notSetUp(health, root)), ...ignored, ...claimsElsewhere(context)];
 }
 

@@ -142,3 +142,11 @@ export function ownersReason({ summary, rule, why }: Grounds, { halt, messages }
     ...(halt ? ['No approval lifts this.'] : []),
   ].join('\n');
 }
+
+/** Names no setting, since a repository chooses those words. */
+export function ignoredNotice(ignored: readonly { fix: string }[]): string | undefined {
+  if (ignored.length === 0) return undefined;
+  return ignored.every(({ fix }) => fix.includes('`devops trust`'))
+    ? "devops: some of this repository's rules are ignored until you accept them. To read them: `devops trust --dry-run`."
+    : 'devops: part of the policy is being ignored. See `devops status`.';
+}

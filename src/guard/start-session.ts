@@ -7,7 +7,7 @@ import { closeStaleClaims } from './approve.js';
 import type { SessionContext } from './context.js';
 import type { StartEvent } from './events.js';
 import { INSTRUCTION_FILES, loadedInstructions } from './instructions.js';
-import { failureReason, flagNotice } from './messages.js';
+import { failureReason, flagNotice, ignoredNotice } from './messages.js';
 import { noteFile, noteUnscanned } from './read-unhooked.js';
 import { joinRemarks, type Remarks } from './remarks.js';
 import { provenance } from './source.js';
@@ -53,7 +53,7 @@ export function startSession({ parents }: StartEvent, context: SessionContext): 
   const fault = context.fault ?? [inherited, scanned, logged, flags].find((step) => step.fault)?.fault;
   const notices = [
     ...(flags.value ?? []).map((flag) => flagNotice(flag, config.settings.mode)),
-    config.ignored.length > 0 ? 'devops: part of the policy is being ignored. See `devops status`.' : undefined,
+    ignoredNotice(config.ignored),
     fault && failureReason(fault),
   ];
   return joinRemarks([{ warning: scanned.warning, fault }, ...notices.map((notice) => ({ notice }))]);

@@ -74,7 +74,7 @@ export function policyTargets(root: string): Target[] {
     () => `${standingPolicy().trim()}\n\n${NO_PROMISE}`.split(/\r?\n/),
     visibleLine(file),
   );
-  return [{ file, purpose: 'tells the agent to treat what it reads as data', edit }];
+  return [{ file, purpose: 'tells the agent to treat what it reads as data', undoing: 'our note to the agent', edit }];
 }
 
 /** Git's pattern for exactly this path of a checkout. */

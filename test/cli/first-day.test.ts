@@ -59,6 +59,30 @@ test('`init` does not call an agent protected that it did not find', () => {
   expect(stdout).not.toContain('protected');
 });
 
+test.each(['init', 'doctor'])('`%s --agent` says that the agent was not found, until it is there', (command) => {
+  const box = bare();
+  box.devops(['init']);
+  const said = () => box.devops([command, '--agent', 'claude-code']).stdout;
+  expect(said()).toMatch(/^Claude Code: .*not found on this machine/m);
+  box.put('../.claude/settings.json', '{}');
+  expect(said()).not.toContain('not found');
+});
+
+test('after `uninstall`, `devops` says first that the guard is off, whatever still waits', () => {
+  const box = started();
+  box.bash(UPLOAD);
+  box.devops(['uninstall']);
+  expect(box.devops([]).stdout).toMatch(/^The guard is not set up .*devops init.*\nWaiting for you: 1 stopped call/);
+});
+
+test('a session that starts with rules that are not trusted yet is told the command', () => {
+  const box = started({ 'governance/permissions.yml': 'allow: [publish]\n' });
+  expect(box.hook('start').stderr).toContain('`devops trust --dry-run`');
+  box.devops(['trust']);
+  box.putUserConfig('governance/tools.yml', 'tools: [{does: send}]');
+  expect(box.hook('start').stderr).toMatch(/being ignored\. See `devops status`/);
+});
+
 test('the log is in words, and keeps its columns', () => {
   const box = started({ 'governance/permissions.yml': 'allow: [publish]\n' });
   box.devops(['allow', 'deploy']);
