@@ -32,8 +32,9 @@ function broken(faults: readonly Fault[], root: string): string[] {
 function waiting({ claims, findings, mcp_changes: changes, sessions, control }: Status): string[] {
   const isHalted = control?.halt !== undefined || sessions.some(({ live, halt }) => live && halt);
   const unread = findings.filter(({ unscanned }) => unscanned).length;
+  const orClear = findings.length > 0 ? '; if the suspect text is harmless, run `devops clear` first' : '';
   const rows = [
-    [claims.length, 'stopped call', 'devops approve', 'shows each, and asks you'],
+    [claims.length, 'stopped call', 'devops approve', `shows each call, and asks you${orClear}`],
     [unread, 'unscanned output', 'devops status', 'shows which, and how to go on'],
     [
       findings.length - unread,

@@ -164,7 +164,7 @@ export function register(program: Command): void {
     .command('scan')
     .summary('look for prompt injections in files or a repository')
     .description(
-      'Look for prompt injections in files, or with --repo in a clone that you have not opened yet. A score runs from 0 to 1: by default the risk is medium from 0.6, and high from 0.85. An agent that reads medium text is warned; only high stops its work. Nothing is recorded. Exit 1 if a file is high risk.',
+      'Look for prompt injections in files, or with --repo in a clone that you have not opened yet. A score runs from 0 to 1: by default the risk is medium from 0.6, and high from 0.85. An agent that reads medium text is warned; only high stops its work, unless the file is under `scan_exempt` in governance/paths.yml. Nothing is recorded. Exit 1 if a file is high risk.',
     )
     .argument('[files...]', 'default: stdin')
     .option('--jsonl', 'read {id, text} lines and print {id, score, risk, categories} lines')

@@ -89,6 +89,7 @@ async function uninstall(options: InstallOptions & { agent?: string[] }): Promis
   const done = [
     ...(hadHooks ? [`The ${hooks} are removed.`] : []),
     ...(plan.changes.some((change) => change.wraps) ? ['The MCP servers are unwrapped.'] : []),
+    ...(options.team ? ['Commit what `git status` lists.'] : []),
   ];
   const nothing = options.user
     ? `Your user settings have no devops ${hooks}. For those of a project, run \`devops uninstall\` in it.`

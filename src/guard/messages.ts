@@ -23,7 +23,7 @@ export function flagNotice(flag: Suspect, mode: Mode): string {
     `See it with \`devops status\`. If it is a false alarm: ${clearCommand([flag])}`,
     ...(!flag.unscanned && TEST_FILE.test(flag.origin)
       ? [
-          'If it is a test fixture of yours, list it under `scan_exempt` in governance/paths.yml and run `devops trust`.',
+          'Or, for a whole folder of your own test attacks: put `scan_exempt: [FOLDER]` in governance/paths.yml (create it if need be), and run `devops trust`.',
         ]
       : []),
   ].join('\n');

@@ -33,7 +33,9 @@ test('`devops` alone says where things stand and what to do next, and is still m
   expect(said()).toMatch(/^The guard is on in .*Claude Code.*Nothing waits for you.\nNext: /);
   box.poison();
   box.write();
-  expect(said()).toMatch(/^Waiting for you: 1 stopped call, 1 suspected prompt injection.\nNext: devops approve/);
+  expect(said()).toMatch(
+    /^Waiting for you: 1 stopped call, 1 suspected prompt injection.\nNext: devops approve.*devops clear/,
+  );
   box.putUserConfig('governance/guard.yml', 'mode: [');
   expect(said()).toMatch(/^The guard needs attention.*\n.*guard\.yml[\s\S]*Next: devops doctor/);
   box.putUserConfig('governance/guard.yml', 'mode: audit');

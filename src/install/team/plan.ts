@@ -135,7 +135,7 @@ export function planLeave(installers: Installer[], kept: Installer[], root: stri
   const leaves = kept.length === 0 || staying.length === 0;
   const stay =
     leaves && !membership().everywhere
-      ? `The team's hooks stay, and tell you when a session is not protected`
+      ? `The team's hooks stay. They block nothing, also without the package, and tell you when a session is not protected`
       : `The team's hooks for ${titles(staying)} stay, and still guard you`;
   const changes = [...team, ...own];
   return {
