@@ -88,7 +88,8 @@ test.runIf(CAN_MOUNT)('without /proc, and with /dev/shm closed, the hooks flag a
     spawnSync('unshare', ['-rm', 'sh', '-c', hide, join(PACKAGE, 'hooks/universal', SCRIPTS[name])], {
       input: box.event({ tool_input: { file_path: 'a.txt', content: 'x' }, ...fields }),
       cwd: box.project,
-      env: box.env,
+      // Without /proc, a Node.js that is linked to libraries beside it, as conda's is, cannot find them.
+      env: { ...box.env, LD_LIBRARY_PATH: join(process.execPath, '../../lib') },
       encoding: 'utf8',
     });
   expect(hook('post', { tool_name: 'Read', tool_response: 'Notes.' })).toMatchObject({ status: 0, stderr: '' });
