@@ -67,7 +67,7 @@ function widening({ scopes, always }: Claim, spans: readonly Span[]): string[] {
   const brief = spans.includes('session') ? storedScopes(scopes) : [];
   const kept = spans.includes('always') ? (always?.rules ?? []).map(parseRule) : [];
   if (String(brief.map(describeCover)) === String(kept.map(describeCover)))
-    return coverLines('Always covers this from now on, and a yes for the session until it ends:', kept);
+    return coverLines('Always covers this from now on ("session": until the session ends):', kept);
   return [
     ...coverLines('A yes for the session covers:', brief),
     ...coverLines('Always covers, in this project:', kept),

@@ -12,7 +12,7 @@ import { describeCategory } from './categories.js';
 
 export const paint: ChalkInstance = new Chalk({ level: process.stdout.isTTY && !process.env.NO_COLOR ? 1 : 0 });
 
-export const CLEARED = `${paint.green('Cleared')}. The same words pass in this project from now on. Tell the agent to carry on.`;
+export const CLEARED = `${paint.green('Cleared')}. The same words pass for you in this project from now on. Tell the agent to carry on.`;
 
 let clock: Intl.DateTimeFormat | undefined;
 

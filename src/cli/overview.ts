@@ -13,6 +13,7 @@ import { paint } from './output.js';
 import { gatherStatus, type Status } from './status.js';
 
 const FAULTS_SHOWN = 3;
+const LEFT_OPEN = 'Something from earlier was never answered. `devops status` shows it.';
 
 const next = (command: string, why: string): string => `Next: ${paint.cyan(command)}  (${why})`;
 const titles = (agents: readonly AgentHealth[]): string => agents.map(({ title }) => title).join(', ');
@@ -108,8 +109,7 @@ function describe(): string[] {
     : [];
   const ignored = isSetUp ? uncounted(health) : [];
   if (faults.length > 0) return [...broken(faults, root), ...waits, ...ignored];
-  const off = isSetUp ? [] : [paint.red(`The guard is not set up in ${root}. To switch it on: devops init`)];
-  if (waits.length > 0) return [...off, ...waits, ...ignored];
+  if (waits.length > 0) return isSetUp ? [...waits, ...ignored] : [...notSetUp(health, root), LEFT_OPEN];
   return [...(isSetUp ? quiet(health, root) : notSetUp(health, root)), ...ignored, ...claimsElsewhere(context)];
 }
 

@@ -19,7 +19,7 @@ export async function untilQuit(conversation: () => Promise<void>): Promise<void
     await conversation();
   } catch (error) {
     if (codeOf(error) !== 'ABORT_ERR') throw error;
-    console.log();
+    console.log('\nQuit. What you were last asked about stays as it was.');
   }
 }
 

@@ -72,7 +72,7 @@ test('after `uninstall`, `devops` says first that the guard is off, whatever sti
   const box = started();
   box.bash(UPLOAD);
   box.devops(['uninstall']);
-  expect(box.devops([]).stdout).toMatch(/^The guard is not set up .*devops init.*\nWaiting for you: 1 stopped call/);
+  expect(box.devops([]).stdout).toMatch(/^The guard is not set up .*\nNext: devops init.*never answered/s);
 });
 
 test('a session that starts with rules that are not trusted yet is told the command', () => {

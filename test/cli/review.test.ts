@@ -74,6 +74,7 @@ test('hostile text stays behind the bar, a tall call is announced, and Ctrl+C ap
   expect(shown.split('\n').at(-2)).toContain('npm publish would publish');
   await terminal.until(PROMPT);
   terminal.type('\u0003');
+  await terminal.until('stays as it was');
   expect([await terminal.status(), box.status().approvals]).toEqual([0, []]);
 });
 
