@@ -66,6 +66,8 @@ export function linkOver(reads: number[], writes: number[], handlers: Handlers, 
   });
   server.emit('connection', theirs);
   for (const each of [client, ...readers, ...writers]) each.on('error', close).on('close', close);
+  // A session that meets the end of its pipe shuts down writing, and Node.js crashes if `close` then writes to it.
+  for (const reader of readers) reader.prependListener('end', close);
   return {
     close,
     ask: (verb, ports) =>
