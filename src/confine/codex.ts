@@ -229,7 +229,7 @@ export const codexSandbox: Sandbox = {
   oldestVersion: '0.177.3',
   marker: 'CODEX_PERMISSION_PROFILE',
   settingsFiles: ['.claude', '.codex'],
-  placeholders: ['.agents', '.aws'],
+  placeholders: ['.agents', '.aws', '.git'],
   faults,
   // Its own filter, where the user has it on, drops each variable with KEY in its name.
   gitSetting: (key, value) => asParameters(`${key}=${value}`),

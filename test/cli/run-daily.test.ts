@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } fr
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { trustInCodex } from '../support/codex.js';
 import { Project } from '../support/confined-project.js';
 import { PACKAGE, SCRIPTS } from '../support/sandbox.js';
 
@@ -118,6 +119,19 @@ test('git that was let out writes its config in place while the sandbox holds th
   expect(box.start()).toMatchObject({ status: 0, stdout: 'failed\n', stderr: '' });
   expect(box.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/main\n');
   expect([inode(), box.read('../victim'), box.read('.git/config').includes('green')]).toEqual([before, 'mine', false]);
+});
+
+test.each([
+  ['mkdir .git .agents .aws', []],
+  ['mkdir .aws; git init -q', ['.git']],
+])('empty folders that Codex leaves where it started are removed, and no others: %s', (script, kept) => {
+  const box = new Project('codex', { 'sub/app.txt': 'one' });
+  trustInCodex(box);
+  box.agentDoes(script);
+  const { status, stderr } = box.start([], { cwd: join(box.project, 'sub') });
+  expect(status, stderr).toBe(0);
+  expect(['.git', '.agents', '.aws', '.codex'].filter((name) => has(box, `sub/${name}`))).toEqual(kept);
+  expect(has(box, '.git/HEAD')).toBe(true);
 });
 
 test('the hooks say whether a session is confined, why it asks, and which setting opens what is closed', async () => {
